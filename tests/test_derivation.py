@@ -144,6 +144,7 @@ def tried(report, monkeypatch):
     ("source", "options"),
     [
         ("ochiai", {}),
+        ("sqrt(sqrt(tp) - tp) - fp", {"properties": "uniform-scalable"}),
         ("m - n/(N + 2)", {"properties": ["uniform-scalable", "discriminant-biased"]}),
         ("c4", {"properties": ["monotone", "nm-antisymmetric", "correlation-consistent"]}),
         ("mutual-information", {"properties": ["increasing-in-m", "commutative", "uniform-scalable"]}),
@@ -179,6 +180,13 @@ def test_the_users_notation_is_kept_throughout():
 def test_a_proof_on_whole_tables_says_so():
     told = proof("op", "uniform-scalable")
     assert "whole points" in told and "positive integer" in told
+
+
+def test_a_lemma_on_two_tables_is_stated_with_all_that_it_needs():
+    told = proof("op", "general-scalable")
+    assert "f(m, n) > f(m', n') for any two whole tables of one domain with m > m'." in told
+    assert "We apply this to (m, n) and (m', n'), and to (s*M, t*N, s*m, t*n) and" in told
+    assert "n/n = 1" in proof("sqrt(m) + m + n/n", "rotation-antisymmetric")
 
 
 def test_every_rule_of_the_kernel_can_be_told():

@@ -91,6 +91,10 @@ def test_the_points_matter():
         ("fisher", "commutative"),
         ("m^3 - m^2*n + m*n^2", "increasing-in-m"),  # a sum of squares
         ("tp + sqrt(fn/(fn + 2*tn + 1))/2", "increasing-in-m"),
+        ("tp/((fn + sqrt(fn))*sqrt(2*tp) + sqrt(2*fn) + tp)", "uniform-scalable"),  # led by m
+        ("sqrt(m) + m + n/n", "rotation-antisymmetric"),  # n is idle
+        ("fp + sqrt(1/sqrt(fp)/((fn + tp)*tp))", "uniform-scalable"),  # led by n, on whole points
+        ("sqrt(sqrt(tp) - tp) - fp", "uniform-scalable"),  # tp can only be 0 or 1
     ],
 )
 def test_each_method_proves(formula, id):
@@ -108,6 +112,7 @@ def test_each_method_proves(formula, id):
         ("m^3 - 3000*m^2 + 2999998*m - n", "increasing-in-m"),  # the dip is between 999 and 1001
         ("m - n*(1 if N < 10^6*M else -1)", "decreasing-in-n"),  # lopsided
         ("m - n + n^2/10^20", "decreasing-in-n"),
+        ("tp*sqrt(sqrt(tn) + sqrt(tp) + sqrt(tn)/(tn*fn))", "uniform-scalable"),  # two neighbours swap
     ],
 )
 def test_counterexamples_that_hide_are_found(formula, id):
@@ -119,6 +124,11 @@ def test_counterexamples_that_hide_are_found(formula, id):
 def test_the_counterexample_is_the_smallest_even_below_float_precision():
     found = verdict("m/M - n/N + m^2/10^30", "absolute-uniform-scalable").counterexample
     assert (found.M, found.N, found.extras) == (1, 1, {"s": 2})
+
+
+def test_a_measure_with_no_value_on_whole_tables_is_said_to_have_none():
+    report = check("sqrt(m - 1/4) + sqrt(1/2 - m)", ["monotone", "commutative"])
+    assert all(result.vacuous for result in report)
 
 
 def test_near_misses():

@@ -100,6 +100,7 @@ class _Numbers(Algebra):
         return Evaluation({}).truth(condition)
 
 
+@lru_cache(CACHED, typed=True)
 def simplest(value: Operand) -> Operand:
     """A value in normal form: a rational if it is evidently one."""
     if not isinstance(value, Term):
@@ -202,6 +203,8 @@ def _function(op: str, values: Sequence[Operand]) -> Operand:
             )
         case "mul" | "div" if 0 in rationals:
             return 0
+        case "pow" if isinstance(x, Term) and not isinstance(y, Term):
+            return apply(op, x, y)
         case "add" | "mul" | "neg" | "div":
             return apply(op, *values)
     # Exact special values such as log 1 and asin 1 keep later ties and edges of domains decidable.

@@ -308,7 +308,9 @@ class Context(Algebra):
                 news.append((factor, (negative if k % 2 else positive, zero, positive)))
         if len(core := self._open(form)) > 1:
             news.append((core, _over(signs, self._rest(form, core))))
-        if not self.settled(self._by_factors(form)):
+        by_factors = self._by_factors(form)
+        self.faces &= reduce(int.__or__, _meet(signs, by_factors), ~where)
+        if not self.settled(by_factors):
             news.append((term, signs))
         for key, new in news:
             old = self.facts.get(key, ANY)

@@ -115,6 +115,13 @@ def exact_change(claim: Sequent, linear_only: bool = False) -> Step | None:
             direction = _evidently(claim, a)
             if (linear_only and a.free) or not direction or 0 in context.possible(a):
                 continue
+            if (
+                x in claim.whole
+                and x in claim.nonnegative
+                and not b.free
+                and constant(a) not in (1, -1, None)
+            ):
+                continue  # a fractional bound on a count is better rounded
             if x not in claim.nonnegative:
                 return solved(claim, p, relation, x)
             if (b is ZERO or _evidently(claim, b) == -direction) and (direction > 0 or relation == "=="):
@@ -130,9 +137,8 @@ def rounding_up(claim: Sequent) -> Step | None:
     positive = [p for p, relation in facts if relation == ">" and len(p.free) == 1]
     # While two variables are still to be compared, adding constants would only multiply the cases.
     if not any(_compares_variables(p) for p, _ in facts if p.free & _in_play(claim)):
-        positive += [
-            x for x in claim.nonnegative if x in _in_play(claim) and claim.context.possible(x) == (1,)
-        ]
+        wanted = _in_play(claim).union(*(p.free for p, _ in facts if len(p.free) == 1))
+        positive += [x for x in claim.nonnegative if x in wanted and claim.context.possible(x) == (1,)]
     for cut in (between_integers(claim, p) for p, _ in facts):
         if cut is not None:
             return cut

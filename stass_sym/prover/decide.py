@@ -20,15 +20,20 @@ from ..theory.claims import Claim
 from ..theory.tables import P, Q
 from . import hunt, solver
 from .budget import Clock, OutOfTime
+from .confinement import by_confinement
 from .instances import Assignment, exact, exhaustive, parameter_values, settings
+from .neighbours import FAR, MIDDLE, NEAR, neighbours
 from .plans import Plan, no_instance, plans_for
-from .scatter import pool
+from .scatter import at_hand, pool
 from .search import Search, Untrue
 from .sweep import fails, sweep
 
+Methods = tuple[str, ...]  # of a Decision, in the order to try them
 QUICK_STEPS, FULL_STEPS = 70, 400
+SHORT = 30  # symbols in a formula
 SOLVER_SECONDS = 3.0
 MAX_DOUBTS = 1500  # ties in one batch that are settled exactly
+FEW_DOUBTS = 100  # the same, past the first batch, when only the size of a counterexample is at stake
 
 
 @dataclass
@@ -77,18 +82,21 @@ class Decision:
         self.proved: dict[Sequent, Step] = {}
         self.hopeless: set[tuple[str, Plan]] = set()
 
-    def run(self, methods: tuple[str, ...]) -> Outcome:
+    def run(self, methods: Methods) -> Outcome:
         # Without values for the parameters there is nothing to sweep.
         methods = methods if parameter_values(self.claim.parameters, self.claim.ranges) else ("prove",)
         try:
             with self.clock.running():
-                for method in methods:
-                    if self.outcome.verdict == "unknown" and method not in self.done:
-                        getattr(self, method)()
-                        self.done.add(method)
+                self._apply(methods)
         except OutOfTime:
             self.outcome.tried.append("stopped at the time limit")
         return self.outcome
+
+    def _apply(self, methods: Methods) -> None:
+        for method in methods:
+            if self.outcome.verdict == "unknown" and method not in self.done:
+                getattr(self, method)()
+                self.done.add(method)
 
     def small(self) -> None:
         self._exhaust(levels=1, thorough=False)
@@ -107,6 +115,7 @@ class Decision:
         self._exhaust(levels=None, thorough=True)
 
     def _exhaust(self, levels: int | None, thorough: bool, below: Fraction | None = None) -> None:
+        """`below` is the M + N of a counterexample that is already known."""
         for sizes, batch in islice(exhaustive(self.claim, self.over), levels):
             if below is not None and sizes.start >= below:
                 return
@@ -115,11 +124,12 @@ class Decision:
             self.clock.tick()
             swept = sweep(self.claim, batch, self.over)
             self.has_instance |= bool(np.any(swept.live & swept.sure))
-            doubts = np.count_nonzero(swept.doubtful)
-            if thorough and doubts > MAX_DOUBTS and sizes.start > 2:
+            doubts, is_first = np.count_nonzero(swept.doubtful), sizes.start == 2
+            if thorough and not is_first and doubts > (MAX_DOUBTS if below is None else FEW_DOUBTS):
                 thorough = False
+            most = None if thorough or is_first else FEW_DOUBTS
             found = (
-                swept.least_failure(self.clock, thorough)
+                swept.least_failure(self.clock, thorough, most)
                 if self.least or thorough
                 else swept.some_failure(self.clock)
             )
@@ -141,10 +151,12 @@ class Decision:
             self._exhaust(None, thorough=True, below=Fraction(swept_from))
 
     def _found(self, found: Assignment | None) -> None:
+        """Keep a counterexample that may be large, and look for the least."""
         self.outcome.counterexample = found
         if found is not None and self.least:
-            self.outcome.counterexample = found = hunt.shrink(self.claim, found, self.over, self.clock)
             self._exhaust(None, thorough=True, below=_size(found))
+            if self.outcome.counterexample is found:
+                self.outcome.counterexample = hunt.shrink(self.claim, found, self.over, self.clock)
 
     def large(self) -> None:
         batch = pool(self.claim, self.over)
@@ -158,8 +170,14 @@ class Decision:
         if any(value > 100 for value in hunt.special_values(self.claim)):
             self._found((hunt.scan if self.least else hunt.glance)(self.claim, self.over, self.clock))
 
-    def neighbours(self) -> None:
-        self._found(hunt.neighbours(self.claim, self.over, self.clock))
+    def near(self) -> None:
+        self._found(neighbours(self.claim, self.over, self.clock, NEAR))
+
+    def middle(self) -> None:
+        self._found(neighbours(self.claim, self.over, self.clock, MIDDLE))
+
+    def far(self) -> None:
+        self._found(neighbours(self.claim, self.over, self.clock, FAR))
 
     def scan(self) -> None:
         self._found(hunt.scan(self.claim, self.over, self.clock))
@@ -188,34 +206,51 @@ class Decision:
             self.hopeless.add((scope, plan))
         return False
 
-    def _prove(self, effort: Effort) -> None:
-        for scope in () if self.has_instance else self._scopes():
-            if (scope, no_instance) not in self.hopeless and self._try(
-                no_instance, scope, max(effort.steps, 30)
-            ):
+    def _between_whole_points(self) -> None:
+        """A failure there spares the search for a proof over the reals, and may lead to one that counts."""
+        for batch in at_hand(self.claim, "real"):
+            swept = sweep(self.claim, batch, "real")
+            if (found := swept.first_failure(swept.wrong, self.clock, 2)) is not None:
+                self.false_on.add("real")
+                self._try_near(batch.assignment(found))
                 return
+
+    def _prove(self, effort: Effort) -> None:
+        if effort.general and len(self._scopes()) > 1:
+            self._between_whole_points()
+        for plan, scope in self._attempts(effort):
+            if self.outcome.verdict != "unknown":
+                return
+            if scope not in self.false_on and (scope, plan) not in self.hopeless:
+                self._try(plan, scope, max(effort.steps, 30 * (plan is no_instance)))
+
+    def _attempts(self, effort: Effort) -> Iterator[tuple[Plan, str]]:
+        yield from ((no_instance, scope) for scope in self._scopes() if not self.has_instance)
         for scope in self._scopes():
             for plan in plans_for(self.claim.statement, scope, effort.general):
-                worth_it = scope not in self.false_on and (scope, plan) not in self.hopeless
-                if worth_it and self._try(plan, scope, effort.steps):
-                    return
-            if self.outcome.counterexample or not (effort.whole or effort.general and scope in self.false_on):
+                # Where a cell is confined to 0 and 1, the points between them are seldom worth a search.
+                yield from ((plan, s) for s in (self._scopes() if plan is by_confinement else [scope]))
+            if not (effort.whole or effort.general and scope in self.false_on):
                 return
 
     def prove_at_once(self) -> None:
+        """Before larger tables are tried, unless the algebra is long or the small ones had nothing to say."""
+        if not self.has_instance or max(f.order[0] for f in self.claim.formulas) > SHORT:
+            self._apply(("large", "medium"))
         self._prove(Effort(steps=2, general=0, whole=False))
 
     def prove_in_passing(self) -> None:
         self._prove(Effort(steps=7, general=1, whole=False))
 
     def prove_briefly(self) -> None:
+        self.outcome.tried.append("normal forms, signs of factors, derivatives and case splits")
         self._prove(Effort(steps=26, general=1, whole=False))
 
     def prove(self) -> None:
         self._prove(Effort(QUICK_STEPS, general=2, whole=True))
 
     def prove_harder(self) -> None:
-        self.outcome.tried.append("normal forms, signs of factors, derivatives and case splits")
+        self.outcome.tried.append("a longer search for a proof")
         self._prove(Effort(FULL_STEPS, general=2, whole=True))
 
     def solve(self) -> None:
@@ -246,14 +281,13 @@ class Decision:
             yield {v: x if v in self.claim.parameters else round(x) for v, x in near.items()}
 
 
-BRIEF = ("small", "prove_at_once", "large", "medium", "prove_briefly")
-IN_PASSING = (*BRIEF[:-1], "glance", "prove_in_passing")
-QUICK = (*BRIEF, "glance", "every", "prove")
-FULL = (*QUICK, "scan", "exactly", "neighbours", "prove_harder", "hunt", "solve", "exactly_all")
+BRIEF = ("small", "prove_at_once", "large", "medium", "near", "prove_briefly")
+IN_PASSING = ("small", "prove_at_once", "large", "medium", "glance", "prove_in_passing")
+QUICK = (*BRIEF, "glance", "middle", "every", "prove")
+FULL = (*QUICK, "scan", "exactly", "far", "prove_harder", "hunt", "solve", "exactly_all")
+SIFTING, SHORTLISTING = (*QUICK[:-1], "exactly"), FULL[: FULL.index("prove_harder")]
 
 
-def decide(
-    claim: Claim, over: str, clock: Clock, methods: tuple[str, ...] = FULL, least: bool = True
-) -> Outcome:
+def decide(claim: Claim, over: str, clock: Clock, methods: Methods = FULL, least: bool = True) -> Outcome:
     """Without `least`, any counterexample will do."""
     return Decision(claim, over, clock, least).run(methods)

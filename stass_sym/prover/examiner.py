@@ -11,7 +11,7 @@ from ..theory.measure import Measure
 from ..theory.properties import CORE, Property
 from .budget import Clock, collector_at_rest
 from .conditions import INTERIOR, in_cells, promising
-from .decide import BRIEF, FULL, IN_PASSING, QUICK, Decision, Outcome, decide
+from .decide import BRIEF, FULL, IN_PASSING, QUICK, Decision, Methods, Outcome, decide
 from .plans import is_on_a_curve
 from .results import Result
 from .sweep import fails
@@ -23,9 +23,15 @@ class Examiner:
     """Examines one measure, or two for a property that compares them. `timeout` is per property."""
 
     def __init__(
-        self, *measures: Measure, over: str = "whole", condition: Term = TRUE, timeout: float = 10
+        self,
+        *measures: Measure,
+        over: str = "whole",
+        condition: Term = TRUE,
+        timeout: float = 10,
+        methods: Methods = FULL,
     ) -> None:
         self.measures, self.over, self.condition, self.timeout = measures, over, condition, timeout
+        self.methods = methods
         self.ranges = all_of(*(measure.ranges for measure in measures))
         self.known: dict[Claim, Outcome] = {}
         self.near_misses: dict[Claim, Outcome] = {}
@@ -41,7 +47,7 @@ class Examiner:
         decisions = {c: Decision(c, self.over, clock, least=True) for c in claims if c not in self.known}
         outcomes = [self.known[c] if c in self.known else decisions[c].outcome for c in claims]
         # A statement that is easy to refute should not wait for another that is hard to prove.
-        for methods in (("small",), BRIEF, FULL):
+        for methods in (("small",), BRIEF, self.methods):
             for decision in decisions.values():
                 decision.run(methods)
             if failed := [outcome for outcome in outcomes if outcome.counterexample]:

@@ -16,15 +16,14 @@ from ..kernel.signs import gap
 from ..kernel.terms import ONE, SIGNS, Term, constant, substitute, subterms
 from ..theory.claims import Claim, extras
 from ..theory.floats import Array, Floats
-from ..theory.tables import P, Q, Table
+from ..theory.tables import P, Table
 from .budget import Clock
 from .charts import sides
-from .instances import Assignment, Batch, parameter_values, settings
+from .instances import Assignment, Batch, parameter_values
 from .scatter import CELLS, STEPS, Columns, are_instances, draw, instances, magnitudes, place
 from .sweep import Sweep, fails
 
 LINES, MAX_CRITICAL = 300, 60
-MIDDLE_SIZES = (range(9, 21), range(21, 33), range(33, 41), range(41, 46), (60, 61), (101,))  # of M + N
 _roots = np.frompyfunc(isqrt, 1, 1)
 
 
@@ -119,30 +118,6 @@ class _Hunt:
             if found := self.test(at(end), 40):
                 return found, start
         return None, at(far)
-
-
-def neighbours(claim: Claim, over: str, clock: Clock) -> Assignment | None:
-    """If two rankings of a domain differ, they differ on points that are adjacent in one of them."""
-    statement = claim.statement
-    ranked = statement.conclusion.op == "same" and not statement.hypotheses and len(statement.points) == 2
-    for sizes in MIDDLE_SIZES if ranked else ():
-        domains = [(a, size - a) for size in sizes for a in range(1, size, 1 + size // 50)]
-        blocks = [np.indices((a + 1, b + 1)).reshape(2, -1) for a, b in domains]
-        which = np.repeat(np.arange(len(domains)), [block.shape[1] for block in blocks])
-        columns = dict(zip(P, np.vstack([np.array(domains).T[:, which], np.hstack(blocks)]), strict=True))
-        columns |= {v: np.full(len(which), x) for v, x in settings(claim, over)[0]}
-        call = statement.calls[0]
-        values = Floats(Batch(columns).variables).estimate(claim.values[call]).value + 0 * which
-        order = np.lexsort((values, which))
-        first, second = (end[which[order[1:]] == which[order[:-1]]] for end in (order[:-1], order[1:]))
-        batch = Batch(
-            {v: x[first] for v, x in columns.items()} | {Q.m: columns[P.m][second], Q.n: columns[P.n][second]}
-        )
-        clock.tick()
-        swept = Sweep(claim, batch, over)
-        if (found := swept.some_failure(clock)) is not None:
-            return batch.assignment(found)
-    return None
 
 
 def glance(claim: Claim, over: str, clock: Clock) -> Assignment | None:

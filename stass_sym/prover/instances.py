@@ -15,7 +15,7 @@ from ..kernel.terms import Rational, Term, all_of, constant, substitute, subterm
 from ..theory.claims import Claim, extras, frame
 from ..theory.floats import Array, Estimate, Floats, Guesses, estimate_of
 from ..theory.properties import Statement
-from ..theory.tables import P, Q, Table, k, of_both_points, s, t
+from ..theory.tables import P, Q, Table, k, s, t
 
 Assignment = dict[Term, Rational]
 Rows = tuple[tuple[tuple[Term, Rational], ...], ...]  # settings of s, t, k and the parameters
@@ -167,7 +167,7 @@ class Exhaustive(Batch):
         self.statement = statement
         width = len(grid.points)
         pairs = grid.pairs if len(statement.points) == 2 else np.tile(np.arange(width), (2, 1))
-        if _is_symmetric(statement):
+        if statement.compares_rankings:  # it holds of a point and itself, and the order is immaterial
             pairs = pairs[:, pairs[0] < pairs[1]]
         needs = all_of(*filter(is_free_of_f, (*statement.hypotheses, *frame(statement))))
         early = all_of(*(h for h in needs.args if h.free <= {*P, *Q}))
@@ -188,8 +188,8 @@ class Exhaustive(Batch):
 
     def _gathered(self) -> dict[Term, Estimate]:
         source = self.grid.variables
-        first = {v: _take(estimate, self.index[0]) for v, estimate in source.items()}
-        return first | {v: _take(source[w], self.index[1]) for v, w in _TO_FIRST.items()}
+        first = {v: take(estimate, self.index[0]) for v, estimate in source.items()}
+        return first | {v: take(source[w], self.index[1]) for v, w in _TO_FIRST.items()}
 
     def assignment(self, i: int) -> Assignment:
         points = self.grid.points
@@ -203,16 +203,8 @@ class Exhaustive(Batch):
         first = _as_first(table)
         index = self.index[0 if first == table else 1]
         if len(self.plain.rows) == 1 and all(term.free.isdisjoint((s, t, k)) for term in first):
-            return _take(_on_grid(self.plain, first, compute, what), index % len(self.grid.points))
-        return _take(_on_grid(self.grid, first, compute, what), index)
-
-
-def _is_symmetric(statement: Statement) -> bool:
-    """Whether it compares two rankings: it then holds of a point and itself, and the order is immaterial."""
-    sides = (
-        statement.conclusion.args if statement.conclusion.op == "same" and not statement.hypotheses else ()
-    )
-    return bool(sides) and all(map(of_both_points, sides))
+            return take(_on_grid(self.plain, first, compute, what), index % len(self.grid.points))
+        return take(_on_grid(self.grid, first, compute, what), index)
 
 
 @lru_cache(256)
@@ -220,11 +212,11 @@ def _as_first(table: Table) -> Table:
     return Table(*(substitute(term, _TO_FIRST) for term in table))
 
 
-def _take(arrays: T, index: Array) -> T:
+def take(arrays: T, index: Array) -> T:
     return arrays._make(a[index] if np.ndim(a) else a for a in arrays)  # type: ignore[attr-defined]
 
 
-_remembered = lru_cache(128)(Exhaustive)
+_small, _large = lru_cache(128)(Exhaustive), lru_cache(12)(Exhaustive)
 
 
 def exhaustive(claim: Claim, over: str) -> Iterator[tuple[range, Batch]]:
@@ -238,7 +230,7 @@ def exhaustive(claim: Claim, over: str) -> Iterator[tuple[range, Batch]]:
     )
     sizes, work = FIRST_SIZES if over != "real" else FIRST_SIZES[:-1], 0
     for level in count() if rows else ():
-        batch = (_remembered if level < 2 else Exhaustive)(statement, sizes, over, rows)
+        batch = (_small if level < 2 else _large)(statement, sizes, over, rows)
         yield sizes, batch
         work += max(batch.count, batch.grid.pairs.shape[1] if two else 0)
         more = 8 if not two or (sparse and level == 0) else 3 if level == 0 and over == "whole" else 1

@@ -26,6 +26,8 @@ from ..theory.claims import Claim
 from ..theory.properties import Statement
 from ..theory.tables import TO_SECOND, P
 from . import charts
+from .confinement import by_confinement
+from .keys import KEYS, by_key
 from .pointwise import by_one_branch, by_threshold, same_up_to_scale
 from .samples import samples
 from .search import Search
@@ -90,13 +92,12 @@ def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
     def case(part: Sequent) -> Step | None:
         if claim.whole and linear != claim.hypotheses:
             given = (*linear, *part.hypotheses[len(claim.hypotheses) :])
-            step = Step("lemma", ((), given, part.goal, ()))
-            if proof := search.take(part, step, search.prove, search.evident):
+            if proof := search.from_only(part, given, search.prove):
                 return proof
         return search.prove(part)
 
     seen = samples(claim._replace(hypotheses=linear))
-    keys = [(key, substitute(key, TO_SECOND)) for key in (m, n, m + n, m - n)]
+    keys = [(key, substitute(key, TO_SECOND)) for key in KEYS]
     keys = [(a, b) for a, b in keys if len(claim.context.possible(a - b)) > 1]
     if not keys:
         return None
@@ -126,4 +127,4 @@ def plans_for(statement: Statement, scope: str, general: int) -> tuple[Plan, ...
     if not general:
         return shortcuts if len(statement.calls) > 2 else (*shortcuts, directly)
     order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
-    return (*shortcuts, by_one_branch, *order[:general])
+    return (*shortcuts, by_confinement, by_key, by_one_branch, *order[:general])

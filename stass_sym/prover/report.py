@@ -82,11 +82,11 @@ def assumed(assume: str | Term | None, *measures: Measure) -> Term:
     return read_condition(assume, measures[0].notation if measures else None, names)
 
 
-def _require_a_value(measure: Measure, clock: Clock) -> None:
+def require_a_value(measure: Measure, timeout: float) -> None:
     """`Measure` refuses what is evidently defined nowhere. It can take a proof to see that."""
     if not is_met_somewhere(all_of(measure.ranges, defined(measure.term))):
         anywhere = Claim(Statement(FALSE, (equal(f(P), f(P)),)), (measure.term,), ranges=measure.ranges)
-        if decide(anywhere, "real", clock, ("prove",)).proof:
+        if decide(anywhere, "real", Clock(min(timeout, 1)), ("prove",)).proof:
             raise InputError(f"{measure} is defined nowhere: no table meets all that its parts need.")
 
 
@@ -109,7 +109,7 @@ def check(
     """
     measure = Measure(measure, **options)
     condition = assumed(assume, measure)
-    _require_a_value(measure, Clock(min(valid_timeout(timeout), 1)))
+    require_a_value(measure, valid_timeout(timeout))
     examiner = Examiner(measure, over=valid_over(over), condition=condition, timeout=valid_timeout(timeout))
     examine = examiner.examine if near_misses else examiner.verdict
     with collector_at_rest():

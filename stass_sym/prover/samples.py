@@ -11,7 +11,7 @@ from ..kernel.normal import is_rational
 from ..kernel.rules import Sequent
 from ..kernel.signs import context
 from ..kernel.terms import Rational, Term
-from ..theory.floats import Array, Estimate, Floats, Guesses, estimate_of, signs_of
+from ..theory.floats import Array, Estimate, Floats, estimate_of, signs_of
 
 COUNT, MAX_REMEMBERED = 400, 500
 
@@ -68,9 +68,7 @@ def _true(nonnegative: tuple[Term, ...], whole: frozenset[Term], hypothesis: Ter
     if hypothesis.op in (">", "<", "!="):
         return true
     # On small numbers, values that floats cannot separate are equal.
-    guesses = Guesses({})
-    guesses.known = space.known
-    return true | (guesses.truth(hypothesis).true & _SMALL)
+    return true | (space.guessing().truth(hypothesis).true & _SMALL)
 
 
 def _covering(floats: Floats, term: Term) -> Floats:

@@ -6,8 +6,10 @@ and then moved so that the statement's equations hold.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import islice
 from operator import add, mul
 
 import numpy as np
@@ -20,7 +22,7 @@ from ..theory.floats import Array, Guesses
 from ..theory.properties import Statement
 from ..theory.tables import P, Q
 from .charts import linear_parts
-from .instances import Batch, Rows, is_free_of_f, parameter_values
+from .instances import Batch, Rows, exhaustive, is_free_of_f, parameter_values
 
 Columns = dict[Term, Array]  # of Python numbers, so that nothing overflows
 CELLS = tp, fp, fn, tn = tuple(map(var, ("tp", "fp", "fn", "tn")))
@@ -153,3 +155,10 @@ def _pool(statement: Statement, rows: Rows, over: str) -> Batch:
 def pool(claim: Claim, over: str) -> Batch:
     """The same few hundred instances for every measure."""
     return _pool(claim.statement, parameter_values(claim.parameters, claim.ranges), over)
+
+
+def at_hand(claim: Claim, over: str, levels: int = 1) -> Iterator[Batch]:
+    """The first exhaustive batches and the pool, or none if no values are known for the parameters."""
+    if parameter_values(claim.parameters, claim.ranges):
+        yield from (batch for _, batch in islice(exhaustive(claim, over), levels))
+        yield pool(claim, over)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 
 from ..kernel.exact import Evaluation, Undecided
@@ -78,11 +79,15 @@ class Search:
             proofs.append(self.proved.setdefault(part, proof))
         return step._replace(proofs=tuple(proofs))
 
-    def chain(self, claim: Sequent, steps: Iterable[Step], then: Tactic) -> Step | None:
-        first, *rest = [*steps, EVIDENT]
-        return (
-            self.take(claim, first, lambda left: self.chain(left, rest[:-1], then)) if rest else then(claim)
-        )
+    def chain(self, claim: Sequent, steps: Sequence[Step], then: Tactic) -> Step | None:
+        """Take steps that each leave one claim, and prove the last by a tactic."""
+        if not steps:
+            return then(claim)
+        return self.take(claim, steps[0], partial(self.chain, steps=steps[1:], then=then))
+
+    def from_only(self, claim: Sequent, hypotheses: tuple[Term, ...], then: Tactic) -> Step | None:
+        """Prove the claim from some of its hypotheses, which spares the kernel the algebra of the rest."""
+        return self.take(claim, Step("lemma", ((), hypotheses, claim.goal, ())), then, self.evident)
 
     def evident(self, claim: Sequent) -> Step | None:
         return self.take(claim, EVIDENT)

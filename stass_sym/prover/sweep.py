@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -24,6 +24,18 @@ def _guess(variables: dict[Term, Estimate], condition: Term) -> Truth:
     return Guesses(variables).truth(condition)
 
 
+def evaluated(claim: Claim, batch: Batch, tables: Sequence[Table]) -> tuple[dict[Term, Estimate], Array]:
+    """The value of each call at these tables, and the instances on which they may all count."""
+    calls = (call for call in claim.statement.calls if call.args in tables)
+    values = {call: batch.at(Table(*call.args), _estimate, claim.formula(call)) for call in calls}
+    live = np.ones(batch.count, dtype=bool)
+    for estimate in values.values():
+        live &= ~np.isnan(estimate.value)
+    for table in () if claim.condition is TRUE else tables:
+        live &= ~batch.at(table, _guess, claim.condition).false
+    return values, live
+
+
 def fails(claim: Claim, assignment: Assignment, over: str) -> bool:
     """Whether the claim is known to fail there."""
     try:
@@ -38,17 +50,11 @@ class Sweep:
     def __init__(self, claim: Claim, batch: Batch, over: str) -> None:
         self.claim, self.batch, self.over = claim, batch, over
         statement = claim.statement
-        values = {
-            call: batch.at(Table(*call.args), _estimate, claim.formula(call)) for call in statement.calls
-        }
+        values, self.live = evaluated(claim, batch, statement.tables)
         self.floats = Floats(batch.variables | values)
-        self.live, self.sure = np.ones((2, batch.count), dtype=bool)
+        self.sure = np.ones(batch.count, dtype=bool)
         for estimate in values.values():
-            self.live &= ~np.isnan(estimate.value)
             self.sure &= np.isfinite(estimate.bound)
-        if claim.condition is not TRUE:
-            for table in statement.tables:
-                self.live &= ~batch.at(table, _guess, claim.condition).false
         if on_f := [h for h in statement.hypotheses if not is_free_of_f(h)]:
             self.live &= ~self.floats.truth(all_of(*on_f)).false
         self.truth = self.floats.truth(statement.conclusion)
@@ -69,7 +75,7 @@ class Sweep:
     @cached_property
     def suspect(self) -> Array:
         """Where it fails if the values that look equal are."""
-        return self.doubtful & Guesses(self.floats.known).truth(self.claim.statement.conclusion).false
+        return self.doubtful & self.floats.guessing().truth(self.claim.statement.conclusion).false
 
     def first_failure(self, among: Array, clock: Clock, most: int | None = None) -> int | None:
         return self._first(np.flatnonzero(among)[:most], clock)
@@ -89,13 +95,16 @@ class Sweep:
             return self.first_failure(self.doubtful & ~self.sure, clock, most)
         return found if earlier is None else earlier
 
-    def least_failure(self, clock: Clock, thorough: bool) -> int | None:
-        """A failure with least M + N. Unless `thorough`, None says only that no likely instance fails."""
+    def least_failure(self, clock: Clock, thorough: bool, most: int | None = None) -> int | None:
+        """A failure with least M + N. Unless `thorough`, None says only that no likely instance fails.
+
+        With `most`, only so many of the smaller instances that floats leave in doubt are settled.
+        """
         found = self.some_failure(clock)
         if found is None and not thorough:
             return None
         smaller = True if found is None else self.batch.size < self.batch.size[found]
-        earlier = self.first_failure((self.doubtful | self.wrong) & smaller, clock)
+        earlier = self.first_failure((self.doubtful | self.wrong) & smaller, clock, most)
         return found if earlier is None else earlier
 
 

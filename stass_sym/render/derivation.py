@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..kernel.calculus import comparisons
 from ..kernel.normal import TooLarge, is_rational, rational_form
-from ..kernel.rules import Sequent, Step, premises
+from ..kernel.rules import ON_WHOLE_NUMBERS, Sequent, Step, premises
 from ..kernel.signs import gap
 from ..kernel.terms import (
     FALSE,
@@ -236,7 +236,8 @@ class Telling:
                 return self.tell(after, step.proofs[0])
             fact = plain if old in at.chart.behind else equal(old, self.voice.tidy(fact.args[1]))
         else:
-            fact = at.chart.fact(equal(old, new), self.voice)
+            left, right = at.chart.fact(equal(old, new), self.voice).args
+            fact = equal(fact.args[0] if left is right else left, right)
         told = equation("The assumptions give", self.voice.math(fact))
         return told + self.tell(after._replace(lead="So"), step.proofs[0])
 
@@ -278,11 +279,20 @@ class Telling:
         start, told = self._general(at, general, variables)
         label = start.chart.fact(fact, self.voice)
         on_tables, such = set(variables) <= {*P, *Q}, "such " * (at.chart.claim.condition is not TRUE)
-        region = self._region(
-            given, {h for h in at.claim.hypotheses if on_tables or h.free.isdisjoint(variables)}
-        )
-        everywhere = f"at every {such}table" if on_tables and Q.m not in variables else "in general"
-        where: Inline = ["for ", listed(region)] if region else everywhere
+        of_any_domain = variables[:4] == P
+        if any(part.rule in ON_WHOLE_NUMBERS for part in steps(step.proofs[0])):
+            such = such or ("whole " if P.m in general.whole else "such ")
+        known = {h for h in at.claim.hypotheses if on_tables or h.free.isdisjoint(variables)}
+        if of_any_domain:  # what is assumed of the tables in hand is then a condition of the lemma
+            source = at.chart.claim
+            bound = (table.put_in(source.condition) for table in (P, Q))
+            known = set(conjuncts(all_of(*frame(source.statement), source.ranges, *bound, defined(fact))))
+        region = self._region(given, known)
+        where: Inline = ["for ", listed(region)] if region else "in general"
+        if on_tables and Q.m not in variables:
+            where = [f"at every {such}table", [" with ", listed(region)] if region else ""]
+        elif of_any_domain:
+            where = [f"for any two {such}tables of one domain with ", listed(region)]
         if general in self.lemmas:
             told.append(Paragraph(["As shown above, ", self.voice.condition(label), " ", where, "."]))
         elif _is_direct(step.proofs[0]) and fact.op in SIGNS and on_tables and not region:
@@ -294,15 +304,28 @@ class Telling:
             told += proof if _is_direct(step.proofs[0]) else [Nested(_numbered(self.voice, proof))]
         self.lemmas.add(general)
         if not all(tuple(values) in (variables, tuple(Q[4 - len(values) :])) for values in instances):
-            uses = [
-                listed(
-                    self.voice.math(x, " = ", at.chart.plain(y, self.voice))
-                    for x, y in zip(variables, values, strict=True)
-                )
+            told.append(Paragraph(self._uses(at, variables, instances)))
+        return told + self.tell(at._replace(claim=then, lead="Hence" if on_tables else "Now"), step.proofs[1])
+
+    def _uses(self, at: Place, variables: tuple[Term, ...], instances: list[tuple[Term, ...]]) -> Inline:
+        if variables[:4] == P:
+            tables = [
+                [
+                    Table(*map(at.chart.back, (*values[:2], *values[i : i + 2])))
+                    for i in range(2, len(values), 2)
+                ]
                 for values in instances
             ]
-            told.append(Paragraph(["We use this with ", listed(uses, "and with"), "."]))
-        return told + self.tell(at._replace(claim=then, lead="Hence" if on_tables else "Now"), step.proofs[1])
+            uses = [listed(map(self.voice.table, group)) for group in tables]
+            return ["We apply this to ", separated(uses, ", and to ") if variables[4:] else listed(uses), "."]
+        uses = [
+            listed(
+                self.voice.math(x, " = ", at.chart.plain(y, self.voice))
+                for x, y in zip(variables, values, strict=True)
+            )
+            for values in instances
+        ]
+        return ["We use this with ", listed(uses, "and with"), "."]
 
     def slope(self, at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent) -> list[Any]:
         terms: Any = step.terms

@@ -7,7 +7,7 @@ from ..kernel.signs import gap
 from ..kernel.terms import ONE, SIGNS, TRUE, ZERO, Term, substitute, subterms
 from ..theory.tables import P, Table
 from .derivation_signs import LARGEST, LONGEST, Signs, equation
-from .document import Block, Inline, Paragraph
+from .document import Block, Inline, Paragraph, listed
 from .statements import has_branches, has_calls, is_held, written_out
 
 
@@ -75,6 +75,9 @@ class Leaf(Signs):
         first, second = self.context.form(x), self.context.form(y)
         if not first.number and not second.number:
             return equation(lead, self._chain(left, right, ZERO))
+        if is_held(self.claim.goal) and (signs := self.context.possible(x)) in ((1,), (-1,)):
+            both = (self.voice.math(side > 0 if signs == (1,) else side < 0) for side in label.args)
+            return [Paragraph([lead, " ", listed(both), "."])]
         ratio = product((first, 1), (second, -1))
         if second.number and self._is_positive(ratio) and spell(ratio).order[0] <= LONGEST:
             scale, held = self.shown(ratio), self._has_held(first)

@@ -259,6 +259,8 @@ def _legend(measure: Measure) -> Inline:
 def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
     if gaps is None:
         return f"Defined on all {POINTS[over]}."
+    if gaps is TRUE:
+        return f"Undefined on all {POINTS[over]}."
     words = in_words(gaps)
     return ["Undefined where ", condition(measure, gaps), f" ({words})." if words else "."]
 

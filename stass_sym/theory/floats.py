@@ -174,6 +174,10 @@ class Floats:
         with np.errstate(all="ignore"):
             return self._truth(condition)
 
+    def guessing(self) -> Guesses:
+        """The same estimates, read as guesses."""
+        return Guesses(self.known)
+
     def _estimate(self, term: Term) -> Estimate:
         if term not in self.known:
             self.known[term] = self._compute(term)

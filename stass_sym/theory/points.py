@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 from typing import Any
 
@@ -76,6 +77,7 @@ def _candidates(condition: Term) -> Iterator[dict[Term, Rational]]:
             yield {M: tp + fn, N: fp + tn, m: tp, n: fp, **dict(zip(parameters, setting, strict=True))}
 
 
+@lru_cache(512)
 def is_met_somewhere(condition: Term) -> bool:
     """Whether a quick search finds a table, and parameter values, that meet a condition."""
     for table in islice(_candidates(condition), TRIES):

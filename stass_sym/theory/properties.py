@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel.terms import Term, apply, equal, subterms
-from .tables import MAPS, D, Map, P, Q, Table
+from .tables import MAPS, D, Map, P, Q, Table, of_both_points
 
 
 def f(table: Table) -> Term:
@@ -46,6 +46,12 @@ class Statement(NamedTuple):
     @property
     def points(self) -> tuple[Table, ...]:
         return (P,) if self.variables.isdisjoint((Q.m, Q.n)) else (P, Q)
+
+    @property
+    def compares_rankings(self) -> bool:
+        """Whether it says that two functions of a point order every pair of points alike."""
+        is_plain = self.conclusion.op == "same" and not self.hypotheses
+        return is_plain and all(map(of_both_points, self.conclusion.args))
 
     @property
     def tables(self) -> tuple[Table, ...]:
