@@ -12,16 +12,21 @@ CONSTANTS = ("1", "2", "3", "10", "0.5", "0.001", "1000")
 D = "(ef*np - ep*nf)"
 
 
-def tree(rng, depth=5):
-    """Genetic programming's "grow" method over the four cells, with + - * / and sqrt."""
+def _grown(rng, depth, stop=4 / 9):
+    """Genetic programming's "grow" method over the four cells, with + - * / and sqrt: nine symbols in all."""
 
     def grow(left):
-        if left == 0 or (left < depth and rng.random() < 4 / 9):  # four leaves among nine symbols
+        if left == 0 or (left < depth and rng.random() < stop):
             return rng.choice(CELLS)
         op = rng.choice(("+", "-", "*", "/", "sqrt"))
         return f"sqrt({grow(left - 1)})" if op == "sqrt" else f"({grow(left - 1)} {op} {grow(left - 1)})"
 
     return grow(depth)
+
+
+def tree(rng):
+    """Its "ramped half-and-half": a depth from 2 to 5, and half of the trees full."""
+    return _grown(rng, rng.randint(2, 5), rng.choice((0, 4 / 9)))
 
 
 def rich(rng, depth=3):
@@ -98,7 +103,7 @@ def monotone(rng):
 
 def symmetric(rng):
     """Built to have a symmetry or a scalability, sometimes behind a monotone map."""
-    text = rng.choice((tree(rng, 2), rich(rng, 2), _rising(rng, ("ef", "np"), ("ep", "nf"), 1)))
+    text = rng.choice((_grown(rng, 2), rich(rng, 2), _rising(rng, ("ef", "np"), ("ep", "nf"), 1)))
     images = rng.choice(("np nf ep ef", "ep ef np nf", "nf np ef ep", "ef nf ep np")).split()
     text = f"({text} {rng.choice('+-*/')} {renamed(text, dict(zip(CELLS, images, strict=True)))})"
     rates = {cell: f"({cell}/({'ef + nf' if 'f' in cell else 'ep + np'}))" for cell in CELLS}

@@ -37,6 +37,23 @@ def test_records_are_the_reports_of_check(path):
     assert [record["passed"] for record in records] == [True, False, True, True, True, False]
 
 
+def test_a_formula_that_is_defined_nowhere_does_not_pass():
+    (record,) = screen(["log(ef*ep - ef^2 - ep^2)"], PROPERTIES, jobs=1)
+    assert "defined nowhere" in record["error"]
+
+
+def test_the_slow_methods_are_for_a_thorough_screen():
+    hard = ["ef/(ef - sqrt(ef/ep))"]
+    for options, verdict in (({}, "unknown"), ({"thorough": True, "timeout": 60}, "proved")):
+        (record,) = screen(hard, PROPERTIES, jobs=1, **options)
+        assert [result["verdict"] for result in record["results"]] == ["refuted", verdict]
+
+
+def test_a_formula_that_may_pass_gets_more_effort():
+    (record,) = screen(["sqrt(ep/np - ep*np - np - ep - ep/ep - sqrt(sqrt(sqrt(nf))))"], PROPERTIES, jobs=1)
+    assert record["passed"]
+
+
 def test_dropping_grouping_and_resuming(path, tmp_path):
     output = tmp_path / "out.jsonl"
     arguments = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
+from functools import partial
 from hashlib import sha256
 from itertools import chain, islice
 from math import inf
@@ -14,11 +15,14 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...kernel.terms import Term
+from ...prover.budget import Clock
+from ...prover.decide import FULL, SHORTLISTING, SIFTING, Methods
 from ...prover.examiner import Examiner
-from ...prover.report import Report, assumed, valid_timeout
+from ...prover.report import Report, assumed, require_a_value, valid_timeout
+from ...prover.results import Result
 from ...theory.claims import valid_over
 from ...theory.measure import Measure
-from ...theory.properties import Property
+from ...theory.properties import CORE, Property
 from ...theory.selection import Asked, select
 from .grouping import Groups, sketch
 from .listing import Line, lines
@@ -47,19 +51,28 @@ class _Screen(NamedTuple):
     def read(self, text: str) -> Measure:
         return Measure(text, self.notation, undefined=self.undefined)
 
-    def record(self, line: Line) -> Record:
+    def _results(self, measure: Measure, methods: Methods, timeout: float) -> Iterator[Result]:
+        examiner = Examiner(
+            measure, over=self.over, condition=self.condition, timeout=timeout, methods=methods
+        )
+        for result in map(examiner.examine if self.near_misses else examiner.verdict, self.properties):
+            yield result
+            if self.fail_fast and result.verdict == "refuted":
+                return
+
+    def record(self, line: Line, thorough: bool) -> Record:
         if line.error or not line.text:
             return {"error": line.error or "There is no formula on this line."}
         try:
-            measure = self.read(line.text)
+            require_a_value(measure := self.read(line.text), self.timeout)
         except InputError as error:
             return {"error": str(error)}
-        examiner = Examiner(measure, over=self.over, condition=self.condition, timeout=self.timeout)
-        results = []
-        for result in map(examiner.examine if self.near_misses else examiner.verdict, self.properties):
-            results.append(result)
-            if self.fail_fast and result.verdict == "refuted":
-                break
+        clock = Clock(self.timeout)
+        results = list(self._results(measure, FULL if thorough else SIFTING, self.timeout))
+        verdicts = {result.verdict for result in results}
+        may_yet_pass = "unknown" in verdicts and "refuted" not in verdicts
+        if may_yet_pass and not thorough and clock.left >= self.timeout / 2:
+            results = list(self._results(measure, SHORTLISTING, clock.left))
         record = Report(measure, self.over, self.condition, tuple(results)).to_dict()
         record["passed"] = all(result.verdict == "proved" for result in results)
         return record | ({"sketch": sketch(measure)} if self.group and record["passed"] else {})
@@ -95,9 +108,11 @@ def _label(line: Line) -> Record:
 
 
 def _records(
-    task: _Screen, todo: Iterator[Line], output: Path | None, jobs: int | None, scheduler: str | None
+    task: _Screen, thorough: bool, todo: Iterator[Line], output: Path | None, jobs: int, scheduler: str | None
 ) -> Generator[Record, None, None]:
-    run = f"{VERSION}-{sha256(repr(task).encode()).hexdigest()[:8]}"
+    run = f"{VERSION}-{sha256(repr(task).encode()).hexdigest()[:8]}" + "-thorough" * thorough
+    # No measure has every core property, so a screen for them all is read for its verdicts.
+    work = partial(task.record, thorough=thorough or set(CORE.values()) <= set(task.properties))
     groups = Groups(task.read, task.over, task.timeout)
     if output and output.is_file():
         for record in _earlier(output, todo, run):
@@ -107,7 +122,7 @@ def _records(
     limit = None if task.timeout == inf else task.timeout * len(task.properties) + GRACE
     with ExitStack() as stack:
         file = output and stack.enter_context(output.open("ab", buffering=0))
-        for line, found in stack.enter_context(closing(spread(task.record, todo, limit, jobs, scheduler))):
+        for line, found in stack.enter_context(closing(spread(work, todo, limit, jobs, scheduler))):
             found = {"error": f"No verdict: {found.reason}."} if isinstance(found, Lost) else found
             record = _label(line) | found | _label(line) | {"run": run}
             if "sketch" in record:
@@ -130,6 +145,7 @@ def screen(
     near_misses: bool = False,
     fail_fast: bool = False,
     group: bool = False,
+    thorough: bool = False,
     output: str | PathLike[str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -138,8 +154,9 @@ def screen(
 
     `formulas` is a file's path, or any iterable of formulas or of (name, formula) pairs. The work is done as
     the records are read. `fail_fast` leaves a formula at its first refuted property, and `group` sorts
-    those that pass by ranking. `output` is a JSON Lines file to write, or to resume. `jobs` is the number
-    of local processes, and `scheduler` the address of a Dask cluster to use instead.
+    those that pass by ranking. `thorough` adds the slow methods, which settle a few more claims. `output`
+    is a JSON Lines file to write, or to resume. `jobs` is the number of local processes, and `scheduler`
+    the address of a Dask cluster to use instead.
     """
     example = Measure("1", notation, undefined=undefined)  # so that bad options are refused at once
     chosen = tuple(select(properties, sets, None))
@@ -147,4 +164,6 @@ def screen(
     task = _Screen(chosen, *settings, example.to_dict()["undefined"], near_misses, fail_fast, group)
     todo = lines(formulas)
     todo = chain([*islice(todo, 1)], todo)
-    return _records(task, todo, None if output is None else Path(output), valid_jobs(jobs), scheduler)
+    return _records(
+        task, thorough, todo, None if output is None else Path(output), valid_jobs(jobs), scheduler
+    )

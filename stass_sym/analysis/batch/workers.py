@@ -5,6 +5,7 @@ Either way a thread hands a chunk of items to a process of its own, which it kil
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -36,6 +37,7 @@ class Lost(NamedTuple):
 
 def _work(function: Callable, items: list) -> list:
     """The results of the first item and of as many more as there is time for."""
+    gc.set_threshold(100_000)  # the process is ours, and its caches are slow for the collector to walk
     end, results = monotonic() + CHUNK_SECONDS, []
     for item in items:
         try:

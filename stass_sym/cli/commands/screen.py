@@ -23,6 +23,7 @@ from ..options import (
 @click.option("--fail-fast", is_flag=True, help="Drop a formula at its first refuted property.")
 @click.option("--group", is_flag=True, help="Group the formulas that pass by ranking.")
 @click.option("--near-misses", is_flag=True, help="Look for a holds_if condition for each refuted property.")
+@click.option("--thorough", is_flag=True, help="Use the slow methods too, as `stass check` does.")
 @over_option
 @notation_option
 @undefined_option
