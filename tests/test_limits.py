@@ -8,10 +8,11 @@ import time
 import psutil
 import pytest
 
-from stass_sym import InputError, M, check, m, n
+from stass_sym import InputError, M, Measure, check, identify, m, n
 from stass_sym.kernel.rules import Sequent
 from stass_sym.kernel.terms import HALF, var
 from stass_sym.prover import solver
+from stass_sym.render.plots.surfaces import plot_contours
 
 x, y = var("x"), var("y")
 
@@ -86,3 +87,23 @@ def test_a_sympy_expression_is_a_measure():
 def test_bad_options(options):
     with pytest.raises(InputError):
         check("jaccard", **options)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["(tp + 2*fp + 3*fn + tn)^1000 - fp", "sqrt(fp + " * 29 + "tp" + ")" * 29],
+    ids=["power", "nesting"],
+)
+def test_a_formula_at_a_limit_has_its_duals(formula):
+    f = Measure(formula)
+    assert str(dual := f.dual("rotation")).count("tn") > 0
+    assert dual.at(tp=0, fp=1, fn=1, tn=0) == -f.at(tp=1, fp=0, fn=0, tn=1)
+
+
+def test_a_proof_is_told_though_its_hypotheses_are_too_large_to_expand():
+    found = identify("(max(tp, tp/(tp + fp)) - max(fn, fn/(fn + tn)))^3", timeout=0.2)
+    assert found.to_text().count("QED") >= len(found.matches)
+
+
+def test_values_past_floats_and_balls_are_still_drawn():
+    assert "exp" in plot_contours("exp(" * 9 + "tp" + ")" * 9, 3, 3).get_title()

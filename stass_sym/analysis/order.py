@@ -6,6 +6,7 @@ orders what it can; `kernel.exact` compares the few values that are left.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cmp_to_key
@@ -20,6 +21,7 @@ from ..theory.floats import EPSILON, TINY, Array, Estimate, Floats, estimate_of
 from .surds import Surd, Surds, first_equal, lowest, packed, size
 
 BLOCK = 1 << 15  # points evaluated at a time, so that the arrays of each subterm stay in the cache
+MAX_HELD = 1 << 23  # those points, times the size of the formula
 
 
 def _fraction(top: int, bottom: int) -> Rational:
@@ -74,6 +76,15 @@ class Points:
 
         return Floats({variable: estimate(x) for variable, x in self._values().items()})
 
+    def estimate(self, term: Term) -> tuple[Array, Array]:
+        """A float for each point, and a bound on its error."""
+        value, error = np.empty((2, len(self)))
+        step = min(BLOCK, MAX_HELD // term.order[0] + 1)
+        for block in (slice(start, start + step) for start in range(0, len(self), step)):
+            x = self[block].floats().estimate(term)
+            value[block], error[block] = x.value, x.bound
+        return value, error
+
     def surds(self) -> Surds:
         return Surds(self._values(), self.floats(), len(self))
 
@@ -103,20 +114,17 @@ def _enclosure(value: Operand | None) -> tuple[float, float]:
     near = exact.approximate(value)
     near = min(max(near, -1 / TINY), 1 / TINY) if near == near else 0.0
     low, high = near - EPSILON * abs(near) - TINY, near + EPSILON * abs(near) + TINY
-    return (
-        low if exact.compare(value, Fraction(low)) >= 0 else -inf,
-        high if exact.compare(value, Fraction(high)) <= 0 else inf,
-    )
+    with suppress(exact.Undecided):
+        above, below = exact.compare(value, Fraction(low)) >= 0, exact.compare(value, Fraction(high)) <= 0
+        return low if above else -inf, high if below else inf
+    return -inf, inf
 
 
 def enclosures(term: Term, points: Points) -> tuple[Array, Array]:
     """Floats below and above each value, which are NaN just where the term is undefined."""
-    low, high = np.empty(len(points)), np.empty(len(points))
-    for start in range(0, len(points), BLOCK):
-        block = slice(start, start + BLOCK)
-        x = points[block].floats().estimate(term)
-        slack = np.where(np.isnan(x.bound), inf, 2 * x.bound)  # doubled, as the next line rounds
-        low[block], high[block] = x.value - slack, x.value + slack
+    value, error = points.estimate(term)
+    slack = np.where(np.isnan(error), inf, 2 * error)  # doubled, as the next line rounds
+    low, high = value - slack, value + slack
     for i in np.flatnonzero(np.isinf(low) | np.isinf(high)).tolist():
         low[i], high[i] = _enclosure(points.exactly(i).value(term))
     return low, high

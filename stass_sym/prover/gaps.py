@@ -38,16 +38,14 @@ from ..kernel.terms import (
 )
 from ..theory.faces import FACES, Face, condition_of, on_faces
 from ..theory.measure import Measure
-from ..theory.simplify import simplified
-from ..theory.tables import D
+from ..theory.simplify import MIRRORED, simplified
+from ..theory.tables import IN_CELLS, D
 from .budget import Clock, OutOfTime
 from .search import Search, Untrue
 
 STEPS, SECONDS = 8, 1.0  # for each proof about a face, and for all of them
 _CELLS = _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
-_IN_CELLS = {M: _TP + _FN, N: _FP + _TN}
 _PROBES = ((1, 1, 1, 1), (2, 1, 1, 1), (1, 2, 1, 1), (1, 1, 2, 1), (1, 1, 1, 2), (9, 2, 3, 7), (2, 9, 7, 3))
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 def _bit(face: Face) -> int:
@@ -120,7 +118,7 @@ class _Gaps:
 
     def cuts(self, need: Term) -> set[Face]:
         """Take in a need. Returns the faces on which it is neither shown to hold nor shown to fail."""
-        need, unsettled = substitute(need, _IN_CELLS), set(FACES)
+        need, unsettled = substitute(need, IN_CELLS), set(FACES)
         with suppress(TooLarge, Undecided):
             true, false = self.tables.context.truth(need)
             self.lost |= {face for face in FACES if not true & _bit(face)}
@@ -138,7 +136,7 @@ class _Gaps:
         """The condition, without the parts that are settled on all these faces."""
         with suppress(TooLarge, Undecided):
             mask = sum(map(_bit, faces))
-            true, false = self.tables.context.truth(substitute(condition, _IN_CELLS))
+            true, false = self.tables.context.truth(substitute(condition, IN_CELLS))
             if not true & mask or not false & mask:
                 return TRUE if true & mask else FALSE
         if condition.op in ("and", "or"):
@@ -157,7 +155,7 @@ def _comparison(condition: Term, notation: str) -> Term:
     with suppress(TooLarge):
         x = min(x, simplified(x, notation), key=lambda term: term.order[0] * (1 + (term is x)))
     if x.op == "neg":
-        op, x = _MIRRORED[op], x.args[0]
+        op, x = MIRRORED[op], x.args[0]
     parts = x.args if x.op == "add" and x not in (M - m, N - n) else (x,)
     sides = [p for p in parts if p.op != "neg"], [p.args[0] for p in parts if p.op == "neg"]
     return Term(op, tuple(Term("add", tuple(s)) if len(s) > 1 else s[0] if s else ZERO for s in sides))

@@ -9,8 +9,6 @@ from ..kernel.rules import Sequent, Step
 from ..kernel.signs import context
 from ..kernel.terms import (
     FALSE,
-    M,
-    N,
     Term,
     all_of,
     conjuncts,
@@ -24,7 +22,7 @@ from ..kernel.terms import (
 )
 from ..theory.claims import Claim
 from ..theory.properties import Statement
-from ..theory.tables import TO_SECOND, P
+from ..theory.tables import IN_CELLS, TO_SECOND, P
 from . import charts
 from .confinement import by_confinement
 from .keys import KEYS, by_key
@@ -34,7 +32,6 @@ from .search import Search
 from .slopes import A_TABLE, by_derivative
 
 Plan = Callable[[Search, Claim, Sequent], Step | None]
-_IN_CELLS = {M: m + var("fn"), N: n + var("tn")}
 
 
 def at_a_glance(search: Search, source: Claim, claim: Sequent) -> Step | None:
@@ -55,7 +52,7 @@ def _signed_in_cells(formula: Term) -> Iterator[Term]:
     plain = {form.powers[0][0] for form in map(rational_form, sums) if len(form.powers) == 1}
     for factor in dict.fromkeys(factors):
         hidden = factor.free.issubset(P) and factor not in plain and not as_given.context.weak_sign(factor)
-        if hidden and (sign := cells.weak_sign(substitute(factor, _IN_CELLS))):
+        if hidden and (sign := cells.weak_sign(substitute(factor, IN_CELLS))):
             yield factor >= 0 if sign > 0 else factor <= 0
 
 

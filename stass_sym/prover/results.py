@@ -14,13 +14,10 @@ from ..kernel.terms import TRUE, Operand, Rational, Term
 from ..syntax.printing import to_text
 from ..theory.claims import OVER, Claim, extras
 from ..theory.measure import Measure
+from ..theory.points import json_number
 from ..theory.properties import Property
 from ..theory.tables import P
 from .decide import Outcome
-
-
-def as_json(value: Rational) -> int | str:
-    return int(value) if value.denominator == 1 else str(value)
 
 
 def spelling(measure: Measure) -> str:
@@ -76,11 +73,11 @@ class Counterexample(Displayed):
         return simplest(value)
 
     def to_dict(self) -> dict[str, Any]:
-        found: dict[str, Any] = {"M": as_json(self.M), "N": as_json(self.N)}
-        found["points"] = [[as_json(x) for x in point] for point in self.points]
-        found |= {name: as_json(value) for name, value in self.extras.items()}
+        found: dict[str, Any] = {"M": json_number(self.M), "N": json_number(self.N)}
+        found["points"] = [[json_number(x) for x in point] for point in self.points]
+        found |= {name: json_number(value) for name, value in self.extras.items()}
         if self.parameters:
-            found["parameters"] = {name: as_json(value) for name, value in self.parameters.items()}
+            found["parameters"] = {name: json_number(value) for name, value in self.parameters.items()}
         return found
 
 

@@ -13,10 +13,10 @@ from ..syntax.notations import CELLS
 from ..theory.claims import extras
 from ..theory.points import decimal
 from ..theory.simplify import simplified
-from ..theory.tables import D, P, Q, Table
+from ..theory.tables import D, P, Q, Table, operands
 from . import document
 from .document import Beside, Block, Display, Inline, Math, Paragraph, Symbol, chain, listed, separated
-from .statements import Voice, coordinates, has_branches, operands, voice_of, written_out
+from .statements import Voice, coordinates, has_branches, voice_of, written_out
 
 ABOUT = Symbol(" ~ ", r" \approx ")
 _ORDER = {-1: " < ", 0: " = ", 1: " > "}

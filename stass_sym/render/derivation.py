@@ -6,6 +6,7 @@ variable are undone rather than told, and cases that close alike are told once.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..kernel.calculus import comparisons
@@ -34,7 +35,7 @@ from ..theory.tables import P, Q, Table
 from .derivation_chart import BOOKKEEPING, Chart, steps
 from .derivation_evident import Leaf
 from .derivation_signs import equation
-from .derivation_view import View
+from .derivation_view import View, known_at
 from .document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, listed, run_on, separated
 from .statements import Voice, has_calls, is_held, relation, voice_of
 
@@ -155,7 +156,9 @@ class Telling:
         for alternative, part, proof in zip(alternatives, parts, step.proofs, strict=True):
             if self._cannot_arise(part, proof):
                 continue
-            condition = View(at.claim, at.chart, self.voice).condition(alternative)
+            condition = TRUE
+            with suppress(TooLarge):
+                condition = View(at.claim, at.chart, self.voice).condition(alternative)
             if condition in (TRUE, FALSE):
                 condition = at.chart.fact(alternative, self.voice)
             said = at.said | {_essence(condition), _essence(at.chart.back(alternative))}
@@ -191,7 +194,7 @@ class Telling:
     def _cannot_arise(self, claim: Sequent, proof: Step) -> bool:
         """Whether the proof only shows that the hypotheses clash."""
         if proof.rule == "evident":
-            return not claim.context.faces
+            return not known_at(claim).faces
         if proof.rule not in (*BOOKKEEPING, "cases"):
             return False
         left = premises(claim, proof.rule, proof.terms)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
-from ..kernel.normal import Form, is_rational, spell
+from ..kernel.normal import Form, TooLarge, is_rational, spell
 from ..kernel.rules import Sequent
-from ..kernel.signs import gap
+from ..kernel.signs import Context, context, gap
 from ..kernel.terms import ONE, ZERO, Term, constant, num, substitute, subterms
 from ..theory.polynomials import opposite, signed_sum
 from ..theory.tables import Table
@@ -30,9 +30,17 @@ def factors(term: Term, power: Fraction = Fraction(1)) -> Iterator[tuple[Term, F
         yield term, power
 
 
+def known_at(claim: Sequent) -> Context:
+    """A step can be checked without the algebra of all its hypotheses, which may then be too large."""
+    try:
+        return claim.context
+    except TooLarge:
+        return context(claim.nonnegative, claim.frame)
+
+
 class View:
     def __init__(self, claim: Sequent, chart: Chart, voice: Voice) -> None:
-        self.claim, self.context, self.chart, self.voice = claim, claim.context, chart, voice
+        self.claim, self.context, self.chart, self.voice = claim, known_at(claim), chart, voice
 
     @cached_property
     def _originals(self) -> dict[Term, Term]:

@@ -9,13 +9,11 @@ from ..kernel.terms import SIGNS, ZERO, Operand, Term, constant, substitute, sub
 from ..syntax.notations import CELLS
 from ..theory.claims import Claim, extras
 from ..theory.properties import Statement
-from ..theory.simplify import simplified
-from ..theory.tables import P, Q, Table, k, s, t
+from ..theory.simplify import MIRRORED, simplified
+from ..theory.tables import TO_SECOND, P, Q, Table, k, operands, s, t
 from .document import Inline, Math, Symbol, listed, separated
 
-SECOND = dict(zip(P, Q, strict=True))
 _BELOW = {"<": Symbol(" < ", " < "), "<=": Symbol(" <= ", r" \le ")}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _PLAIN = ("num", "var", "add", "neg")
 
 
@@ -41,13 +39,6 @@ def is_held(term: Term) -> bool:
 def relation(op: str) -> Math:
     """The sign of a comparison, alone."""
     return Math(Term(op, (ZERO, ZERO)), names={ZERO: Symbol("", "")})
-
-
-def operands(difference: Term) -> tuple[Term, Term] | None:
-    """(a, b), if the term is a - b."""
-    if difference.op == "add" and len(difference.args) == 2 and difference.args[1].op == "neg":
-        return difference.args[0], difference.args[1].args[0]
-    return None
 
 
 def coordinates(table: Iterable[Term], notation: str) -> tuple[Term, ...]:
@@ -90,7 +81,7 @@ class Voice:
         """Simplified, with no number on the left of a comparison and no minus sign before a difference."""
         term = simplified(term, self.notation)
         backwards = (c for c in subterms(term) if c.op in SIGNS and not c.args[0].free)
-        term = substitute(term, {c: Term(_MIRRORED.get(c.op, c.op), c.args[::-1]) for c in backwards})
+        term = substitute(term, {c: Term(MIRRORED[c.op], c.args[::-1]) for c in backwards})
         if term.op == "neg" and (pair := operands(term.args[0])) is not None:
             return pair[1] - pair[0]
         return term
@@ -104,7 +95,7 @@ class Voice:
         conclusion = self.statement.conclusion
         for first, second in filter(None, map(operands, conclusion.args if conclusion.op == "same" else ())):
             moved = any(c.op in ("f", "g") and c.args not in (P, Q) for c in subterms(first))
-            if moved and substitute(first, SECOND) is second:
+            if moved and substitute(first, TO_SECOND) is second:
                 return first
         return None
 
@@ -118,7 +109,7 @@ class Voice:
         names = self._letters | {c: self.call(c.op, Table(*c.args)) for c in self.statement.calls}
         if (h := self.transformed) is not None:
             letter = self.free_letter("hH")
-            names |= {h: self.call(letter, P), substitute(h, SECOND): self.call(letter, Q)}
+            names |= {h: self.call(letter, P), substitute(h, TO_SECOND): self.call(letter, Q)}
         return names
 
     def spelt_out(self, table: Table) -> Math:

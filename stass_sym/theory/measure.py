@@ -87,6 +87,13 @@ def _formula_or_name(text: str, notation: str | None, names: tuple[str, ...]) ->
     return reading
 
 
+def _is_readable(text: str, notation: str, names: tuple[str, ...]) -> bool:
+    try:
+        return bool(_reread(text, notation, names))
+    except InputError:
+        return False
+
+
 def _term_of(source: Any, names: tuple[str, ...]) -> Term:
     if isinstance(source, Term):
         return source
@@ -151,8 +158,10 @@ class Measure(Displayed):
             free = _own_names(term.free)
             spelling = "confusion" if {"M", "N", "m", "n"}.intersection(free) else "naish"
             recipe |= {"formula": to_text(term, spelling), "notation": spelling, "params": free}
-            if len(recipe["formula"]) > MAX_LENGTH:  # a dual may outgrow the limit on what is typed
-                found = Reading(term, spelling, None, ())
+            if len(recipe["formula"]) > MAX_LENGTH or (
+                found is term and not _is_readable(recipe["formula"], spelling, free)
+            ):
+                found = Reading(term, spelling, None, ())  # a dual may outgrow the limits on what is typed
         declared = overriding(given, declarations(recipe["params"]))
         if not isinstance(found, Reading):
             found = _reread(recipe["formula"], recipe["notation"], _names(declared))

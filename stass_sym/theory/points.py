@@ -41,6 +41,10 @@ def _count(value: Any, name: str, whole: bool) -> Rational:
     )
 
 
+def json_number(value: Rational) -> int | str:
+    return int(value) if value.denominator == 1 else str(value)
+
+
 def table_of(given: Mapping[str, Any], whole: bool = False) -> dict[Term, Rational]:
     """M, N, m, n, from either those or the four cells."""
     cells = {name.lower(): value for name, value in given.items()}

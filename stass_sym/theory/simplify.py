@@ -37,7 +37,7 @@ from ..kernel.terms import (
 from ..syntax.printing import to_text
 from .polynomials import is_positive, monomials, opposite, place, sign_in_cells, signed_sum, summands, written
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _ALGEBRAIC = ("add", "mul", "neg", "div", "abs")
 LARGEST_POWER = 3  # to which the argument of a log is raised in gathering
 
@@ -80,7 +80,10 @@ class _Writer(Algebra):
         self.signs: dict[Term, int] = {}
 
     def weak_sign(self, term: Term) -> int:
-        form = self.form(term)
+        try:
+            form = self.form(term)
+        except TooLarge:
+            return 0
         sign = -1 if form.number < 0 else 1
         for factor, k in form.powers:
             sign *= self._sign(factor) if k % 2 else 1
@@ -201,7 +204,7 @@ class _Writer(Algebra):
         }
         if not powers or not number:
             return TRUE if (number > 0) - (number < 0) in SIGNS[op] else FALSE
-        op = op if number > 0 else _MIRRORED[op]
+        op = op if number > 0 else MIRRORED[op]
         rest = self._spelled(
             Product(
                 1, {f: 1 if k > 0 and (k % 2 == 1 or self.weak_sign(f) > 0) else k for f, k in powers.items()}
@@ -214,7 +217,7 @@ class _Writer(Algebra):
         parts = summands(rest, cells_whole=self.notation != "naish")
         left, right = [p for p in parts if p.op != "neg"], [p.args[0] for p in parts if p.op == "neg"]
         if left in ([M], [N]) and right and right[0] not in (M, N) and right[0].free:
-            op, left, right = _MIRRORED[op], right, left
+            op, left, right = MIRRORED[op], right, left
         return apply(op, signed_sum(left), signed_sum(right))
 
     def _product(self, form: Form) -> Product:

@@ -29,18 +29,24 @@ class Table(NamedTuple):
 P = Table(M, N, m, n)
 Q = Table(M, N, var("m'"), var("n'"))  # a second point of the same domain
 D = N * m - M * n
-
-
 TO_SECOND = {P.m: Q.m, P.n: Q.n}
+IN_CELLS = {M: m + var("fn"), N: n + var("tn")}
+
+
+def operands(difference: Term) -> tuple[Term, Term] | None:
+    """(a, b), if the term is a - b."""
+    if difference.op == "add" and len(difference.args) == 2 and difference.args[1].op == "neg":
+        return difference.args[0], difference.args[1].args[0]
+    return None
 
 
 def of_both_points(term: Term) -> tuple[Term, Term] | None:
     """(x, x') if the term is something at the first point minus the same at the second."""
-    if term.op == "add" and len(term.args) == 2 and term.args[1].op == "neg":
-        first, second = term.args[0], term.args[1].args[0]
-        if first.free.isdisjoint(TO_SECOND.values()) and substitute(first, TO_SECOND) is second:
-            return first, second
-    return None
+    pair = operands(term)
+    is_paired = (
+        pair and pair[0].free.isdisjoint(TO_SECOND.values()) and substitute(pair[0], TO_SECOND) is pair[1]
+    )
+    return pair if is_paired else None
 
 
 class Map(NamedTuple):

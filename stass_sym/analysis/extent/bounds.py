@@ -8,9 +8,10 @@ from typing import Any
 from ...display import Displayed
 from ...kernel.terms import TRUE, Term, as_term, constant, var
 from ...prover.gaps import in_words
-from ...prover.results import Result, as_json, spelling
+from ...prover.results import Result, spelling
 from ...syntax.printing import to_text
 from ...theory.measure import Measure
+from ...theory.points import json_number
 from ...theory.simplify import simplified
 from ...theory.tables import P
 from .extremes import Cells, Extreme
@@ -30,7 +31,7 @@ def _number(value: Any) -> int | str:
         return "infinity" if value > 0 else "-infinity"
     term = as_term(value)
     if (rational := constant(term)) is not None:
-        return as_json(rational)
+        return json_number(rational)
     return to_text(term if term.free else simplified(term), "naish")
 
 

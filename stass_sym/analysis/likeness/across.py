@@ -15,10 +15,10 @@ from ...kernel.rules import Sequent, Step
 from ...kernel.terms import Term, substitute, var
 from ...prover.budget import Clock, OutOfTime
 from ...prover.instances import parameter_values
-from ...prover.results import as_json
 from ...prover.search import Search
 from ...theory.claims import Claim
 from ...theory.floats import Array
+from ...theory.points import json_number
 from ...theory.properties import same_sign
 from ...theory.tables import P
 from . import fingerprint
@@ -47,7 +47,7 @@ class Across(NamedTuple):
         if self.tables:
             found["tables"] = [dict(zip("MNmn", table, strict=True)) for table in self.tables]
             found |= (
-                {"parameters": {v.value[1:]: as_json(x) for v, x in self.setting}} if self.setting else {}
+                {"parameters": {v.value[1:]: json_number(x) for v, x in self.setting}} if self.setting else {}
             )
         return found | ({"checked_by": "kernel"} if self.proof else {})
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from ...errors import InputError
 from ...kernel.normal import is_rational
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import TRUE, Term, all_of, conjuncts, defined, equal, negation
-from ...prover.budget import Clock
+from ...prover.budget import Clock, OutOfTime
 from ...prover.decide import QUICK, Outcome, decide
 from ...prover.examiner import Examiner
 from ...prover.gaps import is_proved, undefined_where
@@ -23,7 +24,7 @@ from ...syntax.printing import to_text
 from ...theory.claims import Claim, valid_over
 from ...theory.measure import Measure, several
 from ...theory.properties import Property, Statement, f, g, same_sign
-from ...theory.tables import P, Q
+from ...theory.tables import TO_SECOND, P, Q
 from . import fingerprint, maps, transfer
 from .across import Across, Plan, across
 from .transfer import Link
@@ -49,7 +50,6 @@ _APART = Property(
     (Statement(all_of(equal(P.m, Q.m), equal(P.n, Q.n)), _has_values(f(P), g(P), f(Q), g(Q))),),
 )
 _RANKINGS = {1: SAME_RANKING, -1: REVERSED_RANKING}
-_SECOND = {P.m: Q.m, P.n: Q.n}
 MAX_THIRDS = 2
 DIRECTIONS = {"identical": 1, "same-ranking": 1, "reversed-ranking": -1}
 
@@ -58,6 +58,17 @@ def _link(outcome: Outcome | None) -> Link | None:
     if outcome is None or outcome.scope is None or outcome.proof is None or rests_on_solver(outcome.proof):
         return None
     return outcome.claim.sequent(outcome.scope), outcome.proof
+
+
+def _until(clock: Clock, guesses: Iterator[tuple[Term, int]]) -> Iterator[tuple[Term, int]]:
+    """Those that are worked out in time."""
+    with suppress(OutOfTime):
+        while True:
+            with clock.running():
+                guess = next(guesses, None)
+            if guess is None:
+                return
+            yield guess
 
 
 class Conversion(NamedTuple):
@@ -161,7 +172,7 @@ class Comparison(Displayed):
     def _converted(self, sources: tuple[int, ...]) -> Conversion | None:
         clock, calls = Clock(self.timeout), (f(P), g(P))
         terms = [measure.term for measure in self.measures]
-        for phi, source in maps.guesses(terms, self._setting):
+        for phi, source in _until(clock, maps.guesses(terms, self._setting)):
             image = maps.of(phi, calls[source])
             statement = Statement(all_of(defined(image), equal(calls[1 - source], image)))
             definition = Property("map", "one is a function of the other", (statement,))
@@ -249,7 +260,7 @@ class Comparison(Displayed):
         if claim not in known and (early := decide(claim, self.over, clock, ("small",))).counterexample:
             known[claim] = early
         while claim not in known and clock.left > 0 and (plan := next(plans, None)):
-            if outcome := self._by(partial(plan, _SECOND), claim, clock, self._scope(direction)):
+            if outcome := self._by(partial(plan, TO_SECOND), claim, clock, self._scope(direction)):
                 known[claim] = outcome
         return known.get(claim)
 

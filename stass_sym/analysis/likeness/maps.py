@@ -236,6 +236,7 @@ def _tidy(phi: Term, f: Term, setting: Setting) -> list[Term]:
         with suppress(*TOO_HARD):
             near = Local(point | {X: Fraction(seen[len(seen) // 2])})
             ways += [near.normal(phi), _over_one_line(phi, near)]
+    ways = [way for way in ways if way.order[0] <= 3 * MAX_SIZE]  # the longest are slow to simplify
     neat = [substitute(simplified(way, "naish", factored=False), {ONE / 2: HALF}) for way in reversed(ways)]
     neat.sort(key=lambda way: len(to_text(way, "naish")) + 3 * repr(way).count("div"))
     return list(dict.fromkeys(neat))

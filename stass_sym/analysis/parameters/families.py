@@ -22,11 +22,12 @@ from ...kernel.terms import Operand, Rational, Term, all_of, as_term, defined, n
 from ...prover.budget import Clock
 from ...prover.examiner import Examiner
 from ...prover.report import Report, check, valid_timeout
-from ...prover.results import Counterexample, Result, as_json
+from ...prover.results import Counterexample, Result
 from ...prover.sweep import fails
 from ...syntax.printing import to_text
 from ...theory.claims import Claim, extras, frame
 from ...theory.measure import Measure
+from ...theory.points import json_number
 from ...theory.properties import Property, Statement
 from ...theory.tables import P
 from ..likeness.comparison import summary
@@ -40,7 +41,7 @@ Values = dict[Term, Term]
 
 
 def _json(x: Operand | None) -> int | str | None:
-    return None if x is None else to_text(x) if isinstance(x, Term) else as_json(x)
+    return None if x is None else to_text(x) if isinstance(x, Term) else json_number(x)
 
 
 def written(region: Region, name: str) -> str:

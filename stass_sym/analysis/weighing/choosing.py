@@ -12,11 +12,10 @@ import numpy as np
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel.terms import M, N, m, n
-from ...prover.results import as_json
 from ...theory import catalogue
 from ...theory.floats import Array
 from ...theory.measure import Measure
-from ...theory.points import CELLS, MARGINS, table_of
+from ...theory.points import CELLS, MARGINS, json_number, table_of
 from ..data.ranking import extended_ranks
 from ..order import Points
 from .domains import label, positive_integer, similarity, whole_points
@@ -78,7 +77,7 @@ class Planar(NamedTuple):
         return self.ps[len(self.ps) // 2 if at_top == at_bottom else -1 if at_top else 0]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"p": as_json(self.p), "tied": list(map(as_json, self.ps)), "score": float(self.score)}
+        return {"p": json_number(self.p), "tied": list(map(json_number, self.ps)), "score": float(self.score)}
 
 
 def _best_planar(points: Points, score: Callable[[Array], Fraction]) -> Planar:
@@ -124,7 +123,7 @@ class Experiment(Displayed):
         columns = [
             column.model.to_dict()
             | {
-                "best_planar": column.best.to_dict() | {"weight": as_json(column.weight)},
+                "best_planar": column.best.to_dict() | {"weight": json_number(column.weight)},
                 "scores": list(map(float, column.scores)),
             }
             for column in self.columns
@@ -170,7 +169,7 @@ class Choice(NamedTuple):
     weight: Fraction | None  # the cardinality m-weight of the first, on whole points
 
     def to_dict(self) -> dict[str, Any]:
-        weight = None if self.weight is None else as_json(self.weight)
+        weight = None if self.weight is None else json_number(self.weight)
         return {"measures": list(map(label, self.measures)), "score": float(self.score), "weight": weight}
 
 

@@ -19,8 +19,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import InputError
-from ...prover.results import as_json
 from ...theory.floats import Array
+from ...theory.points import json_number
 from ..order import Points
 from .domains import positive_integer, rational, whole_points
 
@@ -61,7 +61,7 @@ class Rates(NamedTuple):
         return self.fpr / (self.fnr + self.fpr) if self.fnr or self.fpr else HALF
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: as_json(getattr(self, name)) for name in ("tpr", "fnr", "fpr", "per")}
+        return {name: json_number(getattr(self, name)) for name in ("tpr", "fnr", "fpr", "per")}
 
 
 class Statement(NamedTuple):
@@ -148,8 +148,10 @@ class Model:
     def to_dict(self) -> dict[str, Any]:
         return {
             "name": self.name,
-            "statements": [{"fails": as_json(s.fails), "runs": as_json(s.runs)} for s in self.statements],
-            "table": {cell: as_json(value) for cell, value in self.table().items()},
+            "statements": [
+                {"fails": json_number(s.fails), "runs": json_number(s.runs)} for s in self.statements
+            ],
+            "table": {cell: json_number(value) for cell, value in self.table().items()},
             **self.rates.to_dict(),
         }
 

@@ -13,10 +13,10 @@ from ...display import Displayed
 from ...errors import InputError
 from ...kernel import exact
 from ...kernel.terms import Operand, Rational
-from ...prover.results import as_json
 from ...theory.floats import Array
 from ...theory.measure import Measure, value_at
 from ...theory.parameters import number
+from ...theory.points import json_number
 from ..data.counting import columns_named
 from ..data.ranking import rank
 from ..order import Points
@@ -60,7 +60,11 @@ class Cut:
     cost: Fraction
 
     def to_dict(self) -> dict[str, Any]:
-        return {"threshold": as_json(self.threshold), **self.rates.to_dict(), "cost": as_json(self.cost)}
+        return {
+            "threshold": json_number(self.threshold),
+            **self.rates.to_dict(),
+            "cost": json_number(self.cost),
+        }
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -81,11 +85,14 @@ class Roc(Displayed):
         return {
             "measure": label(self.measure),
             "source": self.source,
-            "area": as_json(self.area),
+            "area": json_number(self.area),
             "approximate_area": float(self.area),
             "best": self.best.to_dict(),
-            "iso_cost_slope": as_json(self.slope),
-            "undefined": {"causes": as_json(self.undefined.tpr), "others": as_json(self.undefined.fpr)},
+            "iso_cost_slope": json_number(self.slope),
+            "undefined": {
+                "causes": json_number(self.undefined.tpr),
+                "others": json_number(self.undefined.fpr),
+            },
             "fpr": self.fpr.tolist(),
             "tpr": self.tpr.tolist(),
         }

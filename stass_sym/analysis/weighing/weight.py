@@ -13,9 +13,9 @@ import numpy as np
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel.terms import Rational, Term
-from ...prover.results import as_json
 from ...theory.floats import Array
 from ...theory.measure import Measure
+from ...theory.points import json_number
 from ..order import Points
 from .domains import Scope, label, part_of, similarity
 
@@ -36,8 +36,8 @@ class Witness(NamedTuple):
     lighter: int
 
     def to_dict(self) -> dict[str, Any]:
-        domain = {"M": as_json(self.M), "N": as_json(self.N)}
-        return self._asdict() | domain | {"points": [list(map(as_json, point)) for point in self.points]}
+        domain = {"M": json_number(self.M), "N": json_number(self.N)}
+        return self._asdict() | domain | {"points": [list(map(json_number, point)) for point in self.points]}
 
 
 class Direction(NamedTuple):
@@ -124,7 +124,7 @@ class CardinalityWeight(Displayed):
             "measure": label(self.measure),
             **self.scope.to_dict(),
             "distance": self.distance,
-            "weight": as_json(self.weight),
+            "weight": json_number(self.weight),
             "approximate": float(self),
             "points": self.points,
             "left_out": self.left_out,

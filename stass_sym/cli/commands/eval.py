@@ -22,10 +22,6 @@ def _given(words: tuple[str, ...], flags: dict[str, str | None]) -> dict[str, st
     return dict(pairs)
 
 
-def _number(x: Any) -> int | str:
-    return int(x) if x.denominator == 1 else str(x)
-
-
 @click.command()
 @click.argument("measure")
 @click.argument("counts", nargs=-1)
@@ -49,7 +45,7 @@ def command(
     from ...render.measures import exact_text, reading, value_text
     from ...syntax.printing import to_text
     from ...theory.measure import value_at
-    from ...theory.points import CELLS, decimal, table_of
+    from ...theory.points import CELLS, decimal, json_number, table_of
 
     given = _given(counts, {cell: options.pop(cell) for cell in CELLS})
     f = build_measure(measure, **options)
@@ -61,13 +57,13 @@ def command(
         click.echo(f"{reading(f)}\nat {where}: {value_text(value)}{why}")
         return
     result: dict[str, Any] = {"name": f.name, "formula": str(f), "reading": to_text(f.shown)}
-    result |= {name: _number(x) for name, x in cells.items()}
+    result |= {name: json_number(x) for name, x in cells.items()}
     result |= {"value": None, "decimal": None}
     if value is not None:
         near = decimal(value, 13)
-        short = (
-            isinstance(value, int | Fraction) and max(map(int.bit_length, value.as_integer_ratio())) < 12000
-        )
-        result["value"] = _number(value) if short else exact_text(value)
+        if isinstance(value, int | Fraction) and max(map(int.bit_length, value.as_integer_ratio())) < 12000:
+            result["value"] = json_number(value)
+        else:
+            result["value"] = exact_text(value)
         result["decimal"] = float(near) if abs(near.adjusted()) < 300 else str(near)
     emit(result, as_json)

@@ -62,3 +62,5 @@ def command(file: str, output: Path | None, **options: Any) -> None:
             if record.get("group") == record["line"]:
                 counts["groups"] += 1
     click.echo(", ".join(f"{what}: {count}" for what, count in counts.items()), err=True)
+    if counts["unknown"] and not options["thorough"] and (options["properties"] or options["sets"]):
+        click.echo("--thorough may settle some of the unknown ones.", err=True)

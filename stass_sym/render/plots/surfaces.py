@@ -58,11 +58,11 @@ def heights(term: Term, M: Rational, N: Rational) -> tuple[Grid, Array]:
     ms, ns = ([int(side * unit) * i for i in range(FINE + 1)] for side in (M, N))
     fine = _grid(M, N, ms, ns, FINE * unit)
     for grid in (fine, whole_grid(M, N)):  # some functions have floats only at whole points
-        x = grid.points.floats().estimate(term)
-        doubt = np.broadcast_to(np.isinf(x.bound), len(grid.points))
+        value, error = grid.points.estimate(term)
+        doubt = np.isinf(error)
         if doubt.mean() < 0.5:
             break
-    return grid, np.where(doubt, np.nan, x.value).reshape(grid.m.shape)
+    return grid, np.where(doubt, np.nan, value).reshape(grid.m.shape)
 
 
 def levels_of(values: Array, count: int = 10) -> Array:
