@@ -36,9 +36,14 @@ def _ours(seed, count, properties, jobs):
             counts["defined nowhere" if "defined nowhere" in record["error"] else "lost"] += 1
     clock, cpu = time.perf_counter() - clock, sum(os.times()[:4]) - cpu
     decided = (counts["proved"] + counts["refuted"]) / ((count - counts["defined nowhere"]) * len(properties))
+    memory = [
+        resource.getrusage(who).ru_maxrss // 1024 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    ]
     print(
         f"stass, {jobs} core(s), {count} formulas: {count / clock:.1f} a second by the clock,"
-        f" {count / cpu:.1f} a CPU second, {decided:.2%} of claims decided; {dict(counts)}"
+        f" {count / cpu:.1f} a CPU second, {decided:.2%} of claims decided; {dict(counts)};"
+        f" peak memory so far {memory[0]} MB, and {memory[1]} MB in a worker",
+        flush=True,
     )
     return count / clock, count / cpu
 
@@ -62,12 +67,9 @@ def _theirs(seed, count, properties):
 @click.option("--seed", default=0)
 @click.option("-p", "properties", multiple=True, default=("monotone", "uniform-scalable"), show_default=True)
 def main(count, one_core, sample, seed, properties):
-    (one, ours), (two, _) = _ours(seed, one_core or count, properties, 1), _ours(seed, count, properties, 2)
-    memory = [
-        resource.getrusage(who).ru_maxrss // 1024 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    ]
-    print(f"two cores: {two / one:.2f} times one; peak memory {memory[0]} MB, and {memory[1]} MB in a worker")
-    print(f"{ours / _theirs(seed, sample, properties):.1f} times z3's formulas a second")
+    (one, _), (two, ours) = _ours(seed, one_core or count, properties, 1), _ours(seed, count, properties, 2)
+    print(f"two cores: {two / one:.2f} times one", flush=True)
+    print(f"{ours / _theirs(seed, sample, properties):.1f} times z3's formulas a CPU second")
 
 
 if __name__ == "__main__":
