@@ -44,11 +44,9 @@ def text(ranking: Ranking, limit: int | None) -> str:
 
 
 def write_csv(ranking: Ranking, path: Path) -> None:
-    """A name that a spreadsheet would take for a formula gets an apostrophe in front."""
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(Ranked._fields)
         for row in ranking:
-            name = str(row.attribute)
-            name = f"'{name}" if name.lstrip()[:1] in tuple("=+-@＝＋－＠") else name
+            name = terminal.inert(str(row.attribute))
             writer.writerow([row.rank, name, "undefined" if row.value is None else row.value, *row[3:]])

@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from ..analysis.table import PropertyTable
@@ -13,7 +12,7 @@ from ..kernel.terms import TRUE
 from ..prover.results import Result
 from ..theory.measure import Measure
 from .document import Block, Heading, Inline, Math, Styled, Symbol, Table, pieces
-from .terminal import plain
+from .terminal import inert, plain
 from .verdicts import POINTS, condition, near_miss
 
 MARKS = {
@@ -79,11 +78,6 @@ def markdown(table: PropertyTable) -> str:
     return "\n\n".join([text, *map(_marked_down, grid.notes)]) + "\n"
 
 
-def _inert(cells: Iterable[str | None]) -> list[str]:
-    """A spreadsheet takes a cell that starts with = + - or @ for a formula, unless a quote comes first."""
-    return ["'" + cell if re.match(r"\s*[=+\-@]", cell or "") else cell or "" for cell in cells]  # type: ignore[operator]
-
-
 def csv_text(table: PropertyTable) -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
@@ -91,5 +85,6 @@ def csv_text(table: PropertyTable) -> str:
     for name, report in table.reports.items():
         for r in report:
             vacuous = "true" if r.vacuous else None
-            writer.writerow(_inert([name, r.id, r.verdict, r.holds_if, r.scope, r.checked_by, vacuous]))
+            cells = (name, r.id, r.verdict, r.holds_if, r.scope, r.checked_by, vacuous)
+            writer.writerow([inert(cell or "") for cell in cells])
     return out.getvalue()

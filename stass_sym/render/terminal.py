@@ -49,6 +49,11 @@ def plain(content: Inline, tie: str = " ") -> str:
     return "".join(map(spell, pieces(content)))
 
 
+def inert(cell: str) -> str:
+    """Text for CSV. A spreadsheet would take some for a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
+
+
 def _wrapped(content: Inline, width: int, hanging: str = "") -> list[str]:
     lines = wrap(
         plain(content, _TIE),

@@ -34,6 +34,8 @@ def _ours(seed, count, properties, jobs):
         counts.update(result["verdict"] for result in record.get("results", ()))
         if "error" in record:
             counts["defined nowhere" if "defined nowhere" in record["error"] else "lost"] += 1
+            if "defined nowhere" not in record["error"]:
+                tqdm.write(f"lost: {record['input']}: {record['error']}")
     clock, cpu = time.perf_counter() - clock, sum(os.times()[:4]) - cpu
     decided = (counts["proved"] + counts["refuted"]) / ((count - counts["defined nowhere"]) * len(properties))
     memory = [

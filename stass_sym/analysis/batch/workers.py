@@ -25,6 +25,7 @@ from ...errors import InputError
 
 CHUNK_SECONDS = 0.5  # after this a process hands back what it has done
 MAX_CHUNK = 200  # items
+LIFETIME = 300  # chunks, after which a process is replaced, so that its heap does not creep up
 WINDOW = 2500  # results that may wait for a slow item before them, for each process
 MAX_JOBS = 1024
 
@@ -70,7 +71,7 @@ class _Processes:
                 raise CancelledError
             self.idle = [pool for pool in self.idle if pool.active]
             # loky's processes do not import the user's script, so that needs no __main__ guard.
-            pool = self.idle.pop() if self.idle else ProcessPool(1, context=get_context("loky"))
+            pool = self.idle.pop() if self.idle else ProcessPool(1, LIFETIME, context=get_context("loky"))
             future = pool.schedule(_work, (function, items), timeout=limit and limit + CHUNK_SECONDS)
             self.busy.add(future)
         try:
