@@ -131,6 +131,14 @@ def test_a_measure_with_no_value_on_whole_tables_is_said_to_have_none():
     assert all(result.vacuous for result in report)
 
 
+def test_a_divisor_may_seem_to_vanish_though_none_of_its_variables_can():
+    top = "(sqrt(ep/np) - (np*nf)*(np*np))/((np/ep - ep*ep) - np*nf/(ef + ep))"
+    formula = f"({top})/(((sqrt(np) - np/ep) + sqrt(nf + nf)) + (sqrt(sqrt(ef)) + (np*ef)*(np/ef)))"
+    report = check(formula, "monotone", near_misses=False).to_dict()
+    assert report["results"][0]["verdict"] == "refuted"
+    assert brute.faults(formula, report) == []
+
+
 def test_near_misses():
     assert verdict("m/(M+n)", "monotone").holds_if == "m > 0"
     assert verdict("tp/(tp+fp)", "monotone").holds_if == "tp > 0 and fp > 0"

@@ -183,6 +183,14 @@ def between_integers(claim: Sequent, factor: Term) -> Step | None:
     return None
 
 
+def _on_a_zero(claim: Sequent, divisor: Term) -> Step | None:
+    """Cases on a variable by which the divisor may vanish, or else on the divisor. None if it cannot."""
+    if 0 not in claim.context.possible(divisor):
+        return None
+    variables = sorted(divisor.free, key=_preference)
+    return split(claim, next((v for v in variables if 0 in claim.context.possible(v)), divisor))
+
+
 def costly_changes(claim: Sequent, about: frozenset[Term]) -> Iterator[Step]:
     """Steps towards using a hypothesis on these variables, at the price of cases or of degree."""
     context = claim.context
@@ -190,10 +198,8 @@ def costly_changes(claim: Sequent, about: frozenset[Term]) -> Iterator[Step]:
     for p, relation in sorted(facts, key=lambda fact: fact[1] != "=="):
         parts = [(x, a, b, _evidently(claim, a), _evidently(claim, b)) for x, a, b in linear_parts(p)]
         for _, a, _, up, rest in parts:
-            if up * rest == -1 and (up > 0 or relation == "==") and 0 in context.possible(a):
-                yield split(
-                    claim, next(v for v in sorted(a.free, key=_preference) if 0 in context.possible(v))
-                )
+            if up * rest == -1 and (up > 0 or relation == "==") and (cases := _on_a_zero(claim, a)):
+                yield cases
                 return
         poly = polynomial(p)
         if poly.value.total_degree() == 1:
@@ -223,9 +229,8 @@ def costly_changes(claim: Sequent, about: frozenset[Term]) -> Iterator[Step]:
 def _bounded(claim: Sequent, p: Term, relation: str, x: Term, a: Term, b: Term) -> Step:
     """x is at most b/-a, so it is 0 or else that bound over 1 + u."""
     weight = tidy(-a * x)
-    doubtful = [v for v in sorted(weight.free, key=_preference) if 0 in claim.context.possible(v)]
-    if 0 in claim.context.possible(weight):
-        return split(claim, doubtful[0])
+    if cases := _on_a_zero(claim, weight):
+        return cases
     u = fresh(claim)
     return Step("let", (x, b / tidy(-a * (ONE + u)), u, Term(relation, (p / weight, ZERO))))
 
