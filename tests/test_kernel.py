@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from stass_sym.kernel.calculus import derivative
 from stass_sym.kernel.exact import Evaluation, Undecided, approximate, compare, sign, simplest
-from stass_sym.kernel.normal import TooLarge, spell
+from stass_sym.kernel.normal import TooLarge, rational_form, spell
 from stass_sym.kernel.rules import Rejected, Sequent, Step, check, premises
 from stass_sym.kernel.signs import Context
 from stass_sym.kernel.terms import HALF, ONE, PI, SIGNS, ZERO, apply, defined, equal, num, var
@@ -152,3 +152,10 @@ def test_every_part_needs_its_proof():
     with pytest.raises(Rejected):
         check(claim(x > y), split)
     assert check(claim(x > y), Step("solver")) == [claim(x > y)]
+
+
+def test_factors_with_large_coefficients_are_found():
+    a, b = 10**12 * x + y, 3 * x - 10**20 * y
+    expanded = -6 * (3 * 10**12 * x**2 + (3 - 10**32) * x * y) + 6 * 10**20 * y**2
+    assert rational_form(expanded) == rational_form(-6 * a * b)
+    assert len(rational_form(expanded).powers) == 2

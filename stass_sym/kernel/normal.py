@@ -14,7 +14,7 @@ from functools import lru_cache
 from math import comb, lcm, prod
 from typing import Any, NamedTuple
 
-from flint import fmpz, fmpz_mpoly_ctx
+from flint import fmpq_mpoly_ctx, fmpz, fmpz_mpoly_ctx
 
 from .terms import CACHED, HALF, PI, SIGNS, ZERO, Rational, Term, apply, constant, num, rational_power
 
@@ -179,7 +179,11 @@ class Ring:
         if len(polynomial) > MAX_FACTORED:
             common = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
             return times(self.factor(common), atom(self.term(polynomial / common)))
-        content, factors = polynomial.factor()
+        try:
+            content, factors = polynomial.factor()
+        except OverflowError:  # python-flint 0.9 cannot sort integer factors with coefficients past 2^31
+            rationals = fmpq_mpoly_ctx.get(self.context.names(), "lex")
+            content, factors = rationals.from_dict(polynomial.to_dict()).factor()  # these are primitive too
         return Form(int(content), tuple((self.term(f), int(k)) for f, k in factors))
 
 
