@@ -80,12 +80,16 @@ class Sequent(NamedTuple):
         """The linear hypotheses. They are often enough, and far cheaper to take in than all."""
         return tuple([h for h in self.hypotheses if h.op != "!=" and _is_linear(h)])
 
+    @property
+    def frame_context(self) -> Context:
+        return context(self.nonnegative, self.frame)
+
     def entails(self, condition: Term) -> bool:
         """Whether the condition is evidently true wherever it is defined."""
         return all(
             part in self.hypotheses
             or is_identity(part)
-            or (is_rational(part) and context(self.nonnegative, self.frame).holds(part))
+            or (is_rational(part) and self.frame_context.holds(part))
             or self.context.holds(part)
             for part in conjuncts(condition)
         )

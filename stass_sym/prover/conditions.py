@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from itertools import combinations, islice
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,8 @@ from ..kernel.terms import M, N, Term, all_of, apply, m, n, substitute
 from ..theory.claims import Claim
 from ..theory.floats import Array, Estimate, Guesses
 from ..theory.properties import Statement
-from .instances import Batch, exhaustive
-from .scatter import pool
+from .instances import Batch
+from .scatter import at_hand
 from .sweep import sweep
 
 _POSITIVE = (m > 0, n > 0, M > m, N > n)
@@ -61,12 +61,9 @@ def promising(claims: list[Claim], over: str) -> list[Term]:
     """The conditions that leave some instance and rule out every failure in sight, weakest first."""
     alive, inhabited = (1 << len(CONDITIONS)) - 1, 0
     strength = np.zeros(len(CONDITIONS))
-    for stage in range(2):
-        for claim in claims:
-            batches = (
-                [pool(claim, over)] if stage else [batch for _, batch in islice(exhaustive(claim, over), 1)]
-            )
-            for batch in batches if alive else ():
+    for batches in zip(*(at_hand(claim, over) for claim in claims), strict=True):
+        for claim, batch in zip(claims, batches, strict=True):
+            if alive:
                 swept, bits = sweep(claim, batch, over), _met_by_all_tables(claim.statement, batch)
                 alive &= ~int(np.bitwise_or.reduce(bits[swept.wrong]))
                 inhabited |= int(np.bitwise_or.reduce(bits[swept.live & swept.sure & swept.apart]))

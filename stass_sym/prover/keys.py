@@ -9,7 +9,6 @@ import numpy as np
 
 from ..kernel.normal import is_rational, rational_form, spell
 from ..kernel.rules import Sequent, Step
-from ..kernel.signs import context
 from ..kernel.terms import M, N, Term, equal, m, n, substitute
 from ..theory.claims import Claim
 from ..theory.floats import Array
@@ -67,14 +66,14 @@ def _by_lemma(
 ) -> Step | None:
     """The case in which the last key differs: both sides are positive if `rises` is 1, negative if -1."""
     *tied, key = keys
-    plain = context(claim.nonnegative, claim.frame)
+    a, b = key, substitute(key, TO_SECOND)
+    ties = [equal(x, substitute(x, TO_SECOND)) for x in tied]
     uses: dict[Claim, list[tuple[Term, ...]]] = {}
     for side in sides:
         high, low = (side.first, side.second)[:: side.sign * rises]
-        a, b = key, substitute(key, TO_SECOND)
-        if not (order := plain.weak_sign(high.put_in(key) - low.put_in(key))):
+        if not (order := claim.frame_context.weak_sign(high.put_in(key) - low.put_in(key))):
             return None
-        given = (*(equal(x, substitute(x, TO_SECOND)) for x in tied), a > b if order > 0 else a < b)
+        given = (*ties, a > b if order > 0 else a < b)
         lemma = source._replace(statement=Statement(f(P) > f(Q), given), formulas=(side.formula,))
         uses.setdefault(lemma, []).append((*high, *low[2:]))
 

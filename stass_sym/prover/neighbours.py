@@ -12,7 +12,7 @@ import numpy as np
 from ..kernel.terms import Rational, Term
 from ..theory.claims import Claim
 from ..theory.floats import Guesses
-from ..theory.tables import P, Q
+from ..theory.tables import TO_SECOND, P, Q
 from .budget import Clock
 from .instances import Assignment, Batch, settings, take
 from .sweep import Sweep, evaluated
@@ -52,14 +52,15 @@ def neighbours(claim: Claim, over: str, clock: Clock, groups: tuple[Domains, ...
         values, live = evaluated(claim, points, own)
         rows, columns = points.columns[P.M], points.columns[P.N]
         leading = next(iter(values.values())).value + 0 * rows
-        order = np.flatnonzero(live)[np.lexsort((leading[live], (rows * 1024 + columns)[live]))]
+        order = np.flatnonzero(live)[np.lexsort((leading[live], columns[live], rows[live]))]
         together = (np.diff(rows[order]) == 0) & (np.diff(columns[order]) == 0)
         first, second = order[:-1][together], order[1:][together]
-        known = {term: take(x, first) for term, x in (points.variables | values).items()}
-        known |= {Q.put_in(term): take(x, second) for term, x in (points.variables | values).items()}
+        estimates = points.variables | values
+        known = {term: take(x, first) for term, x in estimates.items()}
+        known |= {Q.put_in(term): take(x, second) for term, x in estimates.items()}
         odd = np.flatnonzero(np.broadcast_to(~Guesses(known).truth(statement.conclusion).true, first.shape))
         pairs = {v: x[first[odd]] for v, x in points.columns.items()}
-        batch = Batch(pairs | {y: points.columns[x][second[odd]] for x, y in ((P.m, Q.m), (P.n, Q.n))})
+        batch = Batch(pairs | {y: points.columns[x][second[odd]] for x, y in TO_SECOND.items()})
         if len(odd) and (found := Sweep(claim, batch, over).some_failure(clock)) is not None:
             return batch.assignment(found)
     return None

@@ -12,6 +12,7 @@ from typing import Any
 from ..kernel.normal import is_rational, root_index, spell
 from ..kernel.rules import Sequent, Step
 from ..kernel.terms import ONE, PI, Term, apply, num, substitute, subterms
+from ..theory.tables import operands
 from . import bounds, charts
 from .polynomials import Polynomial, coefficients, polynomial
 from .samples import samples
@@ -84,11 +85,11 @@ def _changes(a: Term, b: Term) -> list[Term]:
 
 def part_by_part(claim: Sequent, term: Term) -> Term | None:
     """A difference of two values of one formula, as changes in its parts that all seem to go one way."""
-    if term.op != "add" or len(term.args) != 2 or term.args[1].op != "neg":
+    if (pair := operands(term)) is None:
         return None
     if all(is_rational(f) for f, _ in claim.context.form(term).powers) and not _has_odd_power(term):
         return None
-    changes = _changes(term.args[0], term.args[1].args[0])
+    changes = _changes(*pair)
     if not changes or changes[0] is term:
         return None
     if len(changes) == 1:

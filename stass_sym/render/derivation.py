@@ -285,11 +285,12 @@ class Telling:
         of_any_domain = variables[:4] == P
         if any(part.rule in ON_WHOLE_NUMBERS for part in steps(step.proofs[0])):
             such = such or ("whole " if P.m in general.whole else "such ")
-        known = {h for h in at.claim.hypotheses if on_tables or h.free.isdisjoint(variables)}
         if of_any_domain:  # what is assumed of the tables in hand is then a condition of the lemma
             source = at.chart.claim
             bound = (table.put_in(source.condition) for table in (P, Q))
             known = set(conjuncts(all_of(*frame(source.statement), source.ranges, *bound, defined(fact))))
+        else:
+            known = {h for h in at.claim.hypotheses if on_tables or h.free.isdisjoint(variables)}
         region = self._region(given, known)
         where: Inline = ["for ", listed(region)] if region else "in general"
         if on_tables and Q.m not in variables:

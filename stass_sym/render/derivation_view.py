@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ..kernel.normal import Form, TooLarge, is_rational, spell
 from ..kernel.rules import Sequent
-from ..kernel.signs import Context, context, gap
+from ..kernel.signs import Context, gap
 from ..kernel.terms import ONE, ZERO, Term, constant, num, substitute, subterms
 from ..theory.polynomials import opposite, signed_sum
 from ..theory.tables import Table
@@ -35,7 +35,7 @@ def known_at(claim: Sequent) -> Context:
     try:
         return claim.context
     except TooLarge:
-        return context(claim.nonnegative, claim.frame)
+        return claim.frame_context
 
 
 class View:

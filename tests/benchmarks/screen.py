@@ -33,8 +33,9 @@ def _ours(seed, count, properties, jobs):
     ):
         counts.update(result["verdict"] for result in record.get("results", ()))
         if "error" in record:
-            counts["defined nowhere" if "defined nowhere" in record["error"] else "lost"] += 1
-            if "defined nowhere" not in record["error"]:
+            is_lost = "defined nowhere" not in record["error"]
+            counts["lost" if is_lost else "defined nowhere"] += 1
+            if is_lost:
                 tqdm.write(f"lost: {record['input']}: {record['error']}")
     clock, cpu = time.perf_counter() - clock, sum(os.times()[:4]) - cpu
     decided = (counts["proved"] + counts["refuted"]) / ((count - counts["defined nowhere"]) * len(properties))
