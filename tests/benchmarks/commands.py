@@ -6,7 +6,6 @@ Each runs under a cap on memory and CPU time. The exit status is 1 if any meets 
 is not accepted or refused as it should be. Times are CPU seconds, and multiples of a bare `import sympy`.
 """
 
-import os
 import resource
 import shlex
 import subprocess
@@ -18,6 +17,7 @@ import click
 import numpy as np
 
 from ..random_formulas import formula
+from .cold import cold_run
 
 GIGABYTES, SECONDS = 4, 90
 F, G = "'(tp - fp/3)/sqrt((tp + 2*fn)*(tp + fp + 1))'", "'tp/(tp + 3*(fp + fn))'"
@@ -142,18 +142,10 @@ def _cap():
 def run(arguments, folder):
     """The exit status, whether there was a traceback, the CPU seconds and the peak megabytes."""
     with TemporaryFile() as errors:
-        process = subprocess.Popen(
-            [sys.executable, *arguments],
-            cwd=folder,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            preexec_fn=_cap,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
+        status, seconds, megabytes = cold_run(arguments, cwd=folder, stderr=errors, preexec_fn=_cap)
         errors.seek(0)
         crashed = b"Traceback" in errors.read()
-    return process.returncode, crashed, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
+    return status, crashed, seconds, int(megabytes)
 
 
 @click.command(help=__doc__)

@@ -4,8 +4,6 @@ python -m tests.benchmarks.prover --set papers
 """
 
 import os
-import subprocess
-import sys
 from contextlib import closing
 from functools import partial
 from importlib import import_module
@@ -20,6 +18,8 @@ from stass_sym import Measure, check
 from stass_sym.analysis.batch.workers import Lost, spread
 from stass_sym.theory import catalogue
 from stass_sym.theory.properties import CORE
+
+from .cold import cold_run
 
 NEW_FORMULA = "(tp - fp/3)/sqrt((tp + 2*fn)*(tp + fp + 1))"
 
@@ -41,16 +41,9 @@ def _cold(*arguments):
     """The least CPU seconds, and peak megabytes, of five fresh interpreters."""
     runs = []
     for _ in range(5):
-        process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
+        status, *cost = cold_run(arguments)
         assert status == 0, arguments
-        runs.append(
-            (
-                usage.ru_utime + usage.ru_stime,
-                usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
-            )
-        )
+        runs.append(cost)
     return min(runs)
 
 
