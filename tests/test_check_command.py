@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from stass_sym import check
 from stass_sym.cli import main
-from stass_sym.prover.decide import Outcome
 from stass_sym.prover.results import Result
+from stass_sym.prover.verdict import Verdict
 from stass_sym.theory.axioms import NAMED
 from stass_sym.theory.properties import CORE
 
@@ -64,7 +64,7 @@ def test_narrow_scope_and_vacuity_are_shown():
 
 def test_unknown_gives_its_range_and_no_proof():
     proved = check("jaccard", "commutative")[0]
-    outcome = Outcome(proved.outcomes[0].claim, "whole", checked=12, tried=["z3"])
+    outcome = Verdict(proved.verdicts[0].claim, "whole", checked=12, tried=["z3"])
     result = Result(proved.measures, proved.definition, (outcome,))
     assert "unknown  no counterexample with M + N <= 12" in str(result)
     for shown in (result.to_text(), result.to_latex(), result._repr_html_()):

@@ -89,7 +89,7 @@ def test_the_map_and_other_domains(first, second, relation, phi, across):
     assert (
         data["map"][0] == "g" and abs(float(claimed.at(at(3, 4, 1, 1)) - expected.at(at(3, 4, 1, 1)))) < 1e-12
     )
-    for outcome in (*found.results[-1].outcomes, *found.map.identity.outcomes):
+    for outcome in (*found.results[-1].verdicts, *found.map.identity.verdicts):
         assert rules.check(outcome.claim.sequent(outcome.scope), outcome.proof) == []
     if across == "refuted":
         texts = [data[key]["formula"] for key in "fg"]

@@ -10,7 +10,7 @@ from stass_sym import check
 from stass_sym.kernel import rules
 from stass_sym.kernel.rules import Step
 from stass_sym.kernel.terms import Term, var
-from stass_sym.prover.decide import Outcome
+from stass_sym.prover.verdict import Verdict
 from stass_sym.render import derivation
 from stass_sym.render.document import Display, Math, pieces
 from stass_sym.render.terminal import text
@@ -194,8 +194,8 @@ def test_every_rule_of_the_kernel_can_be_told():
 
 
 def test_a_step_that_rests_on_the_solver_says_so():
-    claim = check("jaccard", "increasing-in-m")[0].outcomes[0].claim
-    outcome = Outcome(claim, "whole", Step("solver"), "real")
+    claim = check("jaccard", "increasing-in-m")[0].verdicts[0].claim
+    outcome = Verdict(claim, "whole", Step("solver"), "real")
     assert "rests on z3" in text(derivation.derivation(outcome, "naish"))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..display import Displayed
 from ..errors import InputError
-from ..prover.report import Report, check
+from ..prover.report import Report, report_on
 from ..theory.measure import Measure, several
 from ..theory.selection import Asked, select
 
@@ -38,6 +38,9 @@ class PropertyTable(Displayed):
     def __getitem__(self, name: str) -> Report:
         return self.reports[name]
 
+    def __bool__(self) -> bool:
+        return all(self.reports.values())
+
     @property
     def properties(self) -> list[str]:
         return [result.id for result in next(iter(self.reports.values()))]
@@ -47,7 +50,10 @@ class PropertyTable(Displayed):
         return {"properties": self.properties, "measures": measures}
 
     def to_frame(self) -> Any:
-        """A pandas DataFrame of verdicts, with the near misses in `attrs["holds_if"][measure][property]`."""
+        """A pandas DataFrame of verdicts, with the near misses in `attrs["holds_if"][measure][property]`.
+
+        `attrs["negated"][measure]` lists the properties for which a distance is judged as its negation.
+        """
         import pandas
 
         columns = {name: [result.verdict for result in report] for name, report in self.reports.items()}
@@ -57,6 +63,9 @@ class PropertyTable(Displayed):
         frame.attrs["holds_if"] = {
             name: {result.id: result.holds_if for result in report if result.holds_if}
             for name, report in self.reports.items()
+        }
+        frame.attrs["negated"] = {
+            name: [result.id for result in report if result.negated] for name, report in self.reports.items()
         }
         return frame
 
@@ -100,5 +109,7 @@ def table(
     if twice := [label for i, label in enumerate(labels) if label in labels[:i]]:
         raise InputError(f"two measures are called {twice[0]}: name one of them, as in other=FORMULA")
     chosen = select(properties, sets, built[0])
-    reports = (check(one, chosen, over, timeout, assume=assume, near_misses=near_misses) for one in built)
+    reports = (
+        report_on(one, chosen, over, timeout, assume, near_misses, beside_others=True) for one in built
+    )
     return PropertyTable(dict(zip(labels, reports, strict=True)), transpose)

@@ -1,66 +1,92 @@
-"""A report as a certificate file, which `verification` checks again without a search."""
+"""Results as a certificate file, which `verification` checks again without a search."""
 
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import InputError
 from ..kernel.terms import TRUE
+from ..syntax.printing import to_text
 from ..theory.measure import Measure
 from ..theory.selection import resolve, source
+from .formats import FORMAT, VERSION
 from .packing import Packer
-
-if TYPE_CHECKING:
-    from .report import Report
-    from .results import Result
-
-FORMAT, VERSION = "stass-certificate", 1
+from .report import Report
+from .results import Result, spelling
 
 
-def _proofs(result: Result, packer: Packer) -> list[dict[str, Any]]:
+def _proofs(result: Result, packer: Packer) -> dict[str, Any]:
     """One for each statement of the property."""
-    return [
-        {"scope": outcome.scope, "step": packer.step(outcome.proof)}
-        | ({} if outcome.claim.condition is TRUE else {"given": packer.term(outcome.claim.condition)})
-        for outcome in result.outcomes
-        if outcome.proof
-    ]
-
-
-def _entry(result: Result, packer: Packer) -> dict[str, Any]:
-    """Only what can be verified: an unknown verdict is left bare."""
-    stated = result.to_dict()
-    keys = ("verdict", "scope", "checked_by", "vacuous", "counterexample", "holds_if")
-    entry = {"property": source(result.definition)} | {key: stated[key] for key in keys if key in stated}
-    if proved := result if result.verdict == "proved" else result.near_miss:
-        entry |= {"checked_by": proved.checked_by, "proofs": _proofs(proved, packer)}
-    return entry | ({"negation": _entry(result.negation, packer)} if result.negation else {})
-
-
-def _reads_back(result: Result, measure: Measure) -> bool:
-    try:
-        return resolve(source(result.definition), measure).statements == result.definition.statements
-    except InputError:
-        return False
-
-
-def certificate(report: Report) -> str:
-    """The text of the file: JSON, with a line for each result."""
-    measure = Measure.from_dict(report.measure.to_dict())
-    if unnamed := [result.id for result in report if not _reads_back(result, measure)]:
-        raise InputError(
-            f"{unnamed[0]!r} cannot be saved, as a certificate names each property by its id or its text."
-            ' Write it as text, such as "f(tp+1, fp, fn-1, tn) > f(tp, fp, fn, tn)".'
+    proofs = []
+    for verdict in result.verdicts:
+        assert verdict.proof is not None
+        proof = {"scope": verdict.scope, "step": packer.step(verdict.proof)}
+        conditions = {"assumed": verdict.claim.condition, "given": verdict.claim.given}
+        proof |= {key: packer.term(c) for key, c in conditions.items() if c is not TRUE}
+        proofs.append(
+            proof | ({"witness": list(map(packer.term, verdict.witness))} if verdict.witness else {})
         )
-    packer, stated = Packer(), report.to_dict()
-    head = {"format": FORMAT, "version": VERSION, "measure": report.measure.to_dict(), "over": report.over}
-    head |= {"assume": stated["assume"]} if "assume" in stated else {}
-    results = ",\n".join(f"  {json.dumps(_entry(result, packer))}" for result in report)
+    return {"checked_by": result.checked_by, "proofs": proofs}
+
+
+def _entry(result: Result, subject: dict[str, Any], packer: Packer) -> dict[str, Any]:
+    """Only what can be verified: an unknown verdict is left bare."""
+    entry = subject | {"verdict": result.verdict}
+    if result.verdict == "proved":
+        entry |= {"scope": result.scope} | ({"vacuous": True} if result.vacuous else {})
+        return entry | _proofs(result, packer)
+    if result.counterexample is not None:
+        entry["counterexample"] = result.counterexample.to_dict()
+    if (near := result.near_miss) is not None and near.instance is not None:
+        entry |= {
+            "holds_if": to_text(near.given, spelling(near.notation)),
+            "instance": near.instance.to_dict(),
+        }
+        entry |= _proofs(near, packer)
+    return (
+        entry if result.negation is None else entry | {"negation": _entry(result.negation, subject, packer)}
+    )
+
+
+def _as_a_property(result: Result, measure: Measure) -> dict[str, Any]:
+    """By its id or its text, from which it must read back."""
+    try:
+        if resolve(text := source(result.definition), measure).statements == result.definition.statements:
+            return {"property": text} | ({"negated": True} if result.negated else {})
+    except InputError:
+        pass
+    raise InputError(
+        f"{result.id!r} cannot be saved, as a certificate names each property by its id or its text."
+        ' Write it as text, such as "f(tp+1, fp, fn-1, tn) > f(tp, fp, fn, tn)".'
+    )
+
+
+def certificate(found: Any) -> str:
+    """The text of the file: JSON, with a line for each result."""
+    results = [found] if isinstance(found, Result) else list(getattr(found, "results", ()))
+    if not results:
+        raise InputError("There is nothing to save: no claim was settled by a proof or a counterexample.")
+    packer, head = Packer(), {"format": FORMAT, "version": VERSION}
+    if isinstance(found, Report):
+        measure = Measure.from_dict(found.measure.to_dict())
+        head |= {"measure": found.measure.to_dict(), "over": found.over}
+        head |= (
+            {}
+            if found.condition is TRUE
+            else {"assume": to_text(found.condition, spelling(measure.notation))}
+        )
+        subjects = [_as_a_property(result, measure) for result in results]
+    else:
+        head["over"] = results[0].over
+        results = [replace(result, remedies=None) for result in results]
+        subjects = [{"claims": [packer.claim(v.claim) for v in result.verdicts]} for result in results]
+    entries = (_entry(result, subject, packer) for result, subject in zip(results, subjects, strict=True))
     lines = [f' "{key}": {json.dumps(value)}' for key, value in head.items()]
-    lines.append(f' "results": [\n{results}\n ]')
+    lines.append(' "results": [\n' + ",\n".join(f"  {json.dumps(entry)}" for entry in entries) + "\n ]")
     for key, table in (("terms", packer.terms), ("steps", packer.steps)):
         lines.append(f' "{key}": {json.dumps(table, separators=(",", ":"))}')
     return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from ..kernel.terms import M, N, Term, all_of, apply, m, n, substitute
-from ..theory.claims import Claim
+from ..kernel.exact import Undecided
+from ..kernel.terms import M, N, Term, all_of, apply, m, n, substitute, unequal
+from ..theory.claims import Assignment, Claim
 from ..theory.floats import Array, Estimate, Guesses
-from ..theory.properties import Statement
+from ..theory.tables import Table
 from .instances import Batch
 from .scatter import at_hand
 from .sweep import sweep
 
 _POSITIVE = (m > 0, n > 0, M > m, N > n)
 INTERIOR = all_of(*_POSITIVE)
-_RELATIONS = ("==", ">", "<", ">=", "<=", "!=")  # of two that leave the same instances, the first says so
+_RELATIONS = (">", "<", ">=", "<=", "!=")  # of two that leave the same instances, the first says so
 CONDITIONS = (
     *(all_of(*cells) for size in range(1, 5) for cells in combinations(_POSITIVE, size)),
     *(apply(relation, N * m, M * n) for relation in _RELATIONS),
-    *(apply(relation, M, N) for relation in _RELATIONS),
+    *(apply(relation, M, N) for relation in ("==", *_RELATIONS)),
+    *(M > 0, N > 0, all_of(M > 0, N > 0)),
 )
+_DEPENDENT = 1 << CONDITIONS.index(unequal(N * m, M * n))
 
 
 def in_cells(condition: Term) -> Term:
@@ -31,41 +35,60 @@ def in_cells(condition: Term) -> Term:
     return substitute(condition, {N * m: m * (N - n), M * n: n * (M - m), M > m: M - m > 0, N > n: N - n > 0})
 
 
-class _Met(NamedTuple):
+class _Bits(NamedTuple):
     bits: Array  # bit i is set where condition i holds
 
 
-def _met(variables: dict[Term, Estimate], _: None) -> _Met:
+def _at_a_table(variables: dict[Term, Estimate], _: None) -> _Bits:
     guesses = Guesses(variables)
-    return _Met(sum(guesses.truth(c).true.astype(np.int32) << i for i, c in enumerate(CONDITIONS)))
+    return _Bits(sum(guesses.truth(c).true.astype(np.int32) << i for i, c in enumerate(CONDITIONS)))
+
+
+class _Met(NamedTuple):
+    bits: Array  # the conditions that all the starting tables of each instance meet
+    dependent: Array  # where one of them has D != 0
+    strength: Array  # for each condition, the share of the instances that it rules out
 
 
 @lru_cache(128)
-def _met_by_all_tables(statement: Statement, batch: Batch) -> Array:
-    bits = np.full(batch.count, -1, dtype=np.int32)
-    for table in statement.tables:
-        bits &= batch.at(table, _met, None).bits
-    return bits
+def _met(starts: tuple[Table, ...], batch: Batch) -> _Met:
+    each = [np.broadcast_to(batch.at(table, _at_a_table, None).bits, batch.count) for table in starts]
+    bits = np.bitwise_and.reduce(each)
+    kept = np.array([np.count_nonzero(bits >> i & 1) for i in range(len(CONDITIONS))])
+    return _Met(bits, np.bitwise_or.reduce(each) & _DEPENDENT > 0, 1 - kept / max(batch.count, 1))
 
 
-@lru_cache(128)
-def _strength(statement: Statement, batch: Batch) -> Array:
-    """For each condition, the share of the instances that it rules out."""
-    bits = _met_by_all_tables(statement, batch)
-    return np.array(
-        [1 - np.count_nonzero(bits >> i & 1) / max(batch.count, 1) for i in range(len(CONDITIONS))]
-    )
+def promising(claims: list[Claim], over: str) -> Iterator[tuple[Term, Claim, Assignment]]:
+    """The conditions that rule out every failure in sight, weakest first, with an instance that each leaves.
 
-
-def promising(claims: list[Claim], over: str) -> list[Term]:
-    """The conditions that leave some instance and rule out every failure in sight, weakest first."""
-    alive, inhabited = (1 << len(CONDITIONS)) - 1, 0
-    strength = np.zeros(len(CONDITIONS))
+    A condition that leaves only independent tables says no more than D = 0, and is left out, unless the
+    property speaks of no others.
+    """
+    alive, strength, seen = (1 << len(CONDITIONS)) - 1, np.zeros(len(CONDITIONS)), []
     for batches in zip(*(at_hand(claim, over) for claim in claims), strict=True):
         for claim, batch in zip(claims, batches, strict=True):
-            if alive:
-                swept, bits = sweep(claim, batch, over), _met_by_all_tables(claim.statement, batch)
-                alive &= ~int(np.bitwise_or.reduce(bits[swept.wrong]))
-                inhabited |= int(np.bitwise_or.reduce(bits[swept.live & swept.sure & swept.apart]))
-                strength += _strength(claim.statement, batch)
-    return [CONDITIONS[i] for i in np.argsort(strength, kind="stable") if (alive & inhabited) >> int(i) & 1]
+            swept, met = sweep(claim, batch, over), _met(claim.statement.starts, batch)
+            if not (alive := alive & ~int(np.bitwise_or.reduce(met.bits[swept.wrong]))):
+                return
+            strength += met.strength
+            seen.append((claim, batch, met, swept.live & swept.sure & swept.apart))
+    needs_dependence = any(np.any(live & met.dependent) for _, _, met, live in seen)
+    for i in (int(i) for i in np.argsort(strength, kind="stable") if alive >> int(i) & 1):
+        candidates = (
+            (claim, batch.assignment(row))
+            for claim, batch, met, live in seen
+            for row in np.flatnonzero(live & (met.bits >> i & 1 > 0) & (met.dependent >= needs_dependence))[
+                :3
+            ]
+        )
+        if found := next(
+            (c for c in candidates if _holds(c[0]._replace(given=CONDITIONS[i]), c[1], over)), None
+        ):
+            yield CONDITIONS[i], *found
+
+
+def _holds(claim: Claim, assignment: Assignment, over: str) -> bool:
+    try:
+        return claim.truth_at(assignment, over, True)
+    except Undecided:
+        return False

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..kernel.rules import Sequent, Step
 from ..kernel.terms import TRUE, Term, all_of, conjuncts, defined, equal
-from ..theory.claims import Claim, extras
+from ..theory.claims import Claim
 from ..theory.floats import Floats
-from ..theory.properties import Statement, f
+from ..theory.statements import Statement, f
 from ..theory.tables import P
 from .scatter import at_hand
 from .search import Search
@@ -45,8 +45,10 @@ def _in_turn(search: Search, cells: list[Term], claim: Sequent) -> Step | None:
 
 
 def by_confinement(search: Search, source: Claim, claim: Sequent) -> Step | None:
-    formula, statement = source.formulas[0], source.statement
-    if len(source.formulas) > 1 or defined(formula) is TRUE:
+    statement = source.statement
+    if statement.space.kind != "domain" or len(source.formulas) != 1:
+        return None
+    if defined(formula := source.formulas[0]) is TRUE:
         return None
     bounds = {
         cell: most for cell, most in _confined(formula, source.ranges).items() if claim.whole or not most
@@ -58,6 +60,6 @@ def by_confinement(search: Search, source: Claim, claim: Sequent) -> Step | None
     step = Step("lemma", (tuple(P), given, fact, *(call.args for call in statement.calls)))
     first = [cell for cell, most in bounds.items() if most][:1]
     cells = [point.put_in(cell) for cell in first for point in statement.points]
-    scales = [Step("whole", (x,)) for x in extras(statement) if cells]  # often this leaves only s = 1
+    scales = [Step("whole", (x,)) for x in statement.space.scales if cells]  # often this leaves only s = 1
     rest = partial(search.chain, steps=scales, then=partial(_in_turn, search, cells))
     return search.take(claim, step, search.prove, rest)

@@ -1,26 +1,28 @@
-"""Verdicts on whole properties, with near misses. Properties that share a statement share its outcome."""
+"""Verdicts on whole properties, with near misses. Properties that share a statement share its verdict."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from ..kernel.terms import TRUE, Term, all_of
+from ..theory.axioms import is_an_axiom, takes_higher_as_better
 from ..theory.claims import Claim
 from ..theory.measure import Measure
-from ..theory.properties import CORE, Property
+from ..theory.properties import CORE
+from ..theory.statements import Property
 from .budget import Clock, collector_at_rest
 from .conditions import INTERIOR, in_cells, promising
-from .decide import BRIEF, FULL, IN_PASSING, QUICK, Decision, Methods, Outcome, decide
+from .decide import BRIEF, FULL, IN_PASSING, QUICK, SMALL, Schedule, decide, run
+from .decision import Decision
 from .plans import is_on_a_curve
-from .results import Result
+from .results import Instance, Result
 from .sweep import fails
-
-MAX_UNSETTLED = 2  # conditions that may be left unknown before the search for a near miss ends
+from .verdict import Verdict
 
 
 class Examiner:
-    """Examines one measure, or two for a property that compares them. `timeout` is per property."""
+    """Examines the measures that some properties call. `timeout` is per property."""
 
     def __init__(
         self,
@@ -28,100 +30,104 @@ class Examiner:
         over: str = "whole",
         condition: Term = TRUE,
         timeout: float = 10,
-        methods: Methods = FULL,
+        schedule: Schedule = FULL,
+        ranges: Term = TRUE,
     ) -> None:
+        """`ranges` bound any parameters that the measures do not."""
         self.measures, self.over, self.condition, self.timeout = measures, over, condition, timeout
-        self.methods = methods
-        self.ranges = all_of(*(measure.ranges for measure in measures))
-        self.known: dict[Claim, Outcome] = {}
-        self.near_misses: dict[Claim, Outcome] = {}
+        self.schedule = schedule
+        self.ranges = all_of(*(measure.ranges for measure in measures), ranges)
+        self.known: dict[Claim, Verdict] = {}
 
-    def claims(self, definition: Property, extra: Term = TRUE) -> list[Claim]:
-        formulas, condition = tuple(measure.term for measure in self.measures), all_of(self.condition, extra)
-        return [Claim(statement, formulas, condition, self.ranges) for statement in definition.statements]
+    def claims(self, definition: Property, given: Term = TRUE) -> list[Claim]:
+        formulas = tuple(measure.term for measure in self.measures)
+        return [Claim(one, formulas, self.condition, self.ranges, given) for one in definition.statements]
 
     def verdict(self, definition: Property, clock: Clock | None = None) -> Result:
         """The property, with no near miss."""
         clock = clock or Clock(self.timeout)
         claims = self.claims(definition)
-        decisions = {c: Decision(c, self.over, clock, least=True) for c in claims if c not in self.known}
-        outcomes = [self.known[c] if c in self.known else decisions[c].outcome for c in claims]
+        decisions = {c: Decision(c, self.over, clock) for c in claims if c not in self.known}
         # A statement that is easy to refute should not wait for another that is hard to prove.
-        for methods in (("small",), BRIEF, self.methods):
-            for decision in decisions.values():
-                decision.run(methods)
-            if failed := [outcome for outcome in outcomes if outcome.counterexample]:
+        for schedule in ((SMALL,), BRIEF, self.schedule):
+            verdicts = {c: self.known[c] if c in self.known else run(decisions[c], schedule) for c in claims}
+            if failed := [verdict for verdict in verdicts.values() if verdict.counterexample]:
                 break
-        self.known |= {o.claim: o for o in outcomes if o.verdict != "unknown" or not failed}
-        return Result(self.measures, definition, tuple(failed or outcomes), self.condition)
+        self.known |= {c: v for c, v in verdicts.items() if v.status != "unknown" or not failed}
+        return Result(
+            self.measures, definition, tuple(failed or map(verdicts.__getitem__, claims)), self.condition
+        )
 
-    def _under_condition(self, plain: Claim, claim: Claim, clock: Clock) -> Outcome:
-        if plain in self.known and self.known[plain].proof:
-            return self.known[plain]
-        if claim not in self.near_misses:
-            # A near miss is worth less effort, and least where two signs must be matched.
-            statement = claim.statement
-            methods = (
-                QUICK
-                if statement.conclusion.op != "same"
-                else BRIEF
-                if is_on_a_curve(statement)
-                else IN_PASSING
-            )
-            self.near_misses[claim] = decide(claim, self.over, clock, methods, least=False)
-        return self.near_misses[claim]
-
-    def examine(self, definition: Property, clock: Clock | None = None, distances: bool = True) -> Result:
+    def examine(self, definition: Property, clock: Clock | None = None) -> Result:
         """The property and, if it fails, the weakest simple condition under which it holds."""
         clock = clock or Clock(self.timeout)
         result = self.verdict(definition, clock)
         if result.verdict != "refuted":
             return result
-        return replace(result, remedies=partial(self._remedies, result, clock.left, distances))
+        return replace(result, remedies=partial(self._remedies, result, clock.left))
 
-    def _remedies(
-        self, refuted: Result, seconds: float, distances: bool
-    ) -> tuple[Result | None, Result | None]:
-        clock = Clock(seconds)
+    @cached_property
+    def negated(self) -> Examiner:
+        """Of -f."""
+        options = {key: getattr(self, key) for key in ("over", "condition", "timeout", "schedule")}
+        other = Examiner(-self.measures[0], **options)
+        other.is_of_a_distance = False
+        return other
+
+    @cached_property
+    def is_of_a_distance(self) -> bool:
+        """Whether -f is monotone, if only under a simple condition, and f is not."""
+        monotone, clock = CORE["monotone"], Clock(self.timeout)
+        if self.measures[0].is_distance:
+            return True
+        for claim in self.claims(monotone, INTERIOR):
+            opposite = claim._replace(formulas=(-claim.formulas[0],))
+            if decide(opposite, self.over, clock, (SMALL,), least=False).counterexample:
+                return False
+        result = self.negated.examine(monotone, clock)
+        return bool(result or result.near_miss)
+
+    def _remedies(self, refuted: Result, seconds: float) -> tuple[Result | None, Result | None]:
+        clock, definition = Clock(seconds), refuted.definition
         with collector_at_rest():
             near_miss = self._near_miss(refuted, clock)
-            may_be_a_distance = distances and near_miss is None and refuted.definition == CORE["monotone"]
-            return near_miss, self._negation(refuted.definition, clock) if may_be_a_distance else None
+            if not (takes_higher_as_better(definition) and self.is_of_a_distance):
+                return near_miss, None
+            negation = self.negated.examine(definition, clock)
+            return near_miss, negation if negation or negation.near_miss or is_an_axiom(definition) else None
+
+    def _under_condition(self, claim: Claim, clock: Clock) -> Verdict:
+        if (plain := self.known.get(claim._replace(given=TRUE))) and plain.theorem:
+            return plain
+        if claim not in self.known:
+            # A near miss is worth less effort, and least where two signs must be matched.
+            statement = claim.statement
+            matching = BRIEF if is_on_a_curve(statement) else IN_PASSING
+            schedule = matching if statement.conclusion.op == "same" else QUICK
+            self.known[claim] = decide(claim, self.over, clock, schedule, least=False)
+        return self.known[claim]
 
     def _near_miss(self, refuted: Result, clock: Clock) -> Result | None:
-        definition = refuted.definition
-        failures = [o for o in refuted.outcomes if o.counterexample]
-        unsettled = 0
-        for extra in promising(self.claims(definition), self.over):
-            claims = self.claims(definition, extra)
-            if unsettled >= MAX_UNSETTLED or clock.left <= 0:
+        definition, plain = refuted.definition, self.claims(refuted.definition)
+        failures = [(v.claim, v.counterexample) for v in refuted.verdicts if v.counterexample]
+        for given, of, instance in () if plain[0].has_means else promising(plain, self.over):
+            if clock.left <= 0:
                 break
-            bound = claims[0].condition
-            if any(
-                fails(o.claim._replace(condition=bound), o.counterexample or {}, self.over) for o in failures
-            ):
+            if any(fails(claim._replace(given=given), found, self.over) for claim, found in failures):
                 continue
-            outcomes = []
-            for plain, claim in zip(self.claims(definition), claims, strict=True):
-                outcomes.append(self._under_condition(plain, claim, clock))
-                if not outcomes[-1].proof:
+            verdicts = []
+            for claim in self.claims(definition, given):
+                verdicts.append(self._under_condition(claim, clock))
+                if not verdicts[-1].theorem:
                     break
-            shown = extra if refuted.measure.notation == "naish" else in_cells(extra)
-            found = Result(self.measures, definition, tuple(outcomes), bound, extra_condition=shown)
-            if found.verdict == "proved" and not found.vacuous:
-                return found
-            failures += [o for o in outcomes if o.counterexample]
-            unsettled += found.verdict == "unknown"
+            else:
+                shown = given if refuted.notation == "naish" else in_cells(given)
+                verdicts = [
+                    replace(v, has_instance=v.has_instance or v.claim.statement == of.statement)
+                    for v in verdicts
+                ]
+                return Result(
+                    self.measures, definition, tuple(verdicts), self.condition, shown, Instance(of, instance)
+                )
+            failures += [(v.claim, v.counterexample) for v in verdicts if v.counterexample]
         return None
-
-    def _negation(self, definition: Property, clock: Clock) -> Result | None:
-        """A distance is not monotone, but its negation is: everywhere, or but for some zero cells."""
-        inside = self.claims(definition, INTERIOR)
-        if any(
-            decide(c._replace(formulas=(-c.formulas[0],)), self.over, clock, ("small",), False).counterexample
-            for c in inside
-        ):
-            return None
-        negated = Examiner(-self.measures[0], over=self.over, condition=self.condition)
-        result = negated.examine(definition, clock, distances=False)
-        return result if result.verdict == "proved" or result.near_miss else None

@@ -7,6 +7,7 @@ hunt takes random lines of instances, bisects each to such a place, and tests ev
 from __future__ import annotations
 
 from fractions import Fraction
+from itertools import combinations
 from math import isqrt
 
 import numpy as np
@@ -14,13 +15,13 @@ import numpy as np
 from ..kernel.calculus import derivative
 from ..kernel.signs import gap
 from ..kernel.terms import ONE, SIGNS, Term, constant, substitute, subterms
-from ..theory.claims import Claim, extras
+from ..theory.claims import Assignment, Claim
 from ..theory.floats import Array, Floats
 from ..theory.tables import P, Table
 from .budget import Clock
 from .charts import sides
-from .instances import Assignment, Batch, parameter_values
-from .scatter import CELLS, STEPS, Columns, are_instances, draw, instances, magnitudes, place
+from .instances import Batch, parameter_values, searched
+from .scatter import STEPS, Columns, are_instances, axes, draw, instances, magnitudes, place
 from .sweep import Sweep, fails
 
 LINES, MAX_CRITICAL = 300, 60
@@ -29,9 +30,10 @@ _roots = np.frompyfunc(isqrt, 1, 1)
 
 def special_values(claim: Claim) -> tuple[int, ...]:
     """Whole numbers at and beside the formula's constants, their reciprocals and their roots."""
-    constants = {
-        Fraction(max(c, -c)) for t in subterms(*claim.formulas, claim.condition) if (c := constant(t))
-    }
+    parts = subterms(
+        *claim.formulas, claim.condition, claim.statement.conclusion, *claim.statement.hypotheses
+    )
+    constants = {Fraction(max(c, -c)) for t in parts if (c := constant(t))}
     sizes = {int(c if c > 1 else c**-1) for c in constants} | {
         part for c in constants for part in c.as_integer_ratio()
     }
@@ -65,18 +67,19 @@ def _middle(a: Array, b: Array) -> Array:
 class _Hunt:
     def __init__(self, claim: Claim, over: str, clock: Clock) -> None:
         self.claim, self.over, self.clock = claim, over, clock
+        self.statement = searched(claim)
         self.random = np.random.default_rng(1)
         self.special = special_values(claim)
         self.critical = _critical_terms(claim)
         self.rows = parameter_values(claim.parameters, claim.ranges)
 
     def draw(self, count: int, reach: float) -> Columns:
-        return draw(extras(self.claim.statement), self.rows, self.random, count, reach, self.special)
+        return draw(self.statement.space, self.rows, self.random, count, reach, self.special)
 
     def test(self, coordinates: Columns, exactly: int) -> Assignment | None:
         """A failure among these instances. So many of those that floats cannot settle are done exactly."""
         self.clock.tick()
-        batch = instances(self.claim.statement, coordinates, self.over)
+        batch = instances(self.statement, coordinates, self.over)
         swept = Sweep(self.claim, batch, self.over)
         found = swept.first_failure(swept.wrong, self.clock, 8)
         for doubts in (swept.suspect, swept.doubtful) if found is None and exactly else ():
@@ -86,23 +89,23 @@ class _Hunt:
         return None if found is None else batch.assignment(found)
 
     def signs(self, coordinates: Columns) -> Array:
-        batch = Batch(place(self.claim.statement, coordinates, self.over))
+        batch = Batch(place(self.statement, coordinates, self.over))
         floats = Floats(batch.variables)
         signs = np.sign([np.broadcast_to(floats.estimate(term).value, batch.count) for term in self.critical])
-        return np.where(are_instances(self.claim.statement, batch), signs, np.nan)
+        return np.where(are_instances(self.statement, batch), signs, np.nan)
 
     def follow(self, start: Columns, reach: float) -> tuple[Assignment | None, Columns]:
         """Bisect along one coordinate of each start. Returns a failure, and the places reached."""
-        axes = [*CELLS, *STEPS[: 2 * len(self.claim.statement.points) - 2], *extras(self.claim.statement)]
-        axis = self.random.integers(0, len(axes), LINES)
+        free = axes(self.statement.space)
+        axis = self.random.integers(0, len(free), LINES)
 
         def at(values: Array) -> Columns:
-            return start | {v: np.where(axis == i, values, start[v]) for i, v in enumerate(axes)}
+            return start | {v: np.where(axis == i, values, start[v]) for i, v in enumerate(free)}
 
-        near = np.choose(axis, [start[v] for v in axes])
+        near = np.choose(axis, [start[v] for v in free])
         other = self.draw(LINES, reach)
         far = np.choose(
-            axis, [other[v] if v in STEPS else magnitudes(self.random, LINES, 2 * reach) for v in axes]
+            axis, [other[v] if v in STEPS else magnitudes(self.random, LINES, 2 * reach) for v in free]
         )
         signs = self.signs(start)
         changes = signs * self.signs(at(far)) < 0
@@ -146,24 +149,25 @@ def hunt(claim: Claim, over: str, clock: Clock) -> Assignment | None:
 
 def shrink(claim: Claim, found: Assignment, over: str, clock: Clock) -> Assignment:
     """A smaller counterexample nearby, by lowering one cell or one variable at a time."""
-    points = claim.statement.points
-    ms, ns = [point.m for point in points], [point.n for point in points]
-    groups = [[P.M], [P.N], [P.M, *ms], [P.N, *ns], *([P.M, x] for x in ms), *([P.N, x] for x in ns)]
-    groups += [[x] for x in (*ms, *ns, *extras(claim.statement))]
+    space = claim.statement.space
+    # The counts alternate between the base set and the rest. Equations often tie those of one kind.
+    ms, ns = space.counts[::2], space.counts[1::2]
+    groups = [g for size in (1, 2) for column in (ms, ns) for g in combinations(column, size)]
+    groups = [*dict.fromkeys((*groups, ms, ns)), *((x,) for x in space.scales)]
     tries = 1500
 
     def moved(changes: Assignment) -> bool:
         nonlocal found, tries
         tries -= 1
         better = tries > 0 and clock.left > 0 and any(found[v] != x for v, x in changes.items())
-        if better := better and fails(claim, found | changes, over):
-            found = found | changes
+        if better := better and fails(claim, {**found, **changes}, over):
+            found = {**found, **changes}
         return better
 
     before = None
     while before != found:
         before = found
-        for group in ([P.M, P.N, *ms, *ns], [P.M, *ms], [P.N, *ns]):
+        for group in (space.counts, ms, ns):
             for divisor in (1000, 10, 3, 2, 1):
                 while moved({v: found[v] // divisor for v in group}):
                     pass

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import count, product
@@ -11,18 +11,19 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..kernel.exact import Evaluation
-from ..kernel.terms import Rational, Term, all_of, constant, substitute, subterms
-from ..theory.claims import Claim, extras, frame
+from ..kernel.terms import Rational, Term, all_of, conjuncts, constant, defined, substitute, subterms
+from ..theory.claims import Assignment, Claim, frame
 from ..theory.floats import Array, Estimate, Floats, Guesses, estimate_of
-from ..theory.properties import Statement
-from ..theory.tables import P, Q, Table, k, s, t
+from ..theory.spaces import Space
+from ..theory.statements import Statement, has_calls
+from ..theory.tables import P, Table, k, s, t
 
-Assignment = dict[Term, Rational]
-Rows = tuple[tuple[tuple[Term, Rational], ...], ...]  # settings of s, t, k and the parameters
+Rows = tuple[tuple[tuple[Term, Rational], ...], ...]  # settings of the scales and the parameters
 T = TypeVar("T", bound=tuple)
 
-FIRST_SIZES = range(2, 6)  # of M + N: nearly every false claim fails here
+FIRST_SIZE = 5  # nearly every false claim fails on no more cases than this
 MAX_INSTANCES = 150_000  # in the exhaustive search of one claim
+SIFTED = 10  # combinations of independent tables that cost as much as one instance
 MAX_SIZE = 40
 _SCALES = (2, 3, 10, 1000, 10**9)
 _PAIRS = (
@@ -41,7 +42,6 @@ _PAIRS = (
     (1, 1),
 )
 _PARAMETERS = (1, 2, Fraction(1, 2), 0, 3, -1, Fraction(1, 3), Fraction(3, 4), Fraction(1, 100), 100)
-_TO_FIRST = {Q.m: P.m, Q.n: P.n}
 
 
 def exact(value: Any) -> Rational:
@@ -49,8 +49,29 @@ def exact(value: Any) -> Rational:
     return int(value) if value.denominator == 1 else value
 
 
-def is_free_of_f(term: Term) -> bool:
-    return all(part.op not in ("f", "g") for part in subterms(term))
+@lru_cache(128)
+def searched(claim: Claim) -> Statement:
+    """The statement whose instances are searched.
+
+    A property's instances serve for every measure. A statement on free tables has measures of its own, so
+    its hypotheses are written out, and can narrow the search.
+    """
+    if claim.statement.space.kind != "tables" or claim.has_means:
+        return claim.statement
+    values = claim.values
+    needs = (*map(defined, values.values()), *(substitute(h, values) for h in claim.assumptions[1:]))
+    return claim.statement._replace(hypotheses=conjuncts(all_of(*needs)))
+
+
+@lru_cache(128)
+def needs(statement: Statement) -> tuple[Term, ...]:
+    """What an instance must meet, whatever the measures are."""
+    plain = [h for h in statement.hypotheses if not has_calls(h)]
+    return conjuncts(all_of(*map(defined, plain), *plain, *frame(statement)))
+
+
+def may_meet(conditions: Iterable[Term], variables: dict[Term, Estimate], count: int) -> Array:
+    return np.broadcast_to(~Guesses(variables).truth(all_of(*conditions)).false, count)
 
 
 @lru_cache(64)
@@ -70,7 +91,7 @@ def parameter_values(parameters: tuple[Term, ...], ranges: Term) -> Rows:
 
 def settings(claim: Claim, over: str) -> Rows:
     """The values of s, t, k and the parameters that the exhaustive search tries on each domain."""
-    names = extras(claim.statement)
+    names = claim.statement.space.scales
     scales = (*_SCALES, Fraction(1, 2)) if over == "real" else _SCALES
     axes: list[list[tuple]] = []
     if s in names and t in names:
@@ -87,15 +108,11 @@ class Batch:
 
     def __init__(self, columns: dict[Term, Array]) -> None:
         self.columns = columns
-        self.count = len(columns[P.M])
+        self.count = len(next(iter(columns.values())))
 
     @cached_property
     def variables(self) -> dict[Term, Estimate]:
         return {v: estimate_of(column) for v, column in self.columns.items()}
-
-    @cached_property
-    def size(self) -> Array:
-        return self.variables[P.M].value + self.variables[P.N].value
 
     def assignment(self, i: int) -> Assignment:
         return {v: exact(column[i]) for v, column in self.columns.items()}
@@ -111,13 +128,14 @@ class Batch:
 
 
 class _Grid(Batch):
-    """Every point of some domains, under each setting. Its results are shared between statements."""
+    """Every table of some sizes, under each setting. Its results are shared between statements."""
 
-    def __init__(self, sizes: range, over: str, rows: Rows) -> None:
-        domains = [(a, size - a) for size in sizes for a in range(1, size)]
-        self.blocks = [_points(a, b, over) for a, b in domains]
+    def __init__(self, sizes: range, least: int, over: str, rows: Rows) -> None:
+        """`least` is the smallest M or N."""
+        domains = [(a, size - a) for size in sizes for a in range(least, size + 1 - least)]
+        self.domains = [_points(a, b, over) for a, b in domains]
         self.points = [
-            (*domain, *point) for domain, block in zip(domains, self.blocks, strict=True) for point in block
+            (*domain, *point) for domain, own in zip(domains, self.domains, strict=True) for point in own
         ]
         self.rows = rows
         columns = dict(zip(P, np.tile(np.array(self.points, dtype=float).T, len(rows)), strict=True))
@@ -132,13 +150,18 @@ class _Grid(Batch):
         return self.tables[table]
 
     @cached_property
+    def floats(self) -> Floats:
+        return Floats(self.variables)
+
+    @cached_property
     def pairs(self) -> Array:
-        starts = np.cumsum([0, *map(len, self.blocks)])
-        blocks = [
-            np.indices((len(b), len(b))).reshape(2, -1) + at
-            for b, at in zip(self.blocks, starts, strict=False)
+        """Of points on one domain."""
+        starts = np.cumsum([0, *map(len, self.domains)])
+        pairs = [
+            np.indices((len(own), len(own))).reshape(2, -1) + at
+            for own, at in zip(self.domains, starts, strict=False)
         ]
-        return np.concatenate(blocks, axis=1)
+        return np.concatenate(pairs, axis=1)
 
 
 def _points(rows: int, columns: int, over: str) -> list[tuple[Rational, Rational]]:
@@ -157,59 +180,79 @@ _on_grid = lru_cache(128)(Batch.at)
 
 
 class Exhaustive(Batch):
-    """Every instance of a statement on some sizes of domain, simplest first."""
+    """Every instance of a statement of some sizes, simplest first. `index` has each block's row of a grid."""
 
     def __init__(self, statement: Statement, sizes: range, over: str, rows: Rows) -> None:
-        self.grid = grid = _grid(sizes, over, rows)
-        self.plain = _grid(
-            sizes, over, tuple(dict.fromkeys(tuple(e for e in row if e[0] not in (s, t, k)) for row in rows))
-        )
-        self.statement = statement
-        width = len(grid.points)
-        pairs = grid.pairs if len(statement.points) == 2 else np.tile(np.arange(width), (2, 1))
+        self.space = space = statement.space
+        on_a_domain, several = space.kind == "domain", len(space.blocks) > 1
+        over = over if on_a_domain or (over == "real" and not several) else "whole"
+        shape = (range(space.least, sizes.stop) if several and not on_a_domain else sizes, on_a_domain, over)
+        self.grid = grid = _grid(*shape, rows)
+        unscaled = (tuple(e for e in row if e[0] not in space.scales) for row in rows)
+        self.plain = _grid(*shape, tuple(dict.fromkeys(unscaled)))
+        early = [h for h in needs(statement) if h.free.issubset(space.counts)]
+        index = grid.pairs if statement.has_two_points else self._combined(sizes, early)
+        self.combinations = index.shape[1]
         if statement.compares_rankings:  # it holds of a point and itself, and the order is immaterial
-            pairs = pairs[:, pairs[0] < pairs[1]]
-        needs = all_of(*filter(is_free_of_f, (*statement.hypotheses, *frame(statement))))
-        early = all_of(*(h for h in needs.args if h.free <= {*P, *Q}))
-        self.index = pairs
-        self.index = pairs = pairs[
-            :, np.broadcast_to(Guesses(self._gathered()).truth(early).true, pairs.shape[1])
+            index = index[:, index[0] < index[1]]
+        index = index[:, may_meet(early, self._gathered(index), index.shape[1])]
+        index = (index[:, None, :] + len(grid.points) * np.arange(len(rows))[:, None]).reshape(len(index), -1)
+        variables = self._gathered(index)
+        late = (h for h in needs(statement) if h not in early)
+        keep = np.flatnonzero(may_meet(late, variables, index.shape[1]))
+        fractional = sum(variables[v].value[keep] % 1 > 0 for v in space.counts) > 0
+        self.index = index[
+            :, keep[np.lexsort((fractional, Floats(variables).estimate(space.size).value[keep]))]
         ]
-        self.index = (pairs[:, None, :] + width * np.arange(len(rows))[:, None]).reshape(2, -1)
-        variables = self._gathered()
-        keep = np.flatnonzero(np.broadcast_to(Guesses(variables).truth(needs).true, self.index.shape[1]))
-        fractional = (
-            sum(variables[v].value[keep] % 1 > 0 for point in statement.points for v in point[2:]) > 0
-        )
-        sizes_ = (variables[P.M].value + variables[P.N].value)[keep]
-        self.index = self.index[:, keep[np.lexsort((fractional, sizes_))]]
         self.count = self.index.shape[1]
-        self.variables = self._gathered()
+        self.variables = self._gathered(self.index)
 
-    def _gathered(self) -> dict[Term, Estimate]:
-        source = self.grid.variables
-        first = {v: take(estimate, self.index[0]) for v, estimate in source.items()}
-        return first | {v: take(source[w], self.index[1]) for v, w in _TO_FIRST.items()}
+    def _combined(self, sizes: range, conditions: list[Term]) -> Array:
+        """Each choice of a table for each block, of these sizes in all. A block is sifted before it joins."""
+        grid, blocks, width = self.grid, self.space.blocks, len(self.grid.points)
+        totals = grid.floats.estimate(P.M + P.N).value[:width]
+        index, used = np.zeros((0, 1), dtype=int), np.zeros(1)
+        for left, block in reversed(list(enumerate(reversed(blocks)))):
+            own = [substitute(h, block) for h in conditions if h.free.issubset(block)]
+            rows = np.flatnonzero(may_meet(own, grid.variables, grid.count)[:width])
+            low = np.searchsorted(totals[rows], (0 if left else sizes.start) - used)
+            counts = np.maximum(np.searchsorted(totals[rows], sizes.stop - used) - low, 0)
+            earlier = np.repeat(np.arange(len(used)), counts)
+            chosen = rows[np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts - low, counts)]
+            index, used = np.vstack([index[:, earlier], chosen]), used[earlier] + totals[chosen]
+        return index
+
+    def _gathered(self, index: Array) -> dict[Term, Estimate]:
+        found = {v: take(x, index[0]) for v, x in self.grid.variables.items() if v not in P}
+        for block, rows in zip(self.space.blocks, index, strict=True):
+            found |= {v: take(self.grid.floats.estimate(term), rows) for v, term in block.items()}
+        return found
 
     def assignment(self, i: int) -> Assignment:
         points = self.grid.points
-        row, first = divmod(int(self.index[0, i]), len(points))
-        values = dict(zip(P, map(exact, points[first]), strict=True)) | dict(self.grid.rows[row])
-        if len(self.statement.points) == 2:
-            values |= dict(zip(Q[2:], map(exact, points[self.index[1, i] % len(points)][2:]), strict=True))
+        values = dict(self.grid.rows[self.index[0, i] // len(points)])
+        for block, row in zip(self.space.blocks, self.index[:, i], strict=True):
+            at = Evaluation(dict(zip(P, map(exact, points[row % len(points)]), strict=True)))
+            values |= {v: exact(at.value(term)) for v, term in block.items()}
         return values
 
     def at(self, table: Table, compute: Callable[[dict[Term, Estimate], Any], T], what: Any) -> T:
-        first = _as_first(table)
-        index = self.index[0 if first == table else 1]
-        if len(self.plain.rows) == 1 and all(term.free.isdisjoint((s, t, k)) for term in first):
-            return take(_on_grid(self.plain, first, compute, what), index % len(self.grid.points))
-        return take(_on_grid(self.grid, first, compute, what), index)
+        if (found := _in_one_block(self.space, table)) is None:
+            return super().at(table, compute, what)
+        index, table = self.index[found[0]], found[1]
+        if len(self.plain.rows) == 1 and all(term.free.isdisjoint(self.space.scales) for term in table):
+            return take(_on_grid(self.plain, table, compute, what), index % len(self.grid.points))
+        return take(_on_grid(self.grid, table, compute, what), index)
 
 
 @lru_cache(256)
-def _as_first(table: Table) -> Table:
-    return Table(*(substitute(term, _TO_FIRST) for term in table))
+def _in_one_block(space: Space, table: Table) -> tuple[int, Table] | None:
+    """The block that settles a table, if one does, and the table in that block's M, N, m, n."""
+    used = {v for term in table for v in term.free if v in space.counts}
+    for i, block in enumerate(space.blocks):
+        if used <= {*block, P.M, P.N}:
+            return i, Table(*(substitute(term, block) for term in table))
+    return None
 
 
 def take(arrays: T, index: Array) -> T:
@@ -219,21 +262,26 @@ def take(arrays: T, index: Array) -> T:
 _small, _large = lru_cache(128)(Exhaustive), lru_cache(12)(Exhaustive)
 
 
-def exhaustive(claim: Claim, over: str) -> Iterator[tuple[range, Batch]]:
-    """Batches of ever larger domains, until the instances number about MAX_INSTANCES."""
-    rows = settings(claim, over)
-    statement = claim.statement
-    two = len(statement.points) == 2
+def _more(statement: Statement, over: str, level: int, settings: int) -> int:
+    """How many sizes the level after this one takes."""
+    if len(statement.space.blocks) == 1:
+        return 8
+    if not statement.has_two_points:
+        return 2 if level < 2 and len(statement.space.blocks) == 2 else 1
+    if level or over != "whole":
+        return 1
     # Equations leave few instances in each domain, so more domains can be taken at a time.
-    sparse = (
-        over == "whole" and len(rows) == 1 and (not two or any(h.op == "==" for h in statement.hypotheses))
-    )
-    sizes, work = FIRST_SIZES if over != "real" else FIRST_SIZES[:-1], 0
+    return 8 if settings == 1 and any(h.op == "==" for h in statement.hypotheses) else 3
+
+
+def exhaustive(claim: Claim, over: str) -> Iterator[tuple[range, Batch]]:
+    """Batches of ever larger instances, until they number about MAX_INSTANCES."""
+    rows, statement = settings(claim, over), searched(claim)
+    sizes, work = range(max(statement.space.least, 1), FIRST_SIZE + (over != "real")), 0
     for level in count() if rows else ():
         batch = (_small if level < 2 else _large)(statement, sizes, over, rows)
         yield sizes, batch
-        work += max(batch.count, batch.grid.pairs.shape[1] if two else 0)
-        more = 8 if not two or (sparse and level == 0) else 3 if level == 0 and over == "whole" else 1
-        sizes = range(sizes.stop, min(sizes.stop + more, MAX_SIZE + 1))
+        work += max(batch.count, batch.combinations // (1 if statement.has_two_points else SIFTED))
+        sizes = range(sizes.stop, min(sizes.stop + _more(statement, over, level, len(rows)), MAX_SIZE + 1))
         if work > MAX_INSTANCES or not sizes:
             return

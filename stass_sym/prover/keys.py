@@ -12,7 +12,7 @@ from ..kernel.rules import Sequent, Step
 from ..kernel.terms import M, N, Term, equal, m, n, substitute
 from ..theory.claims import Claim
 from ..theory.floats import Array
-from ..theory.properties import Statement, f
+from ..theory.statements import Statement, f
 from ..theory.tables import TO_SECOND, P, Q, Table, of_both_points
 from .scatter import at_hand
 from .search import Search

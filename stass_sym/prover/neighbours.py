@@ -10,11 +10,11 @@ from functools import lru_cache
 import numpy as np
 
 from ..kernel.terms import Rational, Term
-from ..theory.claims import Claim
+from ..theory.claims import Assignment, Claim
 from ..theory.floats import Guesses
 from ..theory.tables import TO_SECOND, P, Q
 from .budget import Clock
-from .instances import Assignment, Batch, settings, take
+from .instances import Batch, settings, take
 from .sweep import Sweep, evaluated
 
 Domains = tuple[tuple[int, int], ...]

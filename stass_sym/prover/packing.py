@@ -1,4 +1,4 @@
-"""Terms and proofs as two JSON tables, in which each row refers to earlier rows by position.
+"""Terms, claims and proofs as two JSON tables, in which each row refers to earlier rows by position.
 
 Unpacking is trusted. The kernel takes terms to be well formed, so nothing else may reach it.
 """
@@ -6,16 +6,21 @@ Unpacking is trusted. The kernel takes terms to be well formed, so nothing else 
 from __future__ import annotations
 
 import re
-from fractions import Fraction
 from functools import cache
 from inspect import Parameter, signature
+from itertools import combinations
 from typing import Any
 
 from ..errors import InputError
 from ..kernel.rules import RULES, Step
-from ..kernel.terms import CONDITIONS, Rational, Term, num, subterms, var
+from ..kernel.terms import CONDITIONS, TRUE, Term, all_of, num, subterms, var
+from ..syntax.printing import to_text
+from ..theory.assignments import read_number
+from ..theory.claims import Claim
+from ..theory.spaces import DOMAIN, TABLE_NAMES, THREE_SETS, tables
+from ..theory.statements import Statement, called, has_calls
+from ..theory.tables import P, Table
 
-MAX_DIGITS = 1000  # of a numerator or a denominator
 MAX_DEPTH = 200  # of a term, and of a proof
 MAX_SIZE = 10**7  # nodes of a term, written out as a tree
 MAX_STEPS = 10**5  # of a proof, written out as a tree
@@ -52,18 +57,6 @@ def _sort(item: Term | tuple[Term, ...]) -> str:
     return "?" if len(sorts) > 1 else sorts.pop().upper() if sorts else "_"
 
 
-def read_number(written: Any) -> Rational:
-    """An integer, or a string such as "5/3"."""
-    digits = rf"\d{{1,{MAX_DIGITS}}}"
-    if type(written) not in (int, str) or not re.fullmatch(
-        rf"-?{digits}(/(?!0){digits})?", str(written), re.A
-    ):
-        raise InputError(
-            f'{written!r:.40} is not an integer or a fraction such as "5/3", of up to {MAX_DIGITS} digits'
-        )
-    return num(Fraction(written)).value
-
-
 class Packer:
     def __init__(self) -> None:
         self.terms: list[Any] = []
@@ -88,9 +81,17 @@ class Packer:
             self.steps.append([step.rule, terms, proofs])
         return self._steps[key]
 
+    def claim(self, claim: Claim) -> dict[str, Any]:
+        statement = claim.statement
+        found: dict[str, Any] = {"space": [statement.within.kind, *statement.within.names]}
+        found["measures"] = dict(zip(statement.names, map(self.term, claim.formulas), strict=False))
+        found |= {"conclusion": self.term(statement.conclusion)}
+        found |= {"hypotheses": list(map(self.term, statement.hypotheses))}
+        return found | {key: self.term(getattr(claim, key)) for key in ("condition", "ranges", "given")}
 
-def row_of(table: list, position: Any) -> Any:
-    if type(position) is not int or not 0 <= position < len(table):
+
+def _row(table: list, position: Any) -> Any:
+    if type(position) is not int or not 0 <= position < len(table) or table[position] is None:
         raise InputError(f"{position!r:.40} is not the position of an earlier row")
     return table[position]
 
@@ -99,16 +100,16 @@ def _term(row: Any, terms: list[Term]) -> Term:
     match row:
         case ["num", str(written)]:
             return num(read_number(written))
-        case ["var", str(name)] if re.fullmatch(r"(\$|[^\W\d])[\w']{0,100}", name):
+        case ["var", str(name)] if re.fullmatch(r"(\$|[^\W\d])[\w'.]{0,100}", name):
             return var(name)
-        case [str(op), *positions] if op in _OPERANDS:
-            args = tuple(row_of(terms, position) for position in positions)
-            if re.fullmatch(_OPERANDS[op], "".join(map(_sort, args))):
+        case [str(op), *positions] if op in _OPERANDS or re.fullmatch(r"@[^\W\d]\w{0,100}", op):
+            args = tuple(_row(terms, position) for position in positions)
+            if re.fullmatch(_OPERANDS.get(op, "xxxx"), "".join(map(_sort, args))):
                 return Term(op, args)
     raise InputError(f"{row!r:.60} is not a well-formed term")
 
 
-def unpack_terms(rows: list) -> list[Term]:
+def _terms(rows: list) -> list[Term]:
     terms: list[Term] = []
     depths: dict[Term, int] = {}
     for row in rows:
@@ -119,19 +120,18 @@ def unpack_terms(rows: list) -> list[Term]:
     return terms
 
 
-def _step(row: Any, terms: list[Term], steps: list[Step]) -> Step:
+def _step(row: Any, terms: list, steps: list[Step]) -> Step:
     match row:
         case [str(rule), list(positions), list(proofs)] if rule in RULES or rule == "solver":
             given = tuple(
-                tuple(row_of(terms, i) for i in p) if isinstance(p, list) else row_of(terms, p)
-                for p in positions
+                tuple(_row(terms, i) for i in p) if isinstance(p, list) else _row(terms, p) for p in positions
             )
             if re.fullmatch(_arguments(rule), "".join(map(_sort, given))):
-                return Step(rule, given, tuple(row_of(steps, position) for position in proofs))
+                return Step(rule, given, tuple(_row(steps, position) for position in proofs))
     raise InputError(f"{row!r:.60} is not a well-formed step")
 
 
-def unpack_steps(rows: list, terms: list[Term]) -> list[Step]:
+def _steps(rows: list, terms: list) -> list[Step]:
     steps: list[Step] = []
     depths: list[int] = []
     sizes: list[int] = []
@@ -142,3 +142,83 @@ def unpack_steps(rows: list, terms: list[Term]) -> list[Step]:
         if depths[-1] > MAX_DEPTH or sizes[-1] > MAX_STEPS:
             raise InputError(f"a proof is past the limit of {MAX_DEPTH} levels or {MAX_STEPS:,} steps")
     return steps
+
+
+_SPACES = {
+    (space.kind, *space.names): space
+    for space in (
+        DOMAIN,
+        THREE_SETS,
+        *(tables(*x) for size in (1, 2, 3) for x in combinations(TABLE_NAMES, size)),
+    )
+}
+
+
+class Unpacker:
+    def __init__(self, terms: list, steps: list) -> None:
+        self._with_calls = _terms(terms)
+        calling: set[Term] = set()
+        for term in self._with_calls:
+            if called(term) or not calling.isdisjoint(term.args):
+                calling.add(term)
+        # Only a claim's statement may call a measure: the kernel does not know what a call means.
+        self._terms = [None if term in calling else term for term in self._with_calls]
+        self._steps = _steps(steps, self._terms)
+
+    def step(self, position: Any) -> Step:
+        return _row(self._steps, position)
+
+    def term(self, position: Any) -> Term:
+        return _row(self._terms, position)
+
+    def quantity(self, position: Any) -> Term:
+        return _of_sort(self.term(position), "x")
+
+    def claim(self, saved: dict[str, Any]) -> Claim:
+        if (space := _SPACES.get(tuple(map(str, saved["space"])))) is None:
+            raise InputError(f"{saved['space']!r:.60} is not a space")
+        parts = [_row(self._with_calls, i) for i in (saved["conclusion"], *saved["hypotheses"])]
+        conclusion, *hypotheses = (_of_sort(part, "c") for part in parts)
+        statement = Statement(conclusion, tuple(hypotheses), space, tuple(saved["measures"]))
+        formulas = tuple(map(self.quantity, saved["measures"].values()))
+        condition, ranges, given = (
+            _of_sort(self.term(saved[x]), "c") for x in ("condition", "ranges", "given")
+        )
+        claim = Claim(statement, formulas, condition, ranges, given)
+        is_closed = all(
+            term.free <= {*variables, *claim.parameters}
+            for terms, variables in (
+                (parts, space.variables),
+                ((*formulas, condition, given), P),
+                ([ranges], ()),
+            )
+            for term in terms
+        )
+        if not is_closed or any(
+            called(c) not in statement.names or any(map(has_calls, c.args)) for c in statement.calls
+        ):
+            raise InputError("a claim has a variable or a measure that nothing declares")
+        return claim
+
+
+def _of_sort(term: Term, sort: str) -> Term:
+    if _sort(term) != sort:
+        raise InputError("a number stands for a condition, or a condition for a number")
+    return term
+
+
+def claim_text(claim: Claim) -> str:
+    """All that a claim says, in a line."""
+    statement, space = claim.statement, claim.statement.space
+    names = {
+        c: f"{called(c)}({', '.join(map(to_text, Table(*c.args).cells.values()))})" for c in statement.calls
+    }
+    conditions = (
+        (all_of(*statement.hypotheses, claim.ranges), "if {}"),
+        (claim.given, "from tables with {}"),
+    )
+    conditions += ((claim.condition, "among tables with {}"),)  # type: ignore[assignment]
+    words = [to_text(statement.conclusion, names=names)]
+    words += [form.format(to_text(c, names=names)) for c, form in conditions if c is not TRUE]
+    words += [f"{name} = {to_text(x)}" for name, x in zip(statement.names, claim.formulas, strict=True)]
+    return ", ".join(words + ["on domains with both classes"] * (space.kind == "domain"))

@@ -21,7 +21,7 @@ from ..kernel.terms import (
     var,
 )
 from ..theory.claims import Claim
-from ..theory.properties import Statement
+from ..theory.statements import Statement
 from ..theory.tables import IN_CELLS, TO_SECOND, P
 from . import charts
 from .confinement import by_confinement
@@ -67,7 +67,7 @@ def _signed_divisors(formula: Term, claim: Sequent) -> Iterator[Term]:
 
 def directly(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The general tactic. It writes only the first point in cells, so some signs are shown beforehand."""
-    if len(source.statement.points) < 2 or claim.goal.op != "same":
+    if not source.statement.has_two_points or claim.goal.op != "same":
         return search.prove(claim)
     formula = source.formulas[0]
     facts = [fact for each in source.formulas for fact in _signed_in_cells(each)]
@@ -81,7 +81,7 @@ def directly(search: Search, source: Claim, claim: Sequent) -> Step | None:
 
 def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """Cases on which point has the larger m, n or m ± n. On whole tables the gap is then at least 1."""
-    if len(source.statement.points) < 2 or not charts.sides(claim.goal):
+    if not source.statement.has_two_points or not charts.sides(claim.goal):
         return None
     # Solving a non-linear equation gives fractions, and with them the loss of what is whole.
     linear = tuple(h for h in claim.hypotheses if h.op != "==" or h in claim.frame)

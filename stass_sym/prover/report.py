@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from typing import Any
@@ -13,14 +13,17 @@ from ..errors import InputError
 from ..kernel.terms import FALSE, TRUE, Term, all_of, defined, equal
 from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
-from ..theory.claims import Claim, valid_over
+from ..theory.axioms import is_an_axiom, takes_higher_as_better
+from ..theory.claims import Claim
 from ..theory.measure import Measure
 from ..theory.points import is_met_somewhere
-from ..theory.properties import Property, Statement, f, lookup
+from ..theory.properties import lookup
 from ..theory.selection import select
+from ..theory.spaces import valid_over
+from ..theory.statements import Property, Statement, f
 from ..theory.tables import P
 from .budget import Clock, collector_at_rest
-from .decide import decide
+from .decide import PROOF, decide
 from .examiner import Examiner
 from .gaps import undefined_where
 from .results import Result, spelling
@@ -28,7 +31,7 @@ from .results import Result, spelling
 
 @dataclass(frozen=True, repr=False)
 class Report(Displayed):
-    """A sequence of results, which may also be looked up by property id."""
+    """A sequence of results, which may also be looked up by property id. It is true only if each is."""
 
     measure: Measure
     over: str
@@ -40,6 +43,9 @@ class Report(Displayed):
 
     def __len__(self) -> int:
         return len(self.results)
+
+    def __bool__(self) -> bool:
+        return all(self.results)
 
     def __contains__(self, id: object) -> bool:
         return any(result.id == id for result in self.results)
@@ -57,7 +63,7 @@ class Report(Displayed):
 
     def to_dict(self) -> dict[str, Any]:
         def text(term: Term) -> str:
-            return to_text(term, spelling(self.measure))
+            return to_text(term, spelling(self.measure.notation))
 
         found: dict[str, Any] = {"formula": text(self.measure.term)}
         found |= {"name": self.measure.name} if self.measure.name else {}
@@ -86,7 +92,7 @@ def require_a_value(measure: Measure, timeout: float) -> None:
     """`Measure` refuses what is evidently defined nowhere. It can take a proof to see that."""
     if not is_met_somewhere(all_of(measure.ranges, defined(measure.term))):
         anywhere = Claim(Statement(FALSE, (equal(f(P), f(P)),)), (measure.term,), ranges=measure.ranges)
-        if decide(anywhere, "real", Clock(min(timeout, 1)), ("prove",)).proof:
+        if decide(anywhere, "real", Clock(min(timeout, 1)), (PROOF,)).theorem:
             raise InputError(f"{measure} is defined nowhere: no table meets all that its parts need.")
 
 
@@ -108,9 +114,29 @@ def check(
     `assume` restricts the tables, as in "fp > 0, fn > 0".
     """
     measure = Measure(measure, **options)
+    return report_on(measure, select(properties, sets, measure), over, timeout, assume, near_misses)
+
+
+def report_on(
+    measure: Measure,
+    properties: list[Property],
+    over: str,
+    timeout: float | None,
+    assume: str | None,
+    near_misses: bool,
+    beside_others: bool = False,
+) -> Report:
+    """A distance is negated for the axioms that take higher as better; `beside_others`, for the core too."""
     condition = assumed(assume, measure)
     require_a_value(measure, valid_timeout(timeout))
     examiner = Examiner(measure, over=valid_over(over), condition=condition, timeout=valid_timeout(timeout))
-    examine = examiner.examine if near_misses else examiner.verdict
+
+    def result(definition: Property) -> Result:
+        negated = measure.is_distance and takes_higher_as_better(definition)
+        negated = negated and (beside_others or is_an_axiom(definition))
+        own = examiner.negated if negated else examiner
+        found = own.examine(definition) if near_misses else own.verdict(definition)
+        return replace(found, negated=True) if negated else found
+
     with collector_at_rest():
-        return Report(measure, over, condition, tuple(map(examine, select(properties, sets, measure))))
+        return Report(measure, over, condition, tuple(map(result, properties)))

@@ -1,12 +1,13 @@
 """Random instances of a statement: large, lopsided, near the edges and near each other.
 
-An instance is drawn as free coordinates (the four cells, the step to the second point, and s, t, k),
+An instance is drawn as free coordinates (cells, the step to a second point of the domain, and scales),
 and then moved so that the statement's equations hold.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import islice
@@ -14,15 +15,16 @@ from operator import add, mul
 
 import numpy as np
 
-from ..kernel.normal import is_rational, rational_form
+from ..kernel.normal import TooLarge, is_rational, rational_form
 from ..kernel.signs import gap
-from ..kernel.terms import Term, all_of, var
-from ..theory.claims import Claim, extras, frame
-from ..theory.floats import Array, Guesses
-from ..theory.properties import Statement
+from ..kernel.terms import Term, var
+from ..theory.claims import Claim
+from ..theory.floats import Array
+from ..theory.spaces import Space
+from ..theory.statements import Statement
 from ..theory.tables import P, Q
 from .charts import linear_parts
-from .instances import Batch, Rows, exhaustive, is_free_of_f, parameter_values
+from .instances import Batch, Rows, exhaustive, may_meet, needs, parameter_values, searched
 
 Columns = dict[Term, Array]  # of Python numbers, so that nothing overflows
 CELLS = tp, fp, fn, tn = tuple(map(var, ("tp", "fp", "fn", "tn")))
@@ -45,14 +47,11 @@ def magnitudes(random: np.random.Generator, count: int, reach: float, special: t
     return values
 
 
-def draw(
-    scales: tuple[Term, ...],
-    rows: Rows,
-    random: np.random.Generator,
-    count: int,
-    reach: float,
-    special: tuple[int, ...] = (),
+def _one_table(
+    scales: tuple[Term, ...], random: np.random.Generator, count: int, reach: float, special: tuple[int, ...]
 ) -> Columns:
+    """Four cells, a step from them that keeps M and N, and the scales."""
+
     def some() -> Array:
         return magnitudes(random, count, reach, special)
 
@@ -71,6 +70,30 @@ def draw(
         columns[step] = np.where(random.random(count) < 0.6, near, anywhere)
     along = np.minimum(b, some())
     columns |= {step: np.where(kind < 0.08, along * unit, columns[step]) for step, unit in ((dm, c), (dn, d))}
+    return columns
+
+
+def axes(space: Space) -> tuple[Term, ...]:
+    """The coordinates in which instances are drawn."""
+    return (*CELLS, *STEPS[: len(space.counts) - 4], *space.scales) if P.M in space.counts else space.counts
+
+
+def draw(
+    space: Space,
+    rows: Rows,
+    random: np.random.Generator,
+    count: int,
+    reach: float,
+    special: tuple[int, ...] = (),
+) -> Columns:
+    columns = first = _one_table(space.scales, random, count, reach, special)
+    if P.M not in space.counts:
+        columns, step = {}, (first[dm], first[dn], -first[dm], -first[dn])
+        for block in space.blocks:  # after the first, each is on its domain, or holds it, or is independent
+            own, kind = _one_table((), random, count, reach, special), random.random(count) * bool(columns)
+            for v, cell, change in zip(block, CELLS, step, strict=True):
+                near = first[cell] + np.where(kind < 0.35, change * bool(columns), own[cell])
+                columns[v] = np.where(kind < 0.5, near, own[cell])
     columns[_GRAIN] = random.integers(0, 1 << 16, count)
     chosen = random.integers(0, len(rows), count)
     for i, (parameter, _) in enumerate(rows[0]):
@@ -89,24 +112,29 @@ def _polynomial(term: Term, columns: Columns) -> Array:
 def _equations(statement: Statement) -> list[tuple[Term, Term, Term]]:
     """(x, a, b) with a x + b = 0, for each equation among the hypotheses that can be solved in turn."""
     solved: list[tuple[Term, Term, Term]] = []
+    movable = [x for x in reversed(statement.space.counts) if x not in P[:2]]
     for hypothesis in statement.hypotheses:
-        if hypothesis.op == "==" and is_rational(hypothesis):
+        with suppress(TooLarge):
+            if hypothesis.op != "==" or not is_rational(hypothesis):
+                continue
             factors = [f for f, power in rational_form(gap(hypothesis)).powers if power > 0]
             choices = {x: (x, a, b) for f in factors[-1:] for x, a, b in linear_parts(f)}
             used = frozenset().union(*(a.free | b.free | {x} for x, a, b in solved))
-            solved += [choices[x] for x in (Q.n, Q.m, P.n, P.m) if x in choices and x not in used][:1]
+            solved += [choices[x] for x in movable if x in choices and x not in used][:1]
     return solved
 
 
 def place(statement: Statement, coordinates: Columns, over: str) -> Columns:
     """The values of the statement's variables. Some rows may not be instances."""
-    c = coordinates
+    c, space = coordinates, statement.space
+    sizes, least = space.counts, int(space.kind == "domain")
     columns = {v: column for v, column in c.items() if v not in (*CELLS, *STEPS, _GRAIN)}
-    columns |= {P.M: np.maximum(c[tp] + c[fn], 1), P.N: np.maximum(c[fp] + c[tn], 1), P.m: c[tp], P.n: c[fp]}
-    if len(statement.points) == 2:
+    if P.M in sizes:
+        columns |= {P.M: np.maximum(c[tp] + c[fn], least), P.N: np.maximum(c[fp] + c[tn], least)}
+        columns |= {P.m: c[tp], P.n: c[fp]}
+    if statement.has_two_points:
         columns |= {Q.m: c[tp] + c[dm], Q.n: c[fp] + c[dn]}
-    sizes = [v for v in (*P, Q.m, Q.n) if v in columns]
-    for bit, point in enumerate(statement.points if over == "integral" else ()):
+    for bit, point in enumerate(statement.points if over == "integral" and least else ()):
         swap = c[_GRAIN] >> bit & 1 == 1
         a, b = columns[point.m], columns[point.n]
         columns[point.m] = np.where(swap, _as_fraction(columns[P.M] * b, columns[P.N]), a)
@@ -122,17 +150,12 @@ def place(statement: Statement, coordinates: Columns, over: str) -> Columns:
     if over == "real":
         grain = np.array([1, 2, 3, 4, 10, 100, 10**4, 10**9], dtype=object)
         columns |= {v: _as_fraction(columns[v], grain[c[_GRAIN] % 8]) for v in sizes}
-        columns |= {v: _as_fraction(columns[v], grain[c[_GRAIN] // 8 % 8]) for v in extras(statement)}
+        columns |= {v: _as_fraction(columns[v], grain[c[_GRAIN] // 8 % 8]) for v in space.scales}
     return columns
 
 
 def are_instances(statement: Statement, batch: Batch) -> Array:
-    return Guesses(batch.variables).truth(_needs(statement)).true
-
-
-@lru_cache(64)
-def _needs(statement: Statement) -> Term:
-    return all_of(*filter(is_free_of_f, (*statement.hypotheses, *frame(statement))))
+    return may_meet(needs(statement), batch.variables, batch.count)
 
 
 def instances(statement: Statement, coordinates: Columns, over: str) -> Batch:
@@ -142,19 +165,19 @@ def instances(statement: Statement, coordinates: Columns, over: str) -> Batch:
 
 
 @lru_cache(32)
-def _drawn(scales: tuple[Term, ...], rows: Rows, count: int) -> Columns:
-    return draw(scales, rows, np.random.default_rng(0), count, 7)
+def _drawn(space: Space, rows: Rows) -> Columns:
+    count = 800 if len(space.blocks) > 1 else 300
+    return draw(space, rows, np.random.default_rng(0), count, 7)
 
 
 @lru_cache(128)
 def _pool(statement: Statement, rows: Rows, over: str) -> Batch:
-    count = 800 if len(statement.points) == 2 else 300
-    return instances(statement, _drawn(extras(statement), rows, count), over)
+    return instances(statement, _drawn(statement.space, rows), over)
 
 
 def pool(claim: Claim, over: str) -> Batch:
     """The same few hundred instances for every measure."""
-    return _pool(claim.statement, parameter_values(claim.parameters, claim.ranges), over)
+    return _pool(searched(claim), parameter_values(claim.parameters, claim.ranges), over)
 
 
 def at_hand(claim: Claim, over: str, levels: int = 1) -> Iterator[Batch]:

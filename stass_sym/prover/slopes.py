@@ -23,6 +23,7 @@ from ..kernel.terms import (
     subterms,
 )
 from ..theory.claims import Claim
+from ..theory.statements import called
 from ..theory.tables import P, Table
 from . import charts
 from .samples import samples
@@ -75,13 +76,15 @@ def _turning_points(claim: Sequent, h: Term, speeds: tuple[Term, ...]) -> tuple[
 def by_derivative(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The two tables lie on a line, along which the derivative has one sign."""
     conclusion = source.statement.conclusion
-    if conclusion.op not in (">", ">=", "<", "<=") or any(side.op != "f" for side in conclusion.args):
+    if conclusion.op not in (">", ">=", "<", "<=") or not called(conclusion.args[0]):
+        return None
+    if conclusion.args[0].op != conclusion.args[1].op:
         return None
     end, start = (Table(*side.args) for side in conclusion.args)
     if (line := _line(claim, start, end)) is None:
         return None
     speeds, length = line
-    h = source.formulas[0]
+    h = source.formula(conclusion.args[0])
     dM, dN, dm, dn = (c.value for c in speeds)
     cells = ((m, ZERO, dm), (n, ZERO, dn), (M, m, dM - dm), (N, n, dN - dn))
     inside = [*A_TABLE, *(a > b for a, b, speed in cells if speed)]
@@ -92,7 +95,7 @@ def by_derivative(search: Search, source: Claim, claim: Sequent) -> Step | None:
     table = Sequent(tuple(P), frozenset(), (*A_TABLE, (M - m) + (N - n) >= 0), claim.goal)
     generic = _turning_points(table, h, speeds)
     v = charts.fresh(claim, "vwz")
-    for within in dict.fromkeys((all_of(*inside, source.condition), all_of(*inside))):
+    for within in dict.fromkeys((all_of(*inside, source.condition, source.given), all_of(*inside))):
         path = (h, tuple(P), speeds, tuple(start), tuple(end), length, v, conjuncts(within), generic)
         step = Step("slope", path)
         # The derivative's sign is the likeliest part to fail, and the cheapest to try.

@@ -9,15 +9,45 @@ import numpy as np
 
 from ..kernel.exact import Undecided
 from ..kernel.terms import TRUE, Term, all_of
-from ..theory.claims import Claim
-from ..theory.floats import Array, Estimate, Floats, Guesses, Truth
+from ..theory.baseline import MEAN
+from ..theory.claims import Assignment, Claim
+from ..theory.floats import EPSILON, Array, Estimate, Floats, Guesses, Truth, estimate_of
+from ..theory.statements import called, has_calls
 from ..theory.tables import P, Q, Table
 from .budget import Clock
-from .instances import Assignment, Batch, is_free_of_f
+from .instances import Batch
+
+MAX_ARRANGEMENTS = 40  # in a mean that floats work out
 
 
 def _estimate(variables: dict[Term, Estimate], term: Term) -> Estimate:
     return Floats(variables).estimate(term)
+
+
+def _mean(variables: dict[Term, Estimate], formula_and_condition: tuple[Term, Term]) -> Estimate:
+    """Over the tables with the same margins. It is left without a value where they are many."""
+    formula, condition = formula_and_condition
+    M, N, m, n = (variables[v].value for v in P)
+    tp, most = np.maximum(m + n - N, 0), np.minimum(M, m + n)
+    weight = np.where((most - tp < MAX_ARRANGEMENTS) & (M + N < 1e7), 1.0, np.nan)
+    total = error = weights = np.zeros_like(weight)
+    for _ in range(int(np.max((most - tp)[weight == 1], initial=0)) + 1):
+        floats = Floats(variables | {P.m: estimate_of(tp), P.n: estimate_of(fp := m + n - tp)})
+        value = floats.estimate(formula)
+        weight = np.where(floats.guessing().truth(condition).false, np.nan, weight)
+        total, weights = total + weight * value.value, weights + weight
+        with np.errstate(invalid="ignore"):
+            error = error + np.where(
+                weight > 0, weight * (value.bound + 200 * EPSILON * np.abs(value.value)), 0
+            )
+        weight, tp = weight * fp * (M - tp) / ((tp + 1) * (N - fp + 1)), np.minimum(tp + 1, most)
+    return Estimate(total / weights, error / weights)
+
+
+def _value(claim: Claim, batch: Batch, call: Term) -> Estimate:
+    if called(call) == MEAN:
+        return batch.at(Table(*call.args), _mean, (claim.formula(call), claim.condition))
+    return batch.at(Table(*call.args), _estimate, claim.formula(call))
 
 
 def _guess(variables: dict[Term, Estimate], condition: Term) -> Truth:
@@ -27,12 +57,14 @@ def _guess(variables: dict[Term, Estimate], condition: Term) -> Truth:
 def evaluated(claim: Claim, batch: Batch, tables: Sequence[Table]) -> tuple[dict[Term, Estimate], Array]:
     """The value of each call at these tables, and the instances on which they may all count."""
     calls = (call for call in claim.statement.calls if call.args in tables)
-    values = {call: batch.at(Table(*call.args), _estimate, claim.formula(call)) for call in calls}
+    values = {call: _value(claim, batch, call) for call in calls}
     live = np.ones(batch.count, dtype=bool)
     for estimate in values.values():
         live &= ~np.isnan(estimate.value)
     for table in () if claim.condition is TRUE else tables:
         live &= ~batch.at(table, _guess, claim.condition).false
+    for table in () if claim.given is TRUE else set(claim.statement.starts).intersection(tables):
+        live &= ~batch.at(table, _guess, claim.given).false
     return values, live
 
 
@@ -55,15 +87,19 @@ class Sweep:
         self.sure = np.ones(batch.count, dtype=bool)
         for estimate in values.values():
             self.sure &= np.isfinite(estimate.bound)
-        if on_f := [h for h in statement.hypotheses if not is_free_of_f(h)]:
+        if on_f := [h for h in statement.hypotheses if has_calls(h)]:
             self.live &= ~self.floats.truth(all_of(*on_f)).false
         self.truth = self.floats.truth(statement.conclusion)
         self.wrong = self.live & self.truth.false
 
     @cached_property
+    def size(self) -> Array:
+        return self.floats.estimate(self.claim.statement.space.size).value
+
+    @cached_property
     def apart(self) -> Array:
         """Where the two points differ, if there are two."""
-        if len(self.claim.statement.points) < 2:
+        if not self.claim.statement.has_two_points:
             return np.True_
         variables = self.batch.variables
         return (variables[P.m].value != variables[Q.m].value) | (variables[P.n].value != variables[Q.n].value)
@@ -96,14 +132,14 @@ class Sweep:
         return found if earlier is None else earlier
 
     def least_failure(self, clock: Clock, thorough: bool, most: int | None = None) -> int | None:
-        """A failure with least M + N. Unless `thorough`, None says only that no likely instance fails.
+        """A failure of least size. Unless `thorough`, None says only that no likely instance fails.
 
         With `most`, only so many of the smaller instances that floats leave in doubt are settled.
         """
         found = self.some_failure(clock)
         if found is None and not thorough:
             return None
-        smaller = True if found is None else self.batch.size < self.batch.size[found]
+        smaller = True if found is None else self.size < self.size[found]
         earlier = self.first_failure((self.doubtful | self.wrong) & smaller, clock, most)
         return found if earlier is None else earlier
 

@@ -1,13 +1,13 @@
-"""`verify`: check certificate files again, with the kernel alone. This module is trusted.
+"""`verify`: check certificate files again, with no search.
 
 Each claim is rebuilt from what a reader of the file sees: the formula, the property, the points and
-the conditions. The file's terms and steps serve only as hints to the kernel.
+the conditions. The file's terms and steps serve only as hints to the kernel. A claim that is itself given
+as terms is printed from them.
 """
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -15,32 +15,26 @@ from typing import Any, NamedTuple
 
 from ..display import Displayed
 from ..errors import InputError
-from ..kernel import rules
 from ..kernel.exact import Undecided
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Sequent
-from ..kernel.terms import CONDITIONS, FALSE, TRUE, Rational, Term, all_of, defined
+from ..kernel.terms import CONDITIONS, FALSE, TRUE, Term, all_of, defined
+from ..kernel.theorems import Theorem
 from ..syntax.reading import read_condition
-from ..theory.claims import OVER, Claim, extras, is_table, valid_over
+from ..theory import assignments
+from ..theory.baseline import CONSTANT_MEAN, sufficient
+from ..theory.claims import Claim
 from ..theory.measure import Measure
-from ..theory.properties import Property
 from ..theory.selection import resolve
+from ..theory.spaces import OVER, Space, valid_over
 from ..theory.tables import P
-from .certificates import FORMAT, VERSION
-from .packing import read_number, row_of, unpack_steps, unpack_terms
+from . import formats, solver
+from .packing import Unpacker, claim_text
 
 MAX_BYTES = 20 * 10**6
+SOLVER_SECONDS = 30
 STATUSES = CONFIRMED, NOT_REPLAYED, REJECTED = "confirmed", "not-replayed", "rejected"
-
-# The keys of each kind of object and their types. Those that may be None may be left out.
-_HEAD = {"format": str, "version": int, "measure": dict, "over": str, "assume": str | None}
-_FILE = _HEAD | {"results": list, "terms": list, "steps": list}
-_MEASURE = {"formula": str, "params": list} | dict.fromkeys(("name", "notation", "undefined"), str | None)
-_PROOF = {"scope": str, "step": int, "given": int | None}
-_RESULT = {"property": str, "verdict": str}
-_REFUTED = _RESULT | {"counterexample": dict, "negation": dict | None}
-_NEAR_MISS = _REFUTED | {"holds_if": str, "checked_by": str, "proofs": list}
-_PROVED = _RESULT | {"scope": str, "checked_by": str, "vacuous": bool | None, "proofs": list}
+Entry = dict[str, Any]
 
 
 class Checked(NamedTuple):
@@ -56,7 +50,7 @@ class Checked(NamedTuple):
 class VerifiedFile(Displayed):
     topic = "verification"
     path: str
-    measure: Measure
+    measure: Measure | None
     over: str
     assume: str | None
     claims: tuple[Checked, ...]
@@ -64,7 +58,7 @@ class VerifiedFile(Displayed):
     def to_dict(self) -> dict[str, Any]:
         found = {
             "path": self.path,
-            "measure": self.measure.to_dict(),
+            "measure": self.measure and self.measure.to_dict(),
             "over": self.over,
             "assume": self.assume,
         }
@@ -89,147 +83,129 @@ class Verification(Displayed):
         return {"counts": self.counts, "files": [file.to_dict() for file in self.files]}
 
 
-def _fields(found: Any, types: dict[str, Any], what: str) -> dict[str, Any]:
-    """An object with no key besides these, so that nothing is shown that is not checked."""
-    if not isinstance(found, dict):
-        raise InputError(f"{what} is not a JSON object")
-    for key in found | types:
-        if key not in types:
-            raise InputError(f"{what} has the unexpected key {key!r:.40}")
-        if not isinstance(found.get(key), types[key]):
-            raise InputError(f"{what} lacks {key!r}, or has the wrong kind of value for it")
-    return found
-
-
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) < len(pairs):
-        raise InputError("an object has the same key twice")
-    return found
-
-
-def _document(data: str | bytes) -> dict[str, Any]:
-    try:
-        document = json.loads(data, object_pairs_hook=_once_each)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"it is not valid JSON, or is cut short ({error!s:.100})") from None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError("it is not a certificate. `stass check MEASURE --save FILE` writes one")
-    if (version := document.get("version")) != VERSION:
-        raise InputError(
-            f"it is in version {version!r:.20} of the format, and this stass_sym reads version {VERSION}."
-            " Use the release that wrote it, or save it again"
-        )
-    return _fields(document, _FILE, "the file")
-
-
-def _instance(example: dict[str, Any], claim: Claim) -> dict[Term, Rational] | None:
-    """The values of the claim's variables, if the counterexample gives just those."""
-    points, parameters = example.get("points"), example.get("parameters", {})
-    sizes, tables = (P.M, P.N, *extras(claim.statement)), claim.statement.points
-    if not (
-        set(example) - {"points", "parameters"} == {v.value for v in sizes}
-        and isinstance(parameters, dict)
-        and set(parameters) == {v.value[1:] for v in claim.parameters}
-        and isinstance(points, list)
-        and [isinstance(point, list) and len(point) for point in points] == [2] * len(tables)
-    ):
-        return None
-    written = {v: example[v.value] for v in sizes} | {v: parameters[v.value[1:]] for v in claim.parameters}
-    for table, point in zip(tables, points, strict=True):
-        written |= {table.m: point[0], table.n: point[1]}
-    return {v: read_number(value) for v, value in written.items()}
+def _measure(saved: Any) -> Measure:
+    if not all(isinstance(x, str) for x in formats.fields(saved, formats.MEASURE, "the measure")["params"]):
+        raise InputError("the measure's parameters are not text")
+    return Measure.from_dict(saved)
 
 
 class _Replay:
     def __init__(self, document: dict[str, Any]) -> None:
-        saved = _fields(document["measure"], _MEASURE, "the measure")
-        if not all(isinstance(declared, str) for declared in saved["params"]):
-            raise InputError("the measure's parameters are not text")
-        self.measure, self.over = Measure.from_dict(saved), valid_over(document["over"])
-        self.assumed = self.condition(document.get("assume"))
-        self.terms = unpack_terms(document["terms"])
-        self.steps = unpack_steps(document["steps"], self.terms)
+        self.measure = None if document.get("measure") is None else _measure(document["measure"])
+        self.over, self.assume = valid_over(document["over"]), document.get("assume")
+        self.rows = Unpacker(document["terms"], document["steps"])
 
-    def condition(self, text: str | None) -> Term:
-        names = tuple(v.value[1:] for v in self.measure.parameters)
-        return TRUE if text is None else read_condition(text, None, names)
+    def subject(self, entry: Entry, negated: bool) -> tuple[str, list[Claim]]:
+        """What to call a result, and the claims that it is about."""
+        if "claims" in entry:
+            claims = [self.rows.claim(formats.fields(c, formats.CLAIM, "a claim")) for c in entry["claims"]]
+            if not claims or negated or self.assume:
+                raise InputError("a result given as terms has some claims, and holds all that they assume")
+            return "; and ".join(map(claim_text, claims)), claims
+        if (measure := self.measure) is None:
+            raise InputError("there is a property, but no measure")
+        formula, statements = (-measure if negated else measure).term, resolve(entry["property"], measure)[2]
+        assumed = _condition(self.assume, measure.parameters)
+        return entry["property"], [Claim(one, (formula,), assumed, measure.ranges) for one in statements]
 
-    def claims(self, entry: Any, negated: bool = False) -> Iterator[Checked]:
-        verdict = entry.get("verdict") if isinstance(entry, dict) else None
-        if verdict not in ("proved", "refuted", "unknown"):
-            raise InputError("a result's verdict is not proved, refuted or unknown")
-        refuted = _NEAR_MISS if "holds_if" in entry else _REFUTED
-        _fields(entry, {"proved": _PROVED, "refuted": refuted, "unknown": _RESULT}[verdict], "a result")
-        definition = resolve(entry["property"], self.measure)
-        formula = (-self.measure if negated else self.measure).term
+    def checked(self, entry: Entry, negated: bool = False) -> Iterator[Checked]:
+        negated |= bool(formats.valid_result(entry).get("negated"))
+        label, claims = self.subject(entry, negated)
 
-        def attempt(claim: str, replay: Any) -> Checked:
+        def attempt(words: str, replay: Callable[[Entry, list[Claim]], str | None]) -> Checked:
             try:
-                gap = replay(entry, definition, formula)
+                gap = replay(entry, claims)
                 status, reason = (NOT_REPLAYED, gap) if gap else (CONFIRMED, None)
             except Rejected as error:
                 status, reason = REJECTED, str(error)
             except (TooLarge, Undecided, OverflowError, RecursionError):
                 status, reason = REJECTED, "it is past the kernel's limits"
-            return Checked(entry["property"], f"negation: {claim}" if negated else claim, status, reason)
+            return Checked(label, f"negation: {words}" if negated else words, status, reason)
 
-        if verdict == "proved":
+        if entry["verdict"] == "proved":
             vacuous = "vacuously " if entry.get("vacuous") else ""
             yield attempt(f"proved {vacuous}on {valid_over(entry['scope'])} points", self.proof)
-        elif verdict == "unknown":
+        elif entry["verdict"] == "unknown":
             yield attempt("unknown", lambda *_: "there is no verdict to check")
         else:
             yield attempt("refuted", self.counterexample)
-            if "holds_if" in entry:
-                yield attempt(f"holds if {entry['holds_if']}", self.proof)
-            if (negation := entry.get("negation")) is not None:
-                if negated or negation.get("property") != entry["property"]:
-                    raise InputError("a negation is not of its result's property")
-                yield from self.claims(negation, negated=True)
+        if "holds_if" in entry:
+            yield attempt(f"holds if {entry['holds_if']}", self.near_miss)
+        if "holds_assuming" in entry:
+            yield attempt(
+                f"holds among tables that all have {entry['holds_assuming']}, images too", self.proof
+            )
+        if (negation := entry.get("negation")) is not None:
+            if negated or negation.get("property", "") != entry.get("property"):
+                raise InputError("a negation is not of its result's property")
+            yield from self.checked(negation, negated=True)
 
-    def counterexample(self, entry: dict[str, Any], definition: Property, formula: Term) -> None:
-        for statement in definition.statements:
-            claim = Claim(statement, (formula,), self.assumed, self.measure.ranges)
-            if (values := _instance(entry["counterexample"], claim)) and claim.fails_at(values, self.over):
-                return
-        raise Rejected("the property does not fail at the counterexample")
+    def _has_instance(self, claims: list[Claim], data: Any, truth: bool) -> bool:
+        instances = ((claim, assignments.read(claim, data)) for claim in claims)
+        return any(values and claim.truth_at(values, self.over, truth) for claim, values in instances)
 
-    def proof(self, entry: dict[str, Any], definition: Property, formula: Term) -> str | None:
+    def counterexample(self, entry: Entry, claims: list[Claim]) -> None:
+        if not self._has_instance(claims, entry["counterexample"], False):
+            raise Rejected("the property does not fail at the counterexample")
+
+    def near_miss(self, entry: Entry, claims: list[Claim]) -> str | None:
+        given = _condition(entry["holds_if"], claims[0].parameters)
+        claims = [claim._replace(given=all_of(claim.given, given)) for claim in claims]
+        if not self._has_instance(claims, entry["instance"], True):
+            raise Rejected("the condition is not shown to leave any instance")
+        return self.proof(entry, claims)
+
+    def proof(self, entry: Entry, claims: list[Claim]) -> str | None:
         """What the proofs leave unchecked, if anything."""
-        stated, ranges = all_of(self.assumed, self.condition(entry.get("holds_if"))), self.measure.ranges
-        if len(entry["proofs"]) != len(definition.statements):
+        if len(entry["proofs"]) != len(claims):
             raise Rejected("there is not one proof for each statement of the property")
-        gaps = []
-        for statement, proof in zip(definition.statements, entry["proofs"], strict=True):
-            scope = valid_over(_fields(proof, _PROOF, "a proof")["scope"])
+        also, left = _condition(entry.get("holds_assuming"), claims[0].parameters), []  # type: Term, list[Sequent]
+        for claim, proof in zip(claims, entry["proofs"], strict=True):
+            scope = valid_over(formats.fields(proof, formats.PROOF, "a proof")["scope"])
             if not OVER.index(self.over) <= OVER.index(entry.get("scope", self.over)) <= OVER.index(scope):
                 raise Rejected("the proof does not cover the points stated")
-            # A proof may start from its own spelling of the condition, if the stated one implies it.
-            given = row_of(self.terms, proof["given"]) if "given" in proof else TRUE
-            if given is not stated and given is not TRUE and not _implies(all_of(ranges, stated), given):
-                raise Rejected("the proof assumes more than is stated")
-            sequent = Claim(statement, (formula,), given, ranges).sequent(scope)
+            condition = self._weaker(claim, all_of(claim.condition, also), proof.get("assumed"))
+            claim = claim._replace(
+                condition=condition, given=self._weaker(claim, claim.given, proof.get("given"))
+            )
+            witness = tuple(map(self.rows.quantity, proof.get("witness") or ()))
+            if claim.statement == CONSTANT_MEAN and len(witness) in (1, 2):
+                claim = claim._replace(statement=sufficient(witness), given=TRUE)
+            sequent = claim.sequent(scope)
             sequent = sequent.show(FALSE) if entry.get("vacuous") else sequent
-            gaps += rules.check(sequent, row_of(self.steps, proof["step"]))
-        if entry["checked_by"] != ("z3" if gaps else "kernel"):
+            left += Theorem(sequent, self.rows.step(proof["step"])).assumed
+        if entry["checked_by"] != ("z3" if left else "kernel"):
             raise Rejected(f"it is said to be checked by {entry['checked_by']!r:.20}, and is not")
-        return "it rests on z3" if gaps else None
+        if not all(solver.ask(sequent, SOLVER_SECONDS) is True for sequent in left):
+            raise Rejected("it is said to rest on z3, which does not confirm it")
+        return "it rests on z3, which confirms it" if left else None
+
+    def _weaker(self, claim: Claim, stated: Term, position: int | None) -> Term:
+        """A proof may start from its own spelling of a condition, if the stated one implies it."""
+        own = TRUE if position is None else self.rows.term(position)
+        if own not in (stated, TRUE) and not _implies(
+            claim.statement.space, all_of(claim.ranges, stated), own
+        ):
+            raise Rejected("the proof assumes more than is stated")
+        return own
 
 
-def _implies(known: Term, condition: Term) -> bool:
-    """On every table."""
-    table = Sequent(tuple(P), frozenset(), (), TRUE).given(is_table(P), known)
+def _condition(text: str | None, parameters: tuple[Term, ...]) -> Term:
+    return TRUE if text is None else read_condition(text, None, tuple(v.value[1:] for v in parameters))
+
+
+def _implies(space: Space, known: Term, condition: Term) -> bool:
+    """On every table of the space."""
+    table = Sequent(tuple(P), frozenset(), (), TRUE).given(space.is_table(P), known)
     return condition.op in CONDITIONS and table.entails(defined(condition)) and table.entails(condition)
 
 
 def replay(data: str | bytes, path: str = "") -> VerifiedFile:
     """Check the contents of one file."""
-    document = _document(data)
-    if not document["results"]:
-        raise InputError("it has no results")
+    document = formats.document_of(data)
     file = _Replay(document)
-    claims = tuple(claim for entry in document["results"] for claim in file.claims(entry))
-    return VerifiedFile(path, file.measure, file.over, document.get("assume"), claims)
+    claims = tuple(claim for entry in document["results"] for claim in file.checked(entry))
+    return VerifiedFile(path, file.measure, file.over, file.assume, claims)
 
 
 def certificate_files(*paths: str | PathLike[str]) -> list[Path]:
@@ -259,5 +235,5 @@ def verify_file(path: Path) -> VerifiedFile:
 
 
 def verify(*paths: str | PathLike[str]) -> Verification:
-    """Check certificate files, or folders of them, with no search and no solver."""
+    """Check certificate files, or folders of them, with no search. z3 is asked again where it was trusted."""
     return Verification(tuple(map(verify_file, certificate_files(*paths))))

@@ -26,7 +26,7 @@ _KEY = """\
 | ✓z | proved on the word of z3 |
 | · | refuted: the certificate has the counterexample |
 | (1) | refuted, but proved under the [condition](#conditions) of that number |
-| − | refuted, but the measure's negation is monotone, perhaps under a condition |
+| − | refuted, but the measure is a distance, and its negation has the property, perhaps under a condition |
 | ? | [unknown](#unknown) |
 
 A family is proved for all values of its parameters, or refuted for some. Each name links to its
@@ -88,7 +88,7 @@ def front_page(atlas: Atlas) -> str:
         parts += _tables(atlas, ids, conditions)
     unknown = [f"- {_link(catalogue.lookup(id))}: `{claim}`" for id, claim in atlas.to_dict()["unknown"]]
     derivations = [f"[{entry.id}]({derivation_name(entry)})" for entry in atlas.certificates if entry.paper]
-    parts += ["## Conditions", "Each binds every table that the property mentions."]
+    parts += ["## Conditions", "Each binds the tables that one starts from, and not their images."]
     parts += ["\n".join(f"{i}. `{condition}`" for i, condition in enumerate(conditions, 1))]
     parts += ["## Unknown", "\n".join(unknown) or "None."]
     parts += ["## Derivations", f"In LaTeX: {', '.join(derivations) or 'none'}."]

@@ -10,13 +10,13 @@ from ..analysis.likeness.comparison import Comparison, Conversion, Gap
 from ..analysis.likeness.maps import X
 from ..kernel.exact import Evaluation
 from ..kernel.terms import Rational, Term, num, substitute
-from ..prover.results import Counterexample, Result
+from ..prover.results import Instance, Result
 from ..theory.points import decimal
 from ..theory.simplify import simplified
 from ..theory.tables import P
 from .counterexamples import ABOUT
 from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed
-from .statements import coordinates, voice_of
+from .statements import CELL_ORDER, coordinates, voice_of
 from .verdicts import POINTS, condition, evidence, reading, reason
 
 F, G = Math("f"), Math("g")
@@ -36,7 +36,7 @@ def conversion(found: Conversion, notation: str) -> Math:
 
 def table(values: tuple, notation: str) -> Math:
     """M, N, m, n as the notation names a table."""
-    parts = (str(Evaluation({}).value(x)) for x in coordinates(map(num, values), notation))
+    parts = (str(Evaluation({}).value(x)) for x in coordinates(map(num, values)))
     return Math(f"({','.join(parts)})")
 
 
@@ -67,7 +67,7 @@ def _across(comparison: Comparison, found: Across) -> Inline:
     return [words, _with(found.setting), "."]
 
 
-def _example(found: Counterexample) -> Inline:
+def _example(found: Instance) -> Inline:
     place = table(tuple(found.assignment[v] for v in P), found.notation)
     return [place, _with([(v, found.assignment[v]) for v in found.claim.parameters])]
 
@@ -135,7 +135,7 @@ def describe(comparison: Comparison) -> list[Block]:
     first, second = comparison.measures
     results = comparison.results
     rows: list[list[Inline]] = [[r.id, Styled(r.verdict, r.verdict), reason(r)] for r in results]
-    voice = voice_of(results[0].outcomes[0].claim, first.notation)
+    voice = voice_of(results[0].verdicts[0].claim, first.notation)
     mapped = [Fold("The map", partial(evidence, comparison.map.identity))] if comparison.map else []
     return [
         Heading(f"{first.name or 'f'} against {second.name or 'g'}", 0),
@@ -144,6 +144,6 @@ def describe(comparison: Comparison) -> list[Block]:
         Table([], rows, "llp", [partial(_section, r, r.id) for r in results]),
         Paragraph(_verdict(comparison)),
         *remarks(comparison),
-        Paragraph([f"Compared over {POINTS[comparison.over]} ", voice.spelt_out(P), "."]),
+        Paragraph([f"Compared over {POINTS[comparison.over]} ", CELL_ORDER, "."]),
         *mapped,
     ]

@@ -8,19 +8,22 @@ from fractions import Fraction
 
 from ..kernel.exact import Undecided, compare, sign
 from ..kernel.terms import Operand, Term, constant, negation, num, substitute, subterms, var
-from ..prover.results import Counterexample
+from ..prover.results import Instance
 from ..syntax.notations import CELLS
-from ..theory.claims import extras
+from ..theory.baseline import MEAN, arrangements
 from ..theory.points import decimal
 from ..theory.simplify import simplified
+from ..theory.spaces import REGIONS
+from ..theory.statements import called
 from ..theory.tables import D, P, Q, Table, operands
 from . import document
 from .document import Beside, Block, Display, Inline, Math, Paragraph, Symbol, chain, listed, separated
-from .statements import Voice, coordinates, has_branches, voice_of, written_out
+from .statements import Voice, coordinates, has_branches, measure_name, voice_of, written_out
 
 ABOUT = Symbol(" ~ ", r" \approx ")
 _ORDER = {-1: " < ", 0: " = ", 1: " > "}
 SHORT = 7  # characters in a value that one line shows exactly
+FEW_CASES = 12  # in sets that are written out
 
 
 def _term(value: Operand) -> Term:
@@ -55,30 +58,57 @@ def _brief(values: Sequence[Operand]) -> list[Math]:
     return [x or Math(near) for x, near in zip(exact, rounded, strict=True)]
 
 
-def _numbers(found: Counterexample, table: Sequence[Term], comma: str = ",") -> Math:
-    values = (found.value(x) for x in coordinates(table, found.notation))
+def _numbers(found: Instance, table: Sequence[Term], comma: str = ",") -> Math:
+    values = (found.value(x) for x in coordinates(table))
     return Math("(", *separated((_term(x) if isinstance(x, Term) else str(x) for x in values), comma), ")")
 
 
-def in_brief(found: Counterexample) -> Inline:
+def _sets(found: Instance) -> list[Inline]:
+    """Three sets of numbered cases or, if the cases are many or fractional, the count in each region."""
+    counts = {region: found.assignment[region] for region in REGIONS if found.assignment[region]}
+    if found.size > FEW_CASES or any(count % 1 for count in counts.values()):
+        return separated((Math(region, " = ", count) for region, count in counts.items()), ", ")
+    cases = [region.value[1:] for region in reversed(counts) for _ in range(int(counts[region]))]
+    members = [[str(i) for i, bits in enumerate(cases, 1) if bits[j] == "1"] for j in range(3)]
+    braces = Symbol("{", r"\{"), Symbol("}", r"\}")
+    sets = (
+        Math(x, " = ", braces[0], ", ".join(own), braces[1]) for x, own in zip("xyz", members, strict=True)
+    )
+    return [*separated(sets, ", "), f" of {len(cases)} case{'s' * (len(cases) > 1)}"]
+
+
+def _values(found: Instance, voice: Voice) -> list[Inline]:
+    calls = found.claim.statement.calls
+    shown = _brief([found.value(call) for call in calls])
+    return separated((voice.math(call, " = ", x) for call, x in zip(calls, shown, strict=True)), ", ")
+
+
+def in_brief(found: Instance) -> Inline:
     """The tables and the values, in a line."""
     statement = found.claim.statement
     conclusion, calls = statement.conclusion, statement.calls
     voice, settings = voice_of(found.claim, found.notation), found.claim.parameters
     pairs = [operands(side) for side in conclusion.args] if conclusion.op == "same" else []
     sides = [x for pair in pairs if pair for x in pair]
-    if len(sides) == 4 and len(calls) == 4 and len(statement.points) == 2:
+    if statement.space.kind == "sets":
+        words: list[Inline] = [_sets(found), ": ", _values(found, voice)]
+    elif P.M not in statement.space.counts or len({c.args for c in calls}) < len(calls) or not calls:
+        named = zip(statement.space.names, statement.points, strict=True)
+        tables = [Math(name, " = ", _numbers(found, table)) for name, table in named]
+        words = separated(tables, ", ") if tables[1:] else ["at ", _numbers(found, P)]
+        words += [": ", _values(found, voice)] if calls else []
+    elif len(sides) == 4 and len(calls) == 4 and statement.has_two_points:
         values = [found.value(x) for x in sides]
         a, b, c, d = _brief(values)
         before, after = (_ORDER[compare(*values[i : i + 2])] for i in (0, 2))
         then = " becomes " if voice.transformed is not None else " but "
-        words: list[Inline] = [_numbers(found, P), " vs ", _numbers(found, Q), ": "]
+        words = [_numbers(found, P), " vs ", _numbers(found, Q), ": "]
         words += [Math(a, before, b), then, Math(c, after, d)]
-        settings += extras(statement)
+        settings += statement.space.scales
     else:
         values = [found.value(call) for call in calls]
         shown = _brief(values)
-        tables = [Math(call.op, _numbers(found, call.args)) for call in calls]
+        tables = [Math(measure_name(called(call)), _numbers(found, call.args)) for call in calls]
         if len(calls) == 2 and shown[0].spelt("text") == shown[1].spelt("text"):
             words = [Math(tables[0], " = ", tables[1], " = ", shown[0])]
         else:
@@ -90,56 +120,63 @@ def in_brief(found: Counterexample) -> Inline:
     return words
 
 
-def _grid(found: Counterexample, voice: Voice, table: Table, title: Math) -> document.Table:
+def _grid(found: Instance, voice: Voice, table: Table, title: Math) -> document.Table:
     cells = {name: found.value(cell) for name, cell in table.cells.items()}
     tp, fp, fn, tn = (voice.math(var(name), " = ", _term(cells[name])) for name in CELLS)
     return document.Table([], [[tp, fp], [fn, tn]], "ll", notes=[title])
 
 
-def _value(found: Counterexample, voice: Voice, call: Term, near: Symbol) -> Math:
+def _value(found: Instance, voice: Voice, call: Term, near: Symbol) -> Math:
     """f at a table: the numbers put in, the exact value, and its size."""
     formula, value = found.claim.formula(call), found.value(call)
     links: list[Term] = []
     table = Table(*(_term(found.value(x)) for x in call.args))
-    if not has_branches(formula) and formula.order[0] < 40 and not found.parameters:
+    if called(call) == MEAN:
+        chances = list(arrangements(*(x.value for x in table)))
+        if len(chances) <= 6:
+            terms = (Math(p, " f", _numbers(found, tuple(map(num, at)), ", ")) for at, p in chances)
+            return Math(chain(voice.math(call), Math(*separated(terms, " + ")), Math(_term(value))))
+    elif not has_branches(formula) and formula.order[0] < 40 and not found.parameters:
         links.append(written_out(formula, table, voice.notation))
     if (exact := _term(value)).order[0] < 80 and len(str(value)) < (60 if exact.op == "num" else 2000):
         links.append(exact)
-    name = Math(call.op, _numbers(found, call.args, ", "))
+    name = Math(measure_name(called(call)), _numbers(found, call.args, ", "))
     is_shown = exact.op == "num" and exact in links
     is_simple = is_shown and (len(str(value)) <= SHORT or Fraction(str(value)) == Fraction(near.text))
     return Math(chain(name, *map(voice.math, links)), *([] if is_simple else [ABOUT, near]))
 
 
-def worked(found: Counterexample) -> list[Block]:
+def worked(found: Instance) -> list[Block]:
     """The tables, the measure's values on them, and how the statement fails."""
     voice, statement = voice_of(found.claim, found.notation), found.claim.statement
-    others = (*extras(statement), *found.claim.parameters)
+    others = (*statement.space.scales, *found.claim.parameters)
     settings = [voice.math(v, " = ", found.assignment[v]) for v in others]
     tables = {tuple(map(found.value, table)): table for table in statement.tables}
     grids = [_grid(found, voice, table, _numbers(found, table, ", ")) for table in tables.values()]
     points = [Math(voice.table(x), " = ", _point(found, voice, x)) for x in statement.points]
-    if len(points) > 1 and voice.notation == "naish":
+    if statement.has_two_points and voice.notation == "naish":
         points = [voice.math(x, " = ", found.value(x)) for x in (P.M, P.N)] + points
+    taken = [_sets(found)] if statement.space.kind == "sets" else points
     near = _rounded([found.value(call) for call in statement.calls], 4)
     values = [_value(found, voice, call, x) for call, x in zip(statement.calls, near, strict=True)]
     distinct = list({value.spelt("text"): value for value in values}.values())
+    then: list[Block] = [Paragraph("Then"), Display(distinct, ",")]
     return [
-        Paragraph(["Take ", listed(points + settings), "."]),
+        Paragraph(["Take ", listed([*taken, *settings]), "."]),
         Beside(grids),
-        Paragraph("Then"),
-        Display(distinct, ","),
-        Paragraph(["so ", _failure(found, voice), ", against the claim."]),
+        *(then if distinct else []),
+        Paragraph(["so " if distinct else "Then ", _failure(found, voice), ", against the claim."]),
     ]
 
 
-def _point(found: Counterexample, voice: Voice, table: Table) -> Math:
-    if voice.notation == "naish" and len(voice.statement.points) > 1:
-        return Math(f"({found.value(table.m)}, {found.value(table.n)})")
+def _point(found: Instance, voice: Voice, table: Table) -> Math:
+    if voice.notation == "naish":
+        domain = "" if voice.statement.has_two_points else f"; {found.M}, {found.N}"
+        return Math(f"({found.value(table.m)}, {found.value(table.n)}{domain})")
     return _numbers(found, table, ", ")
 
 
-def _failure(found: Counterexample, voice: Voice) -> Inline:
+def _failure(found: Instance, voice: Voice) -> Inline:
     conclusion = found.claim.statement.conclusion
     if conclusion.op == "same":
         sides = []

@@ -28,16 +28,16 @@ from ..kernel.terms import (
     is_integer,
     subterms,
 )
-from ..prover.decide import Outcome
-from ..prover.results import rests_on_solver
+from ..prover.verdict import Verdict
 from ..theory.claims import frame
+from ..theory.statements import has_calls
 from ..theory.tables import P, Q, Table
 from .derivation_chart import BOOKKEEPING, Chart, steps
 from .derivation_evident import Leaf
 from .derivation_signs import equation
 from .derivation_view import View, known_at
 from .document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, listed, run_on, separated
-from .statements import Voice, has_calls, is_held, relation, voice_of
+from .statements import Voice, is_held, measure_name, relation, voice_of
 
 _PHI = Symbol("phi", r"\varphi")
 
@@ -205,7 +205,7 @@ class Telling:
             return self.tell(at._replace(claim=first), step.proofs[0])
         label = at.chart.fact(first.goal, self.voice)
         goes_without_saying = not has_calls(label) and self.voice.tidy(label) is TRUE
-        if goes_without_saying and not rests_on_solver(step.proofs[0]):
+        if goes_without_saying:
             return self.tell(at._replace(claim=then), step.proofs[1])
         told = self.tell(at._replace(claim=first, label=label, name=None), step.proofs[0])
         if first.goal is FALSE or label is at.label and step.proofs[1].rule == "evident":
@@ -281,7 +281,10 @@ class Telling:
             return self.have(at, step, general, then)
         start, told = self._general(at, general, variables)
         label = start.chart.fact(fact, self.voice)
-        on_tables, such = set(variables) <= {*P, *Q}, "such " * (at.chart.claim.condition is not TRUE)
+        on_tables, such = (
+            set(variables) <= {*P, *Q},
+            "such " * (all_of(at.chart.claim.condition, at.chart.claim.given) is not TRUE),
+        )
         of_any_domain = variables[:4] == P
         if any(part.rule in ON_WHOLE_NUMBERS for part in steps(step.proofs[0])):
             such = such or ("whole " if P.m in general.whole else "such ")
@@ -337,9 +340,10 @@ class Telling:
         voice = self.voice
         place, told = self._general(at, sign, variables)
         on_tables = variables == tuple(P)
-        name: Any = (
-            "fg"[at.chart.claim.formulas.index(h)] if on_tables and h in at.chart.claim.formulas else _PHI
-        )
+        source = at.chart.claim
+        name: Any = _PHI
+        if on_tables and h in source.formulas:
+            name = measure_name(source.statement.names[source.formulas.index(h)])
         if name is _PHI:
             told += equation("Let", voice.math(name, " = ", place.chart.fact(h > 0, self.voice).args[0]))
         slope = voice.slope(name, variables, speeds)
@@ -367,10 +371,7 @@ class Telling:
         ]
         words += [point(start), " to ", point(end), ", and " if region else ": ", Math(name)]
         words += [" is continuous on it, ends included", self._seams(h, moving)]
-        words += [
-            " (by z3's word)" * any(map(rests_on_solver, step.proofs[:2])),
-            ". By the mean value theorem, ",
-        ]
+        words.append(". By the mean value theorem, ")
         return [*told, Paragraph([*words, voice.condition(at.label), "."])]
 
     def _seams(self, h: Term, moving: set[Term]) -> Inline:
@@ -401,12 +402,14 @@ def _numbered(voice: Voice, told: list[Any], prefix: str = "") -> list[Block]:
     return run_on(blocks)
 
 
-def derivation(outcome: Outcome, notation: str, lemmas: set[Sequent] | None = None) -> list[Block]:
+def derivation(outcome: Verdict, notation: str, lemmas: set[Sequent] | None = None) -> list[Block]:
     """The proof of a claim, in prose. `lemmas` gathers those that the reader has seen proved."""
     assert outcome.proof is not None and outcome.scope is not None
     claim = outcome.claim
     voice = voice_of(claim, notation)
-    said = frozenset(map(_essence, (*claim.statement.hypotheses, *conjuncts(claim.condition))))
+    said = frozenset(
+        map(_essence, (*claim.statement.hypotheses, *conjuncts(all_of(claim.condition, claim.given))))
+    )
     start = Place(claim.sequent(outcome.scope), Chart.of(claim), claim.statement.conclusion, said)
     told = Telling(voice, set() if lemmas is None else lemmas).tell(start, outcome.proof)
     if outcome.vacuous and (needs := voice.tidy(all_of(*map(defined, claim.values.values())))) not in (

@@ -14,8 +14,9 @@ from ..kernel.rules import Step
 from ..kernel.signs import gap
 from ..kernel.terms import Term, apply, substitute, subterms
 from ..theory.claims import Claim
+from ..theory.statements import called, has_calls
 from ..theory.tables import Q
-from .statements import Voice, has_calls
+from .statements import Voice
 
 BOOKKEEPING = ("let", "put", "hold", "note")  # the rules that only change how things are written
 AS_TYPED = 40  # the size up to which a fact with functions in it keeps its shape
@@ -53,7 +54,7 @@ class Chart(NamedTuple):
         """A term of the certificate, simplified for the reader."""
 
         def walk(t: Term) -> Term:
-            if t.op in ("f", "g") or not t.args:
+            if called(t) or not t.args:
                 return t
             if has_calls(t) or (t.free and not is_rational(t) and t.order[0] <= AS_TYPED):
                 return Term(t.op, tuple(map(walk, t.args)))

@@ -5,10 +5,11 @@ from __future__ import annotations
 from ..kernel.normal import Form, product, spell
 from ..kernel.signs import gap
 from ..kernel.terms import ONE, SIGNS, TRUE, ZERO, Term, substitute, subterms
+from ..theory.statements import called, has_calls
 from ..theory.tables import P, Table
 from .derivation_signs import LARGEST, LONGEST, Signs, equation
 from .document import Block, Inline, Paragraph, listed
-from .statements import has_branches, has_calls, is_held, written_out
+from .statements import has_branches, is_held, written_out
 
 
 class Leaf(Signs):
@@ -58,7 +59,7 @@ class Leaf(Signs):
             for call in self.voice.statement.calls
             if not has_branches(formula := self.chart.claim.formula(call)) and formula.order[0] < 60
         }
-        if left.op == "f" and left.args == P and has_calls(right):
+        if called(left) and left.args == P and has_calls(right):
             left, right = right, left  # from the image to the measure itself
         links = [substitute(left, images), common]
         if any(t.op in ("min", "max", "log", "xlogy") for t in subterms(b)):  # whose normal forms run long

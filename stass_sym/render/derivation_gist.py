@@ -5,18 +5,19 @@ from __future__ import annotations
 from typing import Any
 
 from ..kernel.terms import SIGNS, Term
-from ..prover.decide import Outcome
+from ..prover.verdict import Verdict
+from ..theory.statements import called, has_calls
 from ..theory.tables import P
 from .derivation_chart import BOOKKEEPING, Chart, steps
 from .document import Inline, Math
-from .statements import Voice, has_calls, relation, voice_of
+from .statements import Voice, measure_name, relation, voice_of
 
 ROOM = 58  # characters
 
 
 def _lemma(fact: Term, voice: Voice) -> Inline:
     """A fact about the value at any one table, with plain f for that value."""
-    letters = {call: Math(call.op) for call in voice.statement.calls if call.args == P}
+    letters = {call: measure_name(called(call)) for call in voice.statement.calls if call.args == P}
     left, right = (Math(side, notation=voice.notation, names=voice.names | letters) for side in fact.args)
     left = voice.in_full(fact.args[0]) if fact.args[0] is voice.transformed else left
     line: Any = [left, " has the sign of ", right] if fact.op == "same" else Math(left, " = ", right)
@@ -27,17 +28,19 @@ def _lemma(fact: Term, voice: Voice) -> Inline:
     return ""
 
 
-def gist(outcome: Outcome, notation: str) -> Inline:
+def gist(outcome: Verdict, notation: str) -> Inline:
     assert outcome.proof is not None
     claim, step = outcome.claim, outcome.proof
     voice, op = voice_of(claim, notation), claim.statement.conclusion.op
     while step.rule in BOOKKEEPING:
         step = step.proofs[0]
     terms: Any = step.terms
+    if outcome.witness:
+        return "a constant plus a sum that telescopes"
     if step.rule == "solver":
         return "the solver finds no exception"
-    if step.rule == "slope" and terms[1] == tuple(P) and op in SIGNS and terms[0] is claim.formulas[0]:
-        slope = voice.slope("f", *terms[1:3])
+    if step.rule == "slope" and terms[1] == tuple(P) and op in SIGNS and terms[0] in claim.formulas:
+        slope = voice.slope(measure_name(claim.statement.names[claim.formulas.index(terms[0])]), *terms[1:3])
         return Math(slope, relation(op), "0")
     while step.rule == "lemma":
         terms, step = step.terms, step.proofs[1]

@@ -29,11 +29,12 @@ from ..kernel.terms import (
     var,
 )
 from ..theory.polynomials import sign_in_cells
+from ..theory.statements import has_calls
 from ..theory.tables import P, operands
 from .derivation_chart import Chart
 from .derivation_view import View, factors
 from .document import Block, Display, Inline, Math, Paragraph, chain, listed
-from .statements import Voice, has_branches, has_calls, is_held, is_linear
+from .statements import Voice, has_branches, is_held, is_linear
 
 WORDS = {
     (1,): "positive",

@@ -8,8 +8,8 @@ from functools import partial
 from ..analysis.parameters.families import FamilyReport, ParameterSet, ParameterSets, Witness
 from ..analysis.parameters.intervals import LARGE, Interval, Region
 from ..kernel.terms import TRUE, Term, substitute
-from ..theory.claims import extras
 from ..theory.simplify import simplified
+from ..theory.statements import called
 from ..theory.tables import P
 from .document import (
     Block,
@@ -70,12 +70,12 @@ def _witness(found: ParameterSet, witness: Witness) -> list[Block]:
         return simplified(substitute(term, witness.values))
 
     def table(terms: tuple[Term, ...]) -> Math:
-        parts = [piece for x in coordinates(terms, notation) for piece in (there(x), ", ")][:-1]
+        parts = [piece for x in coordinates(terms) for piece in (there(x), ", ")][:-1]
         return Math("(", *parts, ")", names=names)
 
     def value(call: Term) -> Math:
         exact = there(claim.values[call])
-        named = Math(call.op, table(call.args))
+        named = Math(called(call), table(call.args))
         return Math(named, " = ", exact, names=names) if exact.order[0] < 80 else named
 
     conclusion = claim.statement.conclusion
@@ -85,10 +85,10 @@ def _witness(found: ParameterSet, witness: Witness) -> list[Block]:
     sides = [
         Math(voice.math(side), " = ", x, names=names)
         for side, x in gaps
-        if side.op != "f" and x.order[0] < 80
+        if not called(side) and x.order[0] < 80
     ]
     taken = [table(point) for point in claim.statement.points]
-    taken += [Math(voice.math(v), " = ", there(v), names=names) for v in extras(claim.statement)]
+    taken += [Math(voice.math(v), " = ", there(v), names=names) for v in claim.statement.space.scales]
     large: Inline = (
         [", once the whole number ", Math(LARGE, names=names), " is large enough"] if witness.grows else ""
     )
@@ -140,7 +140,7 @@ def describe(result: ParameterSets | ParameterSet | FamilyReport) -> list[Block]
     assumed: Inline = "" if report.condition is TRUE else [" with ", condition(measure, report.condition)]
     tables = Math(
         "(",
-        *[piece for x in coordinates(P, measure.notation) for piece in (x, ", ")][:-1],
+        *[piece for x in coordinates(P) for piece in (x, ", ")][:-1],
         ")",
         notation=measure.notation,
     )

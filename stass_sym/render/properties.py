@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..theory.axioms import SETS
-from ..theory.properties import Property
+from ..theory.statements import Property
 from .document import Block, Heading, Paragraph, Table
 from .statements import Voice
 from .terminal import plain

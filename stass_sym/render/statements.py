@@ -5,15 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
-from ..kernel.terms import SIGNS, ZERO, Operand, Term, constant, substitute, subterms, var
+from ..kernel.calculus import derivative
+from ..kernel.rules import is_identity
+from ..kernel.terms import FALSE, ONE, SIGNS, ZERO, Operand, Term, constant, equal, substitute, subterms, var
 from ..syntax.notations import CELLS
-from ..theory.claims import Claim, extras
-from ..theory.properties import Statement
+from ..theory.baseline import MEAN
+from ..theory.claims import Claim
+from ..theory.polynomials import signed_sum
 from ..theory.simplify import MIRRORED, simplified
+from ..theory.spaces import Space
+from ..theory.statements import Statement, called
 from ..theory.tables import TO_SECOND, P, Q, Table, k, operands, s, t
 from .document import Inline, Math, Symbol, listed, separated
 
 _BELOW = {"<": Symbol(" < ", " < "), "<=": Symbol(" <= ", r" \le ")}
+CELL_ORDER = Math("(", *separated(P.cells.values(), ", "), ")")
 _PLAIN = ("num", "var", "add", "neg")
 
 
@@ -27,10 +33,6 @@ def has_branches(term: Term) -> bool:
     return any(part.op == "if" for part in subterms(term))
 
 
-def has_calls(term: Term) -> bool:
-    return any(part.op in ("f", "g") for part in subterms(term))
-
-
 def is_held(term: Term) -> bool:
     """Whether the certificate treats some part of it as an unknown number."""
     return any(part.op == "hold" for part in subterms(term))
@@ -41,13 +43,23 @@ def relation(op: str) -> Math:
     return Math(Term(op, (ZERO, ZERO)), names={ZERO: Symbol("", "")})
 
 
-def coordinates(table: Iterable[Term], notation: str) -> tuple[Term, ...]:
-    """What a notation calls a table by: M, N, m, n, or its four cells."""
-    table = Table(*table)
-    if notation == "naish":
-        return tuple(table)
-    tp, fp, fn, tn = table.cells.values()
-    return (tp, fn, fp, tn) if notation == "abcd-fn" else (tp, fp, fn, tn)
+def coordinates(table: Iterable[Term]) -> tuple[Term, ...]:
+    """The cells. Four values with commas between them are tp, fp, fn and tn, whatever the notation."""
+    return tuple(Table(*table).cells.values())
+
+
+def measure_name(name: str) -> Math:
+    return Math(Symbol(name, r"\operatorname{mean} f") if name == MEAN else var(f"${name}"))
+
+
+def _multiples(table: Table, space: Space) -> Term | None:
+    """The table as a sum of multiples of the space's tables, if it is one."""
+    parts, rest = [], list(coordinates(table))
+    for name, block in zip(space.names, space.blocks, strict=True):
+        if factor := constant(derivative(table.m, {next(iter(block)): ONE})):
+            parts.append(var(f"${name}") if factor == 1 else factor * var(f"${name}"))
+            rest = [x - factor * cell for x, cell in zip(rest, block, strict=True)]
+    return signed_sum(parts) if all(is_identity(equal(x, 0)) for x in rest) else None
 
 
 def _cell(term: Term, notation: str) -> Term:
@@ -94,7 +106,7 @@ class Voice:
         """The side of a ranking that is f at an image of the first point, and is called h."""
         conclusion = self.statement.conclusion
         for first, second in filter(None, map(operands, conclusion.args if conclusion.op == "same" else ())):
-            moved = any(c.op in ("f", "g") and c.args not in (P, Q) for c in subterms(first))
+            moved = any(called(c) and c.args not in (P, Q) for c in subterms(first))
             if moved and substitute(first, TO_SECOND) is second:
                 return first
         return None
@@ -106,22 +118,31 @@ class Voice:
 
     @cached_property
     def names(self) -> dict[Term, Symbol | Math]:
-        names = self._letters | {c: self.call(c.op, Table(*c.args)) for c in self.statement.calls}
+        names = self._letters | {c: self.call(called(c), Table(*c.args)) for c in self.statement.calls}
         if (h := self.transformed) is not None:
             letter = self.free_letter("hH")
             names |= {h: self.call(letter, P), substitute(h, TO_SECOND): self.call(letter, Q)}
         return names
 
     def spelt_out(self, table: Table) -> Math:
-        parts = [x if table in (P, Q) else _cell(x, self.notation) for x in coordinates(table, self.notation)]
+        """(tp, fp, fn, tn), or (m, n; M, N)."""
+        parts = [*table[2:], *table[:2]] if self.notation == "naish" else list(coordinates(table))
+        parts = [x if table in (P, Q) else _cell(x, self.notation) for x in parts]
         commas = separated(parts, ", ")
+        commas[3] = "; " if self.notation == "naish" else ", "
         tall = any(x.op == "div" for x in subterms(*parts))
         left, right = (Symbol("(", r"\left("), Symbol(")", r"\right)")) if tall else "()"
         return Math(left, *commas, right, notation=self.notation, names=self._letters)
 
     def table(self, table: Table) -> Math:
         """In brief if there are two points of one domain, which are mentioned often."""
-        if len(self.statement.points) < 2 or table not in (P, Q):
+        space = self.statement.space
+        if space.kind == "sets":
+            pair = next((name for name, own in space.tables.items() if own == table), None)
+            return Math("(", pair[0], ", ", pair[1], ")") if pair else self.spelt_out(table)
+        if P.M not in space.counts and (combined := _multiples(table, space)) is not None:
+            return Math(combined)
+        if not self.statement.has_two_points or table not in (P, Q):
             return self.spelt_out(table)
         if self.notation == "naish":
             return Math("(", table.m, ", ", table.n, ")", notation="naish")
@@ -129,12 +150,14 @@ class Voice:
 
     def call(self, name: str, table: Table) -> Math:
         if len(self.statement.tables) == 1:
-            return Math(name)
+            return measure_name(name)
         inside = self.table(table)
-        return Math(name, inside) if len(inside.parts) > 1 else Math(name, "(", inside, ")")
+        return Math(measure_name(name), *([inside] if len(inside.parts) > 1 else ["(", inside, ")"]))
 
     def condition(self, condition: Term) -> Inline:
         """In words, where symbols would be clumsy."""
+        if condition is FALSE:
+            return "there is no such table"
         if condition.op == "and" and [part.op in _BELOW for part in condition.args] == [True, True]:
             low, high = condition.args
             if low.args[1] is high.args[0]:
@@ -150,8 +173,29 @@ class Voice:
 
     def _setting(self, scope: str | None) -> list[Inline]:
         statement, kind = self.statement, {"whole": "whole ", "integral": "integral "}.get(scope or "", "")
-        if len(statement.points) < 2:
-            words: list[Inline] = ["Let ", self.spelt_out(P), f" be any {kind}table"]
+        if statement.space.kind == "sets":
+            count = Math(Symbol("n_ijk", "n_{ijk}"))
+            words: list[Inline] = [
+                "Let ",
+                listed(map(Math, "xyz")),
+                " be any sets of the same cases, of which ",
+            ]
+            words += [
+                count,
+                " are in or out of each as the bits ",
+                Math("i, j, k"),
+                " say. In ",
+                Math("f(x, y)"),
+            ]
+            words += [", ", Math(var("tp")), " counts the cases in both, and ", Math(var("fp")), " those in "]
+            words += [Math("x"), " alone"]
+        elif P.M not in statement.space.counts:
+            words = ["Let ", listed(map(Math, statement.space.names)), f" be any {kind}tables"]
+            if MEAN in map(called, statement.calls):
+                words += [". Write ", measure_name(MEAN), " for the mean of ", Math("f")]
+                words += [" over all arrangements of the predictions that keep a table's margins"]
+        elif not statement.has_two_points:
+            words = ["Let ", self.spelt_out(P), f" be any {kind}table"]
         elif self.notation == "naish":
             words = ["Let ", self.table(P), " and ", self.table(Q), f" be any {kind}points of a domain "]
             words.append(self.math("(", P.M, ", ", P.N, ")"))
@@ -159,7 +203,7 @@ class Voice:
             named = [Math(self.table(x), " = ", self.spelt_out(x)) for x in (P, Q)]
             words = ["Let ", listed(named), f" be any {kind}tables with the same "]
             words += [self.math(P.M), " and ", self.math(P.N)]
-        if sizes := extras(statement):
+        if sizes := statement.space.scales:
             integers = " be an integer" if len(sizes) == 1 else " be integers"
             words += [", and let ", self.math(*separated(sizes, ", "), " > 0"), integers * bool(kind)]
         if (h := self.transformed) is not None:
@@ -180,7 +224,10 @@ class Voice:
 
     def in_full(self, term: Term) -> Math:
         """With each table written out."""
-        calls = {c: Math(c.op, self.spelt_out(Table(*c.args))) for c in subterms(term) if c.op in ("f", "g")}
+        calls = {
+            c: Math(measure_name(called(c)), self.spelt_out(Table(*c.args)))
+            for c in filter(called, subterms(term))
+        }
         return Math(term, notation=self.notation, names=self._letters | calls)
 
     def slope(self, name: Math | str, variables: tuple[Term, ...], speeds: tuple[Term, ...]) -> Math:

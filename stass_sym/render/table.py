@@ -20,11 +20,14 @@ MARKS = {
     "refuted": Symbol("no", r"\times"),
     "unknown": Symbol("?", r"\text{?}"),
 }
+_NEGATED = "a distance, for which lower is better, so the verdict is on its negation"
 
 
 def _footnote(result: Result, like: Measure) -> Inline:
     if result.vacuous:
         return "vacuous: no instance has every value defined"
+    if result.negation is not None:
+        return ["a distance, for which lower is better: ", near_miss(result, like)]
     return "rests on z3" if result.checked_by == "z3" else near_miss(result, like)
 
 
@@ -38,9 +41,11 @@ def _grid(table: PropertyTable) -> Table:
 
     def cell(result: Result) -> Inline:
         mark = Math(MARKS[result.verdict])
-        if not (note := _footnote(result, first.measure)):
-            return mark
-        return [mark, notes.setdefault(plain(note), (Styled("superscript", str(len(notes) + 1)), note))[0]]
+        own = filter(None, (_NEGATED * result.negated, _footnote(result, first.measure)))
+        return [
+            mark,
+            *(notes.setdefault(plain(x), (Styled("superscript", str(len(notes) + 1)), x))[0] for x in own),
+        ]
 
     rows = [[name, *map(cell, line)] for name, line in zip(side, lines, strict=True)]
     assumed: Inline = "" if first.condition is TRUE else [" with ", condition(first.measure, first.condition)]
@@ -81,10 +86,12 @@ def markdown(table: PropertyTable) -> str:
 def csv_text(table: PropertyTable) -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(["measure", "property", "verdict", "holds_if", "scope", "checked_by", "vacuous"])
+    writer.writerow(
+        ["measure", "property", "verdict", "holds_if", "scope", "checked_by", "vacuous", "negated"]
+    )
     for name, report in table.reports.items():
         for r in report:
-            vacuous = "true" if r.vacuous else None
-            cells = (name, r.id, r.verdict, r.holds_if, r.scope, r.checked_by, vacuous)
+            flags = ("true" * flag for flag in (r.vacuous, r.negated))
+            cells = (name, r.id, r.verdict, r.holds_if, r.scope, r.checked_by, *flags)
             writer.writerow([inert(cell or "") for cell in cells])
     return out.getvalue()

@@ -6,16 +6,18 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from ..kernel.rules import Sequent, Step
+from ..kernel.rules import Sequent
 from ..kernel.terms import SIGNS, TRUE, Term, defined, subterms, var
+from ..prover.conditions import in_cells
 from ..prover.gaps import in_words
 from ..prover.report import Report
-from ..prover.results import Counterexample, Result, rests_on_solver
+from ..prover.results import Instance, Result
+from ..theory.baseline import CONSTANT_MEAN
 from ..theory.claims import Claim
 from ..theory.measure import Measure
 from ..theory.polynomials import signed_sum
-from ..theory.properties import Property, Statement
 from ..theory.simplify import simplified
+from ..theory.statements import Property, Statement
 from ..theory.tables import DUALS, MAPS, P
 from . import counterexamples
 from .derivation_gist import gist
@@ -39,18 +41,24 @@ from .document import (
     separated,
 )
 from .layout import FULL_SIZE
-from .statements import Voice, has_branches, voice_of, written_out
+from .statements import CELL_ORDER, Voice, has_branches, voice_of, written_out
 from .terminal import plain
 
 POINTS = {"whole": "whole tables", "integral": "integral points", "real": "real tables"}
+_MEANS = (
+    "With the margins fixed, the chance of a table times its fp fn is the chance of the next, which has one"
+    " more true positive, times that one's tp tn. So the two products below have the same mean, and the"
+    " following is enough.",
+    "Any margins have an arrangement of the following kind, and so no mean is defined.",
+)
 Told = dict[Claim, str]  # the property under which each claim is first settled
 
 
-def _speaker(measure: Measure) -> Voice:
+def _speaker(measure: Measure | Result) -> Voice:
     return Voice(Statement(TRUE), measure.notation, measure.parameters)
 
 
-def condition(measure: Measure, term: Term) -> Inline:
+def condition(measure: Measure | Result, term: Term) -> Inline:
     voice = _speaker(measure)
     # Conditions are kept in M, N, m, n, in which N m > M n is not how anyone with cells would put it.
     is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args) and measure.notation != "naish"
@@ -92,18 +100,30 @@ def statements(definition: Property, notation: str, parameters: tuple[Term, ...]
 
 def near_miss(result: Result, like: Measure | None = None) -> Inline:
     """What is true although the property is not, in the notation of `like`. Empty if nothing is known."""
-    measure = result.measure if like is None else like
     if (near := result.near_miss) is not None:
-        return ["holds if ", condition(measure, near.extra_condition), _caveats(near, scope=False)]
-    if (negation := result.negation) is not None:
-        near = negation.near_miss
-        where = "" if near is None else [" if ", condition(measure, near.extra_condition)]
-        return [Math("-f"), f" is {result.id}", where, _caveats(near or negation, scope=False)]
-    return ""
+        own = ["holds if ", condition(like or near, near.stated_condition), _caveats(near, scope=False)]
+        return own if result.negation is None else [own, "; ", _of_negation(result.negation, like)]
+    return "" if result.negation is None else _of_negation(result.negation, like)
+
+
+def _of_negation(negation: Result, like: Measure | None) -> Inline:
+    near = negation.near_miss
+    if negation.verdict != "proved" and near is None:
+        return [f"{negation.verdict} for ", Math("-f"), " too" * (negation.verdict == "refuted")]
+    where = "" if near is None else [" if ", condition(like or near, near.given)]
+    words = f" is {negation.id}" if negation.id.endswith("monotone") else " has it"
+    return [
+        Math("-f"),
+        words,
+        " vacuously" * negation.vacuous,
+        where,
+        _caveats(near or negation, scope=False),
+    ]
 
 
 def _caveats(result: Result, scope: bool = True) -> str:
     notes = [f"{POINTS[result.scope or '']} only"] if scope and result.scope != "real" else []
+    notes += [] if result.vacuous or result.has_instance else ["no instance was found"]
     notes += ["rests on z3"] if result.checked_by == "z3" else []
     return f" ({'; '.join(notes)})" if notes else ""
 
@@ -111,7 +131,9 @@ def _caveats(result: Result, scope: bool = True) -> str:
 def _range(result: Result) -> Inline:
     if not result.checked_up_to:
         return "no range of tables was checked in full"
-    total = Math(result.checked_up_to >= P.M + P.N, notation=result.measure.notation)
+    if result.space.kind != "domain":
+        return f"no counterexample on up to {result.checked_up_to} cases"
+    total = Math(result.checked_up_to >= P.M + P.N, notation=result.notation)
     return ["no counterexample with ", total]
 
 
@@ -120,7 +142,7 @@ def reason(result: Result) -> Inline:
     if result.vacuous:
         return "vacuous: there is no instance on which every value is defined"
     if result.verdict == "proved":
-        ideas = [gist(o, result.measure.notation) for o in result.outcomes if not o.vacuous]
+        ideas = [gist(o, result.notation) for o in result.verdicts if not o.vacuous]
         return [listed(x for i, x in enumerate(ideas) if x not in ideas[:i]), _caveats(result)]
     if result.counterexample is None:
         return [_range(result), " (out of time)" * any("time limit" in x for x in result.tried)]
@@ -129,12 +151,18 @@ def reason(result: Result) -> Inline:
 
 
 def _stated(result: Result, claim: Claim, scope: str | None, has_gaps: bool = False) -> Inline:
-    voice, also = voice_of(claim, result.measure.notation), []  # type: Voice, list[Inline]
+    voice, also = voice_of(claim, result.notation), []  # type: Voice, list[Inline]
     if claim.ranges is not TRUE:
         also.append(voice.condition(claim.ranges))
     if claim.condition is not TRUE:
         several = " at each table mentioned" * (len(claim.statement.tables) > 1)
-        also.append([condition(result.measure, claim.condition), several])
+        also.append([condition(result, claim.condition), several])
+    if claim.given is not TRUE:
+        starts = claim.statement.starts
+        where: Inline = [" at ", listed(map(voice.table, starts))] if claim.statement.points[1:] else ""
+        also.append(
+            [condition(result, claim.given if result.notation == "naish" else in_cells(claim.given)), where]
+        )
     return voice.stated(scope, also, has_gaps)
 
 
@@ -143,21 +171,24 @@ def _proved(result: Result, told: Told) -> list[Block]:
 
     blocks: list[Block] = []
     lemmas: set[Sequent] = set()
-    for outcome in result.outcomes:
+    for outcome in result.verdicts:
         claim = outcome.claim
         words = _stated(result, claim, outcome.scope, any(defined(f) is not TRUE for f in claim.formulas))
         vacuous = " This is vacuous: there is no instance on which every value is defined." * outcome.vacuous
         if told.setdefault(claim, result.id) == result.id:
-            proof = derivation(outcome, result.measure.notation, lemmas)
+            proof = derivation(outcome, result.notation, lemmas)
         else:
-            solver = " It rests on z3." * rests_on_solver(outcome.proof or Step(""))
+            solver = " It rests on z3." * outcome.rests_on_solver
             proof = [Paragraph(f"This is shown under {told[claim]}.{solver}")]
+        if outcome.witness:
+            proof = [Paragraph([_MEANS[outcome.vacuous], " ", words]), *proof]
+            words = Voice(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
         blocks += [Proposition([words, vacuous]), Proof(proof)]
     return blocks
 
 
 def _unknown(result: Result) -> list[Block]:
-    settings = dict.fromkeys(x for o in result.outcomes if o.verdict == "unknown" for x in o.settings)
+    settings = result.settings
     under = f", among {POINTS[result.over]}" + (f", under {len(settings)} settings" if settings else "")
     words: list[Inline] = ["This is neither proved nor refuted. "]
     words += ["There is ", _range(result), under, "."] if result.checked_up_to else []
@@ -168,11 +199,10 @@ def _unknown(result: Result) -> list[Block]:
 def evidence(result: Result, told: Told | None = None) -> list[Block]:
     """Each statement with its proof; or the statement that fails, its counterexample and its near miss."""
     told = {} if told is None else told
-    measure = result.measure
     if result.verdict == "proved":
         return _proved(result, told)
     if (found := result.counterexample) is None:
-        asked = statements(result.definition, measure.notation, measure.parameters)
+        asked = statements(result.definition, result.notation, result.parameters)
         return run_on([Paragraph([Styled("strong", "Open.")]), *asked, *_unknown(result)])
     blocks: list[Block] = [Proposition(_stated(result, found.claim, None), "False claim")]
     if told.setdefault(found.claim, result.id) != result.id:
@@ -180,25 +210,41 @@ def evidence(result: Result, told: Told | None = None) -> list[Block]:
     else:
         blocks += run_on([Paragraph(Styled("emphasis", "Counterexample.")), *counterexamples.worked(found)])
     if (near := result.near_miss) is not None:
-        blocks += [Paragraph(["It does hold if ", condition(measure, near.extra_condition), ":"])]
+        blocks += [Paragraph(["It does hold if ", condition(near, near.stated_condition), ":"])]
         blocks += _proved(near, told)
     if (negation := result.negation) is not None:
-        words = ["Lower values are better here, as for a distance: ", near_miss(result), ". "]
+        words = ["Lower values are better here, as for a distance: ", _of_negation(negation, None), ". "]
         blocks.append(Paragraph([*words, "In what follows, ", Math("f"), " stands for that negation."]))
-        blocks += _proved(negation.near_miss or negation, {})
+        blocks += evidence(negation) if negation.near_miss is None else _proved(negation.near_miss, {})
     return blocks
+
+
+def label(result: Result) -> Inline:
+    return [result.id, " of ", Math("-f")] if result.negated else result.id
+
+
+def as_a_distance(results: Sequence[Result]) -> list[Block]:
+    """Said wherever a property that takes higher as better meets a distance."""
+    if not any(r.negated or r.negation is not None for r in results):
+        return []
+    words: list[Inline] = [
+        Math("f"),
+        " is a distance: lower is better. Properties that take higher as better suit ",
+    ]
+    return [Paragraph([*words, Math("-f"), ", and the lines that speak of it say so."])]
 
 
 def _section(result: Result, told: Told) -> list[Block]:
     words = result.definition.words
     meaning = [] if words == result.id else [Paragraph(f"In words: {words}.")]
-    return [Heading(f"{result.id}: {result.verdict}", 2), *meaning, *evidence(result, told)]
+    meaning += [Paragraph(["Here ", Math("f"), " stands for the negated distance."])] * result.negated
+    return [Heading([label(result), f": {result.verdict}"], 2), *meaning, *evidence(result, told)]
 
 
 def summary(results: Sequence[Result]) -> Table:
     """A line a property, with its evidence as the line's details."""
     told: Told = {}
-    rows: list[list[Inline]] = [[r.id, Styled(r.verdict, r.verdict), reason(r)] for r in results]
+    rows: list[list[Inline]] = [[label(r), Styled(r.verdict, r.verdict), reason(r)] for r in results]
     sections = [partial(_section, result, told) for result in results]
     return Table([], rows, "llp", sections, in_print=partial(_printed_summary, results))
 
@@ -209,7 +255,7 @@ def _printed_summary(results: Sequence[Result], *notes: Inline) -> Table:
             return "vacuous" if result.vacuous else _caveats(result).strip(" ()")
         return near_miss(result) if result.verdict == "refuted" else _range(result)
 
-    rows: list[list[Inline]] = [[r.id, r.verdict, remark(r)] for r in results]
+    rows: list[list[Inline]] = [[label(r), r.verdict, remark(r)] for r in results]
     return Table(["Property", "Verdict", "Remark"], rows, "llp", notes=notes)
 
 
@@ -249,10 +295,11 @@ def _legend(measure: Measure) -> Inline:
             voice.math(P.n),
             " have the attribute; the other cells are ",
             listed(voice.math(var(cell), " = ", P.cells[cell]) for cell in ("fn", "tn")),
+            ". Four numbers with commas between them are ",
+            CELL_ORDER,
             ".",
         ]
     kinds = ["true positives", "false positives", "false negatives", "true negatives"]
-    kinds[1:3] = kinds[1:3][:: -1 if measure.notation == "abcd-fn" else 1]
     return ["A table is written ", voice.spelt_out(P), ": its ", listed(kinds), "."]
 
 
@@ -272,7 +319,7 @@ def _report(report: Report) -> list[Block]:
     duals = [name for name in DUALS if MAPS[name].image in images]
     verdicts = [result.verdict for result in report]
     tally = ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown") if v in verdicts)
-    where: Inline = [f"{tally}, over {POINTS[report.over]} ", voice.spelt_out(P), assumed, "."]
+    where: Inline = [f"{tally}, over {POINTS[report.over]} ", CELL_ORDER, assumed, "."]
     table = summary(report.results)
     rounded = " Decimals are rounded." * any(
         re.search(r"\d\.\d", plain(row[-1])) is not None for row in table.rows
@@ -304,18 +351,19 @@ def _report(report: Report) -> list[Block]:
         Heading(f"Properties of {measure.name or 'a measure'}", 0),
         *reading(measure),
         Either(gaps, lambda: [*conventions(), Heading("Summary")], gaps),
+        *as_a_distance(report.results),
         table._replace(notes=[[where, rounded]], in_print=partial(_printed_summary, report.results, where)),
         *([Fold("Duals", partial(_duals, measure, duals))] if duals else []),
         Either([], lambda: [Heading("Proofs and counterexamples", 1)], [Fold("Conventions", conventions)]),
     ]
 
 
-def describe(result: Report | Result | Counterexample | Measure) -> list[Block]:
+def describe(result: Report | Result | Instance | Measure) -> list[Block]:
     match result:
         case Report():
             return _report(result)
         case Result():
             return [summary([result])]
-        case Counterexample():
+        case Instance():
             return counterexamples.worked(result)
     return [*reading(result), Fold("Duals", partial(_duals, result, list(DUALS)))]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..prover.verification import CONFIRMED, NOT_REPLAYED, REJECTED, Verification, VerifiedFile
-from .document import Block, Heading, Math, Paragraph, Styled, Table
+from .document import Block, Heading, Inline, Math, Paragraph, Styled, Table
 
 _STYLES = {CONFIRMED: "proved", NOT_REPLAYED: "unknown", REJECTED: "refuted"}
 
@@ -15,12 +17,15 @@ def describe_file(file: VerifiedFile, confirmed: bool = True) -> list[Block]:
         for c in file.claims
         if confirmed or c.status != CONFIRMED
     ]
-    measure = file.measure
-    given = [f", for {', '.join(declared)}"] if (declared := measure.to_dict()["params"]) else []
-    given += [f", assuming {file.assume}"] if file.assume else []
-    formula = Math("f = ", measure.term, notation=measure.notation)
-    title = Paragraph([formula, f", on {file.over} points", *given])
-    return [Heading(file.path), title, Table((), rows, "llp")] if rows else []
+    title: list[Inline] = [f"On {file.over} points"]
+    notes: Sequence[str] = ()
+    if (measure := file.measure) is not None:
+        title = [Math("f = ", measure.term, notation=measure.notation), f", on {file.over} points"]
+        title += [f", for {', '.join(declared)}"] if (declared := measure.to_dict()["params"]) else []
+        notes = measure.notes
+    title += [f", assuming {file.assume}"] if file.assume else []
+    said = [Paragraph(title), *(Paragraph(f"Note: {note}") for note in notes)]
+    return [Heading(file.path), *said, Table((), rows, "lpp" if measure is None else "llp")] if rows else []
 
 
 def describe(result: Verification | VerifiedFile, confirmed: bool = True) -> list[Block]:

@@ -160,6 +160,8 @@ class _Text:
         return f"{decimal:f}", Level.ATOM
 
     def variable(self, name: str) -> str:
+        if (cell := name.partition(".")[2]) in CELLS:
+            return self.cell_of(name[0], cell)
         stem = name.rstrip("'")
         primes = name[len(stem) :]
         return (self.cell(CELLS.index(stem)) if stem in CELLS else self.symbol(stem)) + primes
@@ -172,6 +174,9 @@ class _Text:
 
     def cell(self, index: int) -> str:
         return self.notation.cells[index]
+
+    def cell_of(self, table: str, cell: str) -> str:
+        return f"{table}.{cell}"
 
     def symbol(self, name: str) -> str:
         return name[1:] if name.startswith("$") else re.sub(r"(?<=^[A-Za-z])(?=\d+$)", "_", name)
@@ -231,6 +236,9 @@ class _Latex(_Text):
 
     def cell(self, index: int) -> str:
         return self.notation.latex[index]
+
+    def cell_of(self, table: str, cell: str) -> str:
+        return rf"\mathit{{{cell}}}_{{{table}}}"
 
     def symbol(self, name: str) -> str:
         stem, *subscripts = re.split(r"_|(?<=[A-Za-z])(?=\d+$)", name.lstrip("$"))

@@ -201,12 +201,17 @@ def read(text: str, notation: str | None = None, parameters: Iterable[str] = ())
             raise fault(text, *span(token), "This is an equation. Give one formula, as in F = tp/(tp+fp).")
     (term,), naming = source.read(notation, [source.body], Builder.value)
     for own in [*source.parameters, *source.named]:
-        usual = NOTATIONS[naming.notation].meaning(own)
-        if own in naming.meanings and usual is not None:
-            role = "the parameter" if own in source.parameters else "as defined after where"
-            source.notes.append(
-                f"{own} is {role}, not {to_text(usual)} as in the {naming.notation} notation."
-            )
+        # A parameter hides a name in conditions too, where the cells' usual names serve in any notation.
+        for system in (
+            dict.fromkeys((naming.notation, "confusion", "naish"))
+            if own in (*CELLS, *"MNmn")
+            else [naming.notation]
+        ):
+            if own in naming.meanings and (usual := NOTATIONS[system].meaning(own)) is not None:
+                role = "the parameter" if own in source.parameters else "as defined after where"
+                meant = "the cell" if to_text(usual) == own else to_text(usual)
+                source.notes.append(f"{own} is {role}, not {meant} as in the {system} notation.")
+                break
     if any(token.type == "ROOT" or token == "cbrt" for token in source.body):
         source.notes.append(
             "A root is a fractional power, so even a cube root of a negative number is undefined."

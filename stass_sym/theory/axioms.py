@@ -6,7 +6,10 @@ An axiom that compares tables of different domains has P for the one and builds 
 from __future__ import annotations
 
 from ..kernel.terms import ZERO, M, N, Term, any_of, equal, m, n
-from .properties import CORE, Property, Statement, f, same_sign
+from .baseline import CONSTANT_MEAN
+from .properties import CORE
+from .spaces import ONE_TABLE, THREE_SETS
+from .statements import Property, Statement, f, same_sign
 from .tables import D, P, Table, k, s, t
 
 _TP, _FP, _FN, _TN = P.cells.values()
@@ -151,8 +154,38 @@ _GOSGENS = (
     ),
     Property(
         "constant-baseline",
+        "has one mean under random labelling, whatever the margins",
+        (CONSTANT_MEAN,),
+    ),
+    Property(
+        "approximate-constant-baseline",
         "has one value wherever the two sets are independent",
         tuple(Statement(equal(f(P), f(chance)), (equal(D, 0),)) for chance in _BY_CHANCE),
+    ),
+)
+
+_XY, _YZ, _XZ = THREE_SETS.tables.values()
+
+_METRIC = (
+    Property(
+        "zero-self-distance",
+        "is 0 between a set and itself",
+        (Statement(equal(f(P), 0), (equal(_FP, 0), equal(_FN, 0)), ONE_TABLE),),
+    ),
+    Property(
+        "positive-distance",
+        "is positive between different sets",
+        (Statement(f(P) > 0, (_ERRORS > 0,), ONE_TABLE),),
+    ),
+    Property(
+        "symmetric-distance",
+        CORE["commutative"].words,
+        (CORE["commutative"].statements[0]._replace(within=ONE_TABLE),),
+    ),
+    Property(
+        "triangle-inequality",
+        "the way through a third set is never shorter",
+        (Statement(f(_XZ) <= f(_XY) + f(_YZ), (), THREE_SETS),),
     ),
 )
 
@@ -164,5 +197,16 @@ SETS: dict[str, tuple[Property, ...]] = {
     "crupi": _CRUPI,
     "greco": _GRECO,
     "gosgens": _GOSGENS,
+    "metric": _METRIC,
 }
 NAMED = {entry.id: entry for entries in SETS.values() for entry in entries}
+
+
+def is_an_axiom(definition: Property) -> bool:
+    return NAMED.get(definition.id) == definition and definition.id not in CORE
+
+
+def takes_higher_as_better(definition: Property) -> bool:
+    """Whether it is a named property of similarities that f and -f need not share."""
+    is_directed = any(s.conclusion.op != "==" and not s.compares_rankings for s in definition.statements)
+    return is_directed and NAMED.get(definition.id) == definition and definition not in _METRIC

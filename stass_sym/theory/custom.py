@@ -32,8 +32,8 @@ from ..syntax.printing import to_text
 from .axioms import NAMED, SETS
 from .measure import Measure
 from .parameters import number
-from .properties import Property, Statement, f
 from .simplify import simplified
+from .statements import Property, Statement, f
 from .tables import D, P, Table, k, s, t
 
 EXAMPLE = "f(tp+1, fp, fn-1, tn) > f(tp, fp, fn, tn)"

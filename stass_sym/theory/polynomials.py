@@ -25,13 +25,15 @@ from ..kernel.terms import (
     subterms,
     var,
 )
+from .spaces import REGIONS, TABLE_NAMES, cells_of
 from .tables import Q, k, s, t
 
 Monomial = tuple[int, dict[Term, int]]
 
 _FN, _TN = var("fn"), var("tn")
 _CELLS = (m, n, _FN, _TN, M - m, N - n, Q.m, Q.n, M - Q.m, N - Q.n)
-_ORDER = {term: i for i, term in enumerate((s, t, k, M, N, *_CELLS))}
+_FREE = (*(cell for name in TABLE_NAMES for cell in cells_of(name)), *REGIONS)
+_ORDER = {term: i for i, term in enumerate((s, t, k, M, N, *_CELLS, *_FREE))}
 
 
 def place(term: Term) -> tuple:

@@ -3,73 +3,11 @@
 from __future__ import annotations
 
 from difflib import get_close_matches
-from functools import cache
-from typing import NamedTuple
 
 from ..errors import InputError
-from ..kernel.terms import Term, apply, equal, subterms
-from .tables import MAPS, D, Map, P, Q, Table, of_both_points
-
-
-def f(table: Table) -> Term:
-    """The measure at a table, in a statement."""
-    return Term("f", table)
-
-
-def g(table: Table) -> Term:
-    """The second measure, in a statement about two."""
-    return Term("g", table)
-
-
-def same_sign(x: Term, y: Term) -> Term:
-    return apply("same", x, y)
-
-
-class Statement(NamedTuple):
-    """Wherever the hypotheses hold and every value mentioned is defined, the conclusion holds.
-
-    It may speak of the points P and Q of one domain, of positive s, t and k, and of f and g at any
-    tables made from one of the points.
-    """
-
-    conclusion: Term
-    hypotheses: tuple[Term, ...] = ()
-
-    @property
-    def calls(self) -> tuple[Term, ...]:
-        return _calls(self)
-
-    @property
-    def variables(self) -> frozenset[Term]:
-        return self.conclusion.free.union(*(h.free for h in self.hypotheses), P)
-
-    @property
-    def points(self) -> tuple[Table, ...]:
-        return (P,) if self.variables.isdisjoint((Q.m, Q.n)) else (P, Q)
-
-    @property
-    def compares_rankings(self) -> bool:
-        """Whether it says that two functions of a point order every pair of points alike."""
-        is_plain = self.conclusion.op == "same" and not self.hypotheses
-        return is_plain and all(map(of_both_points, self.conclusion.args))
-
-    @property
-    def tables(self) -> tuple[Table, ...]:
-        """The points, then their images."""
-        return tuple(dict.fromkeys((*self.points, *(Table(*call.args) for call in self.calls))))
-
-
-@cache
-def _calls(statement: Statement) -> tuple[Term, ...]:
-    return tuple(t for t in subterms(statement.conclusion, *statement.hypotheses) if t.op in ("f", "g"))
-
-
-class Property(NamedTuple):
-    """A property holds if each of its statements does."""
-
-    id: str
-    words: str
-    statements: tuple[Statement, ...]
+from ..kernel.terms import Term, equal
+from .statements import Property, Statement, f, same_sign
+from .tables import MAPS, D, Map, P, Q, Table
 
 
 def after(name: str, table: Table) -> Term:

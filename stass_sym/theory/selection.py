@@ -11,7 +11,8 @@ from ..errors import InputError
 from .axioms import NAMED, SETS
 from .custom import define, from_text
 from .measure import Measure
-from .properties import Property, lookup
+from .properties import lookup
+from .statements import Property
 
 Asked = str | Property | Callable
 _NAMES_ONLY = re.compile(r"[\w\s,'’′-]*")  # anything else is a statement

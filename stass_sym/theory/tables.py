@@ -17,6 +17,10 @@ class Table(NamedTuple):
     m: Term
     n: Term
 
+    @classmethod
+    def of_cells(cls, tp: Term, fp: Term, fn: Term, tn: Term) -> Table:
+        return cls(tp + fn, fp + tn, tp, fp)
+
     def put_in(self, term: Term) -> Term:
         """The term, which is in M, N, m, n, at this table."""
         return substitute(term, dict(zip((M, N, m, n), self, strict=True)))

@@ -16,14 +16,15 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ...kernel.terms import Term
 from ...prover.budget import Clock
-from ...prover.decide import FULL, SHORTLISTING, SIFTING, Methods
+from ...prover.decide import FULL, SHORTLISTING, SIFTING, Schedule
 from ...prover.examiner import Examiner
 from ...prover.report import Report, assumed, require_a_value, valid_timeout
 from ...prover.results import Result
-from ...theory.claims import valid_over
 from ...theory.measure import Measure
-from ...theory.properties import CORE, Property
+from ...theory.properties import CORE
 from ...theory.selection import Asked, select
+from ...theory.spaces import valid_over
+from ...theory.statements import Property
 from .grouping import Groups, sketch
 from .listing import Line, lines
 from .workers import Lost, spread, valid_jobs
@@ -51,9 +52,9 @@ class _Screen(NamedTuple):
     def read(self, text: str) -> Measure:
         return Measure(text, self.notation, undefined=self.undefined)
 
-    def _results(self, measure: Measure, methods: Methods, timeout: float) -> Iterator[Result]:
+    def _results(self, measure: Measure, methods: Schedule, timeout: float) -> Iterator[Result]:
         examiner = Examiner(
-            measure, over=self.over, condition=self.condition, timeout=timeout, methods=methods
+            measure, over=self.over, condition=self.condition, timeout=timeout, schedule=methods
         )
         for result in map(examiner.examine if self.near_misses else examiner.verdict, self.properties):
             yield result

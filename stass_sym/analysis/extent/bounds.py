@@ -134,7 +134,7 @@ class Edges(Displayed):
     topic = "edges"
 
     def to_dict(self) -> dict[str, Any]:
-        notation, gaps = spelling(self.measure), self.undefined_where
+        notation, gaps = spelling(self.measure.notation), self.undefined_where
         on_domain = {"lower": self.domain_lower, "upper": self.domain_upper}
         return {
             "formula": to_text(self.measure.term, notation),

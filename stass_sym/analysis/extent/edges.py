@@ -35,11 +35,12 @@ from ...prover.examiner import Examiner
 from ...prover.gaps import is_proved, undefined_where
 from ...prover.report import valid_timeout
 from ...prover.results import Result
-from ...theory.claims import is_table, setting, valid_over
+from ...theory.claims import setting
 from ...theory.faces import FACES, on_faces
 from ...theory.measure import Measure, fixed
-from ...theory.properties import Property, Statement, f
 from ...theory.simplify import simplified
+from ...theory.spaces import DOMAIN, valid_over
+from ...theory.statements import Property, Statement, f
 from ...theory.tables import D, P, Table, s
 from .bounds import RATE, Bound, DomainBound, Edges, Independence
 from .extremes import Extreme, estimates, extreme, furthest_from, reached_at, small_tables, value_on
@@ -154,7 +155,7 @@ class _Survey:
             if np.isnan(seen).any() or (seen == side).any():
                 continue
             # The statement speaks only of domains on which the point has a value, so show that all do.
-            if not self.always(all_of(is_table(there), defined(value)), clock):
+            if not self.always(all_of(DOMAIN.is_table(there), defined(value)), clock):
                 continue
             statement = Statement(_within(side, f(there)))
             if proof := self.proof(

@@ -19,7 +19,7 @@ from ...prover.search import Search
 from ...theory.claims import Claim
 from ...theory.floats import Array
 from ...theory.points import json_number
-from ...theory.properties import same_sign
+from ...theory.statements import same_sign
 from ...theory.tables import P
 from . import fingerprint
 from .fingerprint import Setting

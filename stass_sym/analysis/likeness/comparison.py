@@ -13,17 +13,20 @@ from ...errors import InputError
 from ...kernel.normal import is_rational
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import TRUE, Term, all_of, conjuncts, defined, equal, negation
+from ...kernel.theorems import Theorem
 from ...prover.budget import Clock, OutOfTime
-from ...prover.decide import QUICK, Outcome, decide
+from ...prover.decide import QUICK, SMALL, decide
 from ...prover.examiner import Examiner
 from ...prover.gaps import is_proved, undefined_where
 from ...prover.report import valid_timeout
-from ...prover.results import Result, rests_on_solver, spelling
+from ...prover.results import Result, spelling
 from ...prover.search import Search
+from ...prover.verdict import Verdict
 from ...syntax.printing import to_text
-from ...theory.claims import Claim, valid_over
+from ...theory.claims import Claim
 from ...theory.measure import Measure, several
-from ...theory.properties import Property, Statement, f, g, same_sign
+from ...theory.spaces import valid_over
+from ...theory.statements import Property, Statement, f, g, same_sign
 from ...theory.tables import TO_SECOND, P, Q
 from . import fingerprint, maps, transfer
 from .across import Across, Plan, across
@@ -54,8 +57,8 @@ MAX_THIRDS = 2
 DIRECTIONS = {"identical": 1, "same-ranking": 1, "reversed-ranking": -1}
 
 
-def _link(outcome: Outcome | None) -> Link | None:
-    if outcome is None or outcome.scope is None or outcome.proof is None or rests_on_solver(outcome.proof):
+def _link(outcome: Verdict | None) -> Link | None:
+    if outcome is None or outcome.scope is None or outcome.proof is None or outcome.rests_on_solver:
         return None
     return outcome.claim.sequent(outcome.scope), outcome.proof
 
@@ -177,10 +180,7 @@ class Comparison(Displayed):
             statement = Statement(all_of(defined(image), equal(calls[1 - source], image)))
             definition = Property("map", "one is a function of the other", (statement,))
             (claim,) = self._examiner.claims(definition)
-            if (
-                source not in sources
-                or decide(claim, self.over, clock, ("small",), least=False).counterexample
-            ):
+            if source not in sources or decide(claim, self.over, clock, (SMALL,), least=False).counterexample:
                 continue
             if outcome := self._by(partial(transfer.identity, terms), claim, clock):
                 return Conversion(phi, source, Result(self.measures, definition, (outcome,)))
@@ -196,10 +196,10 @@ class Comparison(Displayed):
 
     def _by(
         self, plan: Callable[[Search, Sequent], Step | None], claim: Claim, clock: Clock, scope: str = "real"
-    ) -> Outcome | None:
+    ) -> Verdict | None:
         for points in dict.fromkeys((scope, self.over)):
             if proof := transfer.checked(plan, claim.sequent(points), clock):
-                return Outcome(claim, self.over, proof, points)
+                return Verdict(claim, self.over, Theorem(claim.sequent(points), proof), points)
         return None
 
     def _scope(self, direction: int) -> str:
@@ -211,7 +211,7 @@ class Comparison(Displayed):
     def _by_map(self, direction: int) -> Iterator[Plan]:
         def plan(phi: Term, source: int, identity: Result) -> Plan:
             terms = self.measures[source].term, self.measures[1 - source].term
-            return partial(transfer.through, *terms, phi, direction, _link(identity.outcomes[0]))
+            return partial(transfer.through, *terms, phi, direction, _link(identity.verdicts[0]))
 
         if self.identical.verdict == "proved":
             yield plan(maps.X, 1, self.identical)
@@ -253,11 +253,11 @@ class Comparison(Displayed):
         yield from self._by_map(direction)
         yield from self._by_third(direction, link, (c for c in self._thirds() if c not in simpler))
 
-    def _planned(self, direction: int, plans: Iterator[Plan]) -> Outcome | None:
+    def _planned(self, direction: int, plans: Iterator[Plan]) -> Verdict | None:
         """A small counterexample, or a proof by one of the plans, if there is one."""
         (claim,), known = self._examiner.claims(_RANKINGS[direction]), self._examiner.known
         clock = Clock(self.timeout)
-        if claim not in known and (early := decide(claim, self.over, clock, ("small",))).counterexample:
+        if claim not in known and (early := decide(claim, self.over, clock, (SMALL,))).counterexample:
             known[claim] = early
         while claim not in known and clock.left > 0 and (plan := next(plans, None)):
             if outcome := self._by(partial(plan, TO_SECOND), claim, clock, self._scope(direction)):
@@ -325,7 +325,7 @@ class Comparison(Displayed):
         found |= {"vacuous": True} if self.vacuous else {}
         found |= {"counterexample": self.counterexample.to_dict()} if self.counterexample else {}
         for key, gap in zip(("only_f_defined", "only_g_defined"), self.gaps, strict=True):
-            found[key] = gap and gap.to_dict(spelling(self.measures[0]))
+            found[key] = gap and gap.to_dict(spelling(self.measures[0].notation))
         return found | {"results": [result.to_dict() for result in self.results]}
 
 
@@ -337,7 +337,7 @@ def _between(first: Measure, second: Measure, over: str, timeout: float) -> Comp
 
 def summary(measure: Measure) -> dict[str, Any]:
     """A measure, as JSON names it."""
-    found = {"formula": to_text(measure.term, spelling(measure))}
+    found = {"formula": to_text(measure.term, spelling(measure.notation))}
     found |= {"name": measure.name} if measure.name else {}
     return found | ({"parameters": params} if (params := measure.to_dict()["params"]) else {})
 

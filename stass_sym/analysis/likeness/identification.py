@@ -17,9 +17,10 @@ from ...prover.report import valid_timeout
 from ...syntax.printing import to_text
 from ...syntax.reading import read
 from ...theory import catalogue
-from ...theory.claims import Claim, valid_over
+from ...theory.claims import Claim
 from ...theory.measure import Measure
-from ...theory.properties import Statement
+from ...theory.spaces import valid_over
+from ...theory.statements import Statement
 from . import fingerprint
 from .comparison import DIRECTIONS, Comparison, summary
 from .fingerprint import Order, Setting

@@ -22,13 +22,13 @@ from ...kernel.terms import Operand, Rational, Term, all_of, as_term, defined, n
 from ...prover.budget import Clock
 from ...prover.examiner import Examiner
 from ...prover.report import Report, check, valid_timeout
-from ...prover.results import Counterexample, Result
+from ...prover.results import Instance, Result
 from ...prover.sweep import fails
 from ...syntax.printing import to_text
-from ...theory.claims import Claim, extras, frame
+from ...theory.claims import Claim, frame
 from ...theory.measure import Measure
 from ...theory.points import json_number
-from ...theory.properties import Property, Statement
+from ...theory.statements import Property, Statement
 from ...theory.tables import P
 from ..likeness.comparison import summary
 from ..local import TOO_HARD
@@ -84,7 +84,7 @@ class Witness(NamedTuple):
         statement = self.claim.statement
         found: dict[str, Any] = {"M": shown(P.M), "N": shown(P.N)}
         found["points"] = [[shown(point.m), shown(point.n)] for point in statement.points]
-        found |= {v.value: shown(v) for v in extras(statement)}
+        found |= {v.value: shown(v) for v in statement.space.scales}
         return found | ({"for_large": "j"} if self.grows else {}) | {"fails_on": _listed(self.region)}
 
 
@@ -166,11 +166,11 @@ def _failure(claim: Claim, values: Values) -> Term:
     return substitute(all_of(*(all_of(defined(part), part) for part in parts)), values)
 
 
-def _rays(found: Counterexample) -> Iterator[Values]:
+def _rays(found: Instance) -> Iterator[Values]:
     """The instance with some of its gaps, such as M - m or m - m', and of s, t and k, grown as j or j^2."""
     statement, at = found.claim.statement, found.assignment
     axes = [[P.M, *(p.m for p in statement.points)], [P.N, *(p.n for p in statement.points)]]
-    axes += [[v] for v in extras(statement)]
+    axes += [[v] for v in statement.space.scales]
     gaps = [
         (i, a, b) for i, axis in enumerate(axes) for a, b in pairwise(sorted({0, *(at[v] for v in axis)}))
     ]
@@ -244,7 +244,7 @@ class _Search:
                 return True
         return False
 
-    def refute(self, piece: Interval, verdict: Result, found: Counterexample, rays: bool) -> Witness:
+    def refute(self, piece: Interval, verdict: Result, found: Instance, rays: bool) -> Witness:
         """The witness made from this counterexample that leaves the least of the piece."""
         general = self.whole.definition.statements[verdict.definition.statements.index(found.claim.statement)]
         claim = Claim(general, (self.report.measure.term,), self.report.condition)

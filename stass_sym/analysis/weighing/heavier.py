@@ -9,8 +9,8 @@ from ...kernel.terms import Term
 from ...prover.examiner import Examiner
 from ...prover.report import assumed, valid_timeout
 from ...prover.results import Result
-from ...theory.claims import valid_over
-from ...theory.properties import Property, Statement, f, g
+from ...theory.spaces import valid_over
+from ...theory.statements import Property, Statement, f, g
 from ...theory.tables import P, Q
 from .domains import Scope, similarity
 from .weight import Direction, SetWeight, Witness

@@ -11,10 +11,11 @@ from ..options import emit, json_option
 @click.option("--strict", is_flag=True, help="Exit with 1 unless every claim is confirmed.")
 @json_option
 def command(paths: tuple[str, ...], quiet: bool, strict: bool, as_json: bool) -> None:
-    """Replay saved certificates, with no search and no solver.
+    """Replay saved certificates, with no search.
 
     PATH is a file that `stass check --save` or `stass atlas` wrote, or a folder of them. Each claim is
-    confirmed, not replayed (it rests on z3, or is unknown) or rejected. Exits with 1 if any is rejected.
+    confirmed, not replayed (it is unknown, or rests on z3, which is asked again) or rejected. Exits with 1
+    if any is rejected.
     """
     from tqdm import tqdm
 

@@ -1,0 +1,115 @@
+"""Statements in which the measures are left open, and properties, which are made of them."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..kernel.terms import Term, apply, subterms
+from .spaces import DOMAIN, Space
+from .tables import Q, Table, of_both_points
+
+
+def call(name: str, table: Table) -> Term:
+    """A named measure at a table. The mark keeps it apart from every operation of the kernel."""
+    return Term(f"@{name}", table)
+
+
+def called(term: Term) -> str:
+    """The measure's name, or nothing if the term is not a call."""
+    return term.op[1:] if term.op[0] == "@" else ""
+
+
+def has_calls(term: Term) -> bool:
+    return any(map(called, subterms(term)))
+
+
+def f(table: Table) -> Term:
+    return call("f", table)
+
+
+def g(table: Table) -> Term:
+    return call("g", table)
+
+
+def same_sign(x: Term, y: Term) -> Term:
+    return apply("same", x, y)
+
+
+def has_value(term: Term) -> Term:
+    """A hypothesis that only mentions the term, so that it must be defined."""
+    return same_sign(term, term)
+
+
+class Statement(NamedTuple):
+    """Wherever the hypotheses hold and every value of a measure in it is defined, the conclusion holds.
+
+    It may call the measures at any tables made from the variables of its space. Those must be tables too.
+    """
+
+    conclusion: Term
+    hypotheses: tuple[Term, ...] = ()
+    within: Space = DOMAIN
+    names: tuple[str, ...] = ("f", "g")  # of the measures, in the order in which a claim gives them
+
+    @property
+    def calls(self) -> tuple[Term, ...]:
+        return _parts(self).calls
+
+    @property
+    def space(self) -> Space:
+        return _parts(self).space
+
+    @property
+    def variables(self) -> frozenset[Term]:
+        return self.conclusion.free.union(*(h.free for h in self.hypotheses), self.space.variables)
+
+    @property
+    def points(self) -> tuple[Table, ...]:
+        """The tables of the space."""
+        return tuple(self.space.tables.values())
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        """The points, then their images."""
+        return _parts(self).tables
+
+    @property
+    def starts(self) -> tuple[Table, ...]:
+        """The tables that one starts from: the points, less one that equations make an image of another."""
+        settled = {h.args[0] for h in self.hypotheses if h.op == "==" and h.args[1].free.isdisjoint(Q[2:])}
+        return self.points[:1] if settled.issuperset(Q[2:]) else self.points
+
+    @property
+    def has_two_points(self) -> bool:
+        """Of one domain."""
+        return Q in self.points
+
+    @property
+    def compares_rankings(self) -> bool:
+        """Whether it says that two functions of a point order every pair of points alike."""
+        is_plain = self.conclusion.op == "same" and not self.hypotheses
+        return is_plain and all(map(of_both_points, self.conclusion.args))
+
+
+class _Parts(NamedTuple):
+    calls: tuple[Term, ...]
+    space: Space
+    tables: tuple[Table, ...]
+
+
+@lru_cache(1024)
+def _parts(statement: Statement) -> _Parts:
+    terms = (statement.conclusion, *statement.hypotheses)
+    calls = tuple(filter(called, subterms(*terms)))
+    space = statement.within.using(frozenset().union(*(term.free for term in terms)))
+    tables = dict.fromkeys((*space.tables.values(), *(Table(*one.args) for one in calls)))
+    return _Parts(calls, space, tuple(tables))
+
+
+class Property(NamedTuple):
+    """A property holds if each of its statements does."""
+
+    id: str
+    words: str
+    statements: tuple[Statement, ...]
