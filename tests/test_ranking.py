@@ -151,7 +151,53 @@ def test_files(content, tmp_path):
 def test_no_bad_row_is_skipped(row, before, tmp_path):
     header, body = FILE.split("\n", 1)
     (path := tmp_path / "data.csv").write_text("\n".join([header, *["1,0,1,0"] * before, row, body]), "utf-8")
-    with pytest.raises(InputError, match=f"row {before + 1} |Line: {before + 2}|cannot be read"):
+    with pytest.raises(InputError, match=rf"line {before + 2}\b"):
+        rank(path, "failed")
+
+
+@pytest.mark.parametrize("before", [0, 5000])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ['1,1,"open', "0,1,b"],
+        ['1,1,"open', "0,1"],
+        ['1,1,"open', *["0,1,b"] * 40_000],
+        ['1,1,"open', "0,1,b", '0,0,"closed"'],
+        ['1,1,"', '0,1,"'],
+        ['1,1,"open', "0,1,b", '0,0,5 in"'],
+    ],
+    ids=range(6),
+)
+def test_a_stray_quote_in_an_ignored_column_loses_no_row(rows, before, tmp_path):
+    lines = ["failed,s1,note", "0,0,a", *["1,0,a"] * before, *rows]
+    (path := tmp_path / "data.csv").write_text("\n".join(lines))
+    with pytest.raises(InputError, match=f"line {before + 3} opens a quotation mark"):
+        rank(path, "failed", ignore="note")
+
+
+@pytest.mark.parametrize(
+    ("text", "base", "line"),
+    [
+        ('tp,fp,fn,tn,name\n1,1,1,1,"a\n2,0,0,2,b\n', None, 2),
+        ('failed,"s1\n1,1\n0,1"\n1,0\n0,0\n', "failed", 1),
+        ('"failed,s1\n1,1\n0,1\n', "failed", 1),
+    ],
+)
+def test_a_stray_quote_in_ready_counts_or_a_header(text, base, line, tmp_path):
+    (path := tmp_path / "data.csv").write_text(text)
+    with pytest.raises(InputError, match=f"line {line} opens"):
+        rank(path, base)
+
+
+def test_a_cell_may_hold_line_breaks_and_quotes(tmp_path):
+    text = 'failed,note,"line\n1"\n1,"expected 1, 2,\ngot ""3""",1\n0,5" disk,1\n0,,0\n'
+    (path := tmp_path / "data.csv").write_text(text)
+    assert rank(path, "failed", ignore="note")[0][1:] == ("line\n1", pytest.approx(0.5**0.5), 1, 1, 0, 1)
+
+
+def test_rows_above_a_second_header_are_no_title(tmp_path):
+    (path := tmp_path / "data.csv").write_text("failed,s1\n1,1\n0,1\nfailed,s1,s2\n1,0,1\n0,0,0\n")
+    with pytest.raises(InputError, match="line 4"):
         rank(path, "failed")
 
 
