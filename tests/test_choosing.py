@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
-from math import factorial, prod
+from math import factorial, inf, prod
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
+from stass_sym.analysis.data.ranking import rank
 from stass_sym.analysis.weighing.choosing import (
     best_planar,
     experiment,
@@ -223,6 +224,39 @@ def test_roc_of_a_model_is_that_of_all_its_suites():
     curve = roc("jaccard", model=statements, tests=3, fn_cost=2)
     assert curve.area == area / (2 * total**2)
     assert curve.best.rates.tpr == sum(p for p, (x, _) in every if x > curve.best.threshold) / total
+
+
+@pytest.mark.parametrize(
+    "measure", ["tp^2/(fp+fn)", "log(tp/fp)", "-fp/tp", "1/tp - 1/fp", "zoltar", "fp/tp"]
+)
+@pytest.mark.parametrize("causes", [[0], [1, 4], [3], [4, 5], [0, 1, 2, 3, 4]])
+def test_roc_and_classify_order_infinite_and_undefined_scores_as_rank_does(measure, causes):
+    tables = {"M": 2, "N": 2, "m": [2, 1, 1, 0, 0, 2], "n": [0, 0, 1, 1, 0, 2]}
+    tables = pd.DataFrame(tables, index=list("abcdef"))
+    rows, causes = list(rank(tables, measure=measure)), tables.index[causes]
+    curve, marks = roc(measure, tables, causes), [row.attribute in causes for row in rows]
+    assert float(curve.area) == pytest.approx(roc_auc_score(marks, [-(row.rank or 9) for row in rows]))
+
+    def errors(calls):
+        return sum(bool(call) != mark for call, mark in zip(calls, marks, strict=True))
+
+    calls = [classify(measure, curve.best.threshold, M=2, N=2, m=row.tp, n=row.fp) for row in rows]
+    assert [call is None for call in calls] == [row.rank is None for row in rows]
+    cuts = [-inf, *(row.value for row in rows if row.rank)]
+    least = min(errors([row.rank and row.value > cut for row in rows]) for cut in cuts)
+    assert errors(calls) == curve.best.cost == least
+    assert "f > " in repr(curve) and json.dumps(curve.to_dict(), allow_nan=False)
+
+
+def test_a_perfect_cause_has_area_1():
+    runs = {"failed": [1, 1, 0, 0], "perfect": [1, 1, 0, 0], "good": [1, 1, 1, 0], "bad": [0, 1, 1, 1]}
+    assert roc("tp^2/(fp+fn)", runs, "perfect", base="failed").area == 1
+    assert classify("tp^2/(fp+fn)", 10**9, tp=2, fp=0, fn=0, tn=2) is True
+
+
+def test_infinite_scores_in_a_model_are_ordered_across_domains():
+    infinite, finite = (roc(f, model="M6", tests=5) for f in ("tp/fp", "tp/(tp + fp)"))
+    assert (infinite.area, infinite.best.cost) == (finite.area, finite.best.cost)
 
 
 def test_dearer_misses_raise_the_best_per():

@@ -11,6 +11,8 @@ from .document import Block, Inline, Math, Paragraph, Table
 
 def threshold_text(curve: Roc) -> str:
     """Every digit, as rounding might change the classifier."""
+    if isinstance(curve.best.threshold, float):
+        return "inf"
     top, bottom = curve.best.threshold.as_integer_ratio()
     return f"{Context(prec=top.bit_length() + bottom.bit_length()).divide(top, bottom):f}"
 

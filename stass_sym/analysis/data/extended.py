@@ -1,4 +1,4 @@
-"""Exact values on the extended reals, which ranking alone uses.
+"""Exact values on the extended reals, by which attributes are ranked and classified.
 
 x/0 is infinite with the sign of x, log 0 is minus infinity, and x over infinity is 0.
 0/0, infinity minus infinity, 0 times infinity and infinity over infinity stay undefined.

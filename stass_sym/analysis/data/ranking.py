@@ -90,6 +90,13 @@ def _shown(value: Value | None) -> Shown:
     return float(near) if abs(near.adjusted()) < 300 else near
 
 
+def value_at_point(term: Term, points: Points, i: int) -> Value | None:
+    """On the extended reals. The points may be of several domains."""
+    M, N = (int(side[i]) if np.ndim(side) else side for side in (points.M, points.N))
+    table = zip((terms.M, terms.N, terms.m, terms.n), (M, N, *points.at(i)), strict=True)
+    return extended_value(term, dict(table))
+
+
 def extended_ranks(term: Term, points: Points) -> tuple[Array, list[Shown]]:
     """Dense ranks on the extended reals, -1 where undefined, and the value at each rank."""
     ranks = points.ranks(term)
@@ -98,8 +105,7 @@ def extended_ranks(term: Term, points: Points) -> tuple[Array, list[Shown]]:
 
     @cache
     def at(i: int) -> Any:
-        table = zip((terms.M, terms.N, terms.m, terms.n), (points.M, points.N, *points.at(i)), strict=True)
-        return extended_value(term, dict(table))
+        return value_at_point(term, points, i)
 
     low, high = enclosures(term, points[leaders])
     with np.errstate(all="ignore"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
+from math import inf
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,9 +17,10 @@ from ...kernel.terms import Operand, Rational
 from ...theory.floats import Array
 from ...theory.measure import Measure, value_at
 from ...theory.parameters import number
-from ...theory.points import json_number
+from ...theory.points import json_number, table_of
 from ..data.counting import columns_named
-from ..data.ranking import rank
+from ..data.extended import Value, compare, extended_value
+from ..data.ranking import extended_ranks, rank, value_at_point
 from ..order import Points
 from ..surds import packed
 from .domains import label, rational, similarity
@@ -26,11 +28,17 @@ from .models import Model, Rates, Suites, by_rank
 
 
 def classify(measure: Any, threshold: Any, **table: Any) -> bool | None:
-    """Whether the measure exceeds the threshold at this table, exactly. None where it is undefined."""
-    value = value_at(similarity(measure), table)
-    limit = exact.Evaluation({}).value(number(threshold, "the threshold"))
+    """Whether the measure exceeds the threshold at this table, exactly.
+
+    As in `rank`, x/0 is infinite. None where the measure is undefined even so.
+    """
+    f = similarity(measure)
+    limit: Value | None = {"inf": inf, "-inf": -inf}.get(str(threshold))
+    limit = limit or exact.Evaluation({}).value(number(threshold, "the threshold"))
     assert limit is not None
-    return None if value is None else exact.compare(value, limit) > 0
+    value: Value | None = value_at(f, table)
+    value = extended_value(f.term, table_of(table)) if value is None else value
+    return None if value is None else compare(value, limit) > 0
 
 
 def _between(low: Operand | None, high: Operand | None) -> Rational:
@@ -51,17 +59,24 @@ def _between(low: Operand | None, high: Operand | None) -> Rational:
     return x + step
 
 
+def _threshold(low: Value | None, high: Value | None) -> Rational | float:
+    """One that `high` exceeds and `low` does not. It is infinite only if `low` is."""
+    if isinstance(low, float) and low > 0:
+        return inf
+    return _between(None if isinstance(low, float) else low, None if isinstance(high, float) else high)
+
+
 @dataclass(frozen=True)
 class Cut:
     """A threshold, and how the classifier does with it."""
 
-    threshold: Rational
+    threshold: Rational | float  # the only float is infinity
     rates: Rates
     cost: Fraction
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "threshold": json_number(self.threshold),
+            "threshold": "inf" if isinstance(self.threshold, float) else json_number(self.threshold),
             **self.rates.to_dict(),
             "cost": json_number(self.cost),
         }
@@ -151,7 +166,7 @@ def roc(
         source = f"model {suites.model.name} with {suites.tests} tests"
     occurs = (weights[0] > 0) | (weights[1] > 0)
     points = points[occurs]
-    ranks = points.ranks(f.term)
+    ranks = extended_ranks(f.term, points)[0]
     examples, (a, b) = by_rank(ranks, *(w[occurs] for w in weights))
     # Corner i takes the i highest values as positive.
     hits, alarms = (np.cumsum(np.r_[0, w[::-1]]) for w in (a, b))
@@ -162,11 +177,14 @@ def roc(
 
     miss, alarm = (cost * size for cost, size in zip(costs, sizes, strict=True))
     gain, loss = (miss * totals[1] / (alarm * totals[0])).as_integer_ratio()
-    i = int(np.argmax((hits.astype(object) * gain - alarms.astype(object) * loss)[: len(values) + 1]))
-    low, high = (
-        points.exactly(values[j]).value(f.term) if 0 <= j < len(values) else None for j in (i, i - 1)
-    )
-    best = Cut(_between(low, high), rates(i), miss * rates(i).fnr + alarm * rates(i).fpr)
+
+    def value(j: int) -> Value | None:
+        return value_at_point(f.term, points, values[j]) if 0 <= j < len(values) else None
+
+    lowest = value(len(values) - 1)
+    cuts = len(values) + 1 - (isinstance(lowest, float) and lowest < 0)  # minus infinity exceeds no threshold
+    i = int(np.argmax((hits.astype(object) * gain - alarms.astype(object) * loss)[:cuts]))
+    best = Cut(_threshold(value(i), value(i - 1)), rates(i), miss * rates(i).fnr + alarm * rates(i).fpr)
     area = Fraction(int(b[::-1] @ (hits[1:] + hits[:-1])), 2 * totals[0] * totals[1])
     fpr, tpr = ((side / total).astype(float) for side, total in ((alarms, totals[1]), (hits, totals[0])))
     undefined = Rates(*(1 - rate for rate in rates(len(values))))
