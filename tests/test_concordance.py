@@ -49,6 +49,14 @@ def test_c3_is_chi_squared_up_to_sign():
     assert compare(Measure(apply("abs", Measure("c3").term)), "chi2-01").to_dict()["relation"] == "identical"
 
 
+def test_a_sweep_names_the_values_outside_the_range():
+    found = concordance_sweep("c1-family", [0, "1/2", "sqrt(2)/2", 2], total=6)
+    assert found.to_dict()["outside_range"] == [0, 2]
+    assert "Outside the family's range, 0 < alpha < 1: alpha = 0, 2." in repr(found)
+    assert " outside 0 < alpha < 1" in plot_sweep(found, Figure().subplots()).get_legend_handles_labels()[1]
+    assert "Outside" not in repr(concordance_sweep("c1-family", [0.5], total=6))
+
+
 def test_sweep():
     assert [round(r, 3) for r in concordance_sweep("c1-family", [0.001, "1/4", 0.999]).r] == [
         0.317,

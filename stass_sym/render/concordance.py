@@ -46,6 +46,12 @@ def _concordances(results: Sequence[Concordance], regions: Sequence[Regions] = (
     ]
 
 
+def _outside(sweep: Sweep) -> list[Block]:
+    values = ", ".join(f"{value:g}" for value in sweep.outside)
+    words = f"Outside the family's range, {sweep.range}: {sweep.parameter} = {values}."
+    return [Paragraph(words)] if sweep.outside else []
+
+
 def table(results: Sequence[Concordance], regions: Sequence[Regions] = ()) -> str:
     """Results for one total, with the share of each region if those are given."""
     return text(_concordances(results, regions))
@@ -57,7 +63,7 @@ def describe(result: Concordance | Sweep | Regions | ChiSquared) -> list[Block]:
     if isinstance(result, Sweep):
         rows = [(f"{value:g}", _r(r)) for value, r in zip(result.values, result.r, strict=True)]
         title = f"Concordance of {label(result.family)} at total {result.total}"
-        return [Paragraph(title), _grid([result.parameter, "r"], rows)]
+        return [Paragraph(title), _grid([result.parameter, "r"], rows), *_outside(result)]
     if isinstance(result, Regions):
         return [_grid(["c", *REGIONS], [[label(result.measure), *_shares(result)]]), _thresholds(result)]
     statistic = Math(Symbol("χ²", r"\chi^2"), f" = {result.statistic:.3f}")

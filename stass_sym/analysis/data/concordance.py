@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
-from fractions import Fraction
 from math import comb, isfinite, sqrt
 from numbers import Integral
 from typing import Any
@@ -17,7 +16,8 @@ import numpy as np
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel.exact import Evaluation, approximate
-from ...kernel.terms import M, N, m, n
+from ...kernel.terms import TRUE, M, N, m, n, substitute
+from ...syntax.printing import to_text
 from ...theory.floats import Array
 from ...theory.measure import Measure, fixed
 from ...theory.parameters import number
@@ -131,10 +131,16 @@ class Sweep(Displayed):
     parameter: str
     values: tuple[float, ...]
     r: tuple[float | None, ...]
+    outside: tuple[float, ...]  # the values that are not in the parameter's range
+
+    @property
+    def range(self) -> str | None:
+        return None if self.family.ranges is TRUE else to_text(self.family.ranges, self.family.notation)
 
     def to_dict(self) -> dict[str, Any]:
-        head = {"name": self.family.name, "formula": str(self.family), "total": self.total}
-        return head | {"parameter": self.parameter, "values": list(self.values), "r": list(self.r)}
+        head: dict[str, Any] = {"name": self.family.name, "formula": str(self.family), "total": self.total}
+        head |= {"parameter": self.parameter, "range": self.range, "outside_range": list(self.outside)}
+        return head | {"values": list(self.values), "r": list(self.r)}
 
 
 def concordance_sweep(family: Any, values: Iterable[Any] | None = None, total: int = 128) -> Sweep:
@@ -144,13 +150,18 @@ def concordance_sweep(family: Any, values: Iterable[Any] | None = None, total: i
         raise InputError(f"a sweep needs one free parameter; {label(family)} has {len(family.parameters)}")
     (variable,) = family.parameters
     name = variable.value[1:]
+
+    def is_in_range(value: Any) -> bool:
+        return bool(Evaluation({}).truth(substitute(family.ranges, {variable: number(value, name)})))
+
     if values is None:
-        values = [v for v in _SWEEP if Evaluation({variable: Fraction(v)}).truth(family.ranges)]
+        values = filter(is_in_range, _SWEEP)
     if not (values := list(values)):
         raise InputError(f"give the values of {name} to try, as in --at 1,2,3 or values=[1, 2, 3]")
     found = concordances([Measure(family, params={name: value}) for value in values], total)
     places = tuple(approximate(number(value, name)) for value in values)
-    return Sweep(family, int(total), name, places, tuple(result.r for result in found))
+    outside = tuple(place for place, value in zip(places, values, strict=True) if not is_in_range(value))
+    return Sweep(family, int(total), name, places, tuple(result.r for result in found), outside)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -85,6 +85,10 @@ def plot_sweep(family: Any, ax: Axes | None = None, **options: Any) -> Axes:
         markersize=4,
         label=" " + literal(label(sweep.family)),
     )
+    if sweep.outside:
+        outside = np.array([sweep.values, sweep.r], float)[:, np.isin(sweep.values, sweep.outside)]
+        words = literal(f"outside {sweep.range}")
+        ax.scatter(*outside, s=90, facecolors="none", edgecolors=ALERT, label=" " + words)
     ax.set(xlabel=literal(sweep.parameter), ylabel="concordance $r$", title=f"total {sweep.total}")
     ax.legend(frameon=False)
     return ax
