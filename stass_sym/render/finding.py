@@ -22,6 +22,8 @@ def describe(found: Found, near: bool = False) -> list[Block]:
             for id, misses in found.near_misses.items()
         ]
         blocks.append(Table((), conditions, "lp"))
+    if found.vacuous:
+        blocks.append(Paragraph(["Left out, as a proof is vacuous: ", listed(found.vacuous), "."]))
     if found.undecided:
         blocks.append(Paragraph(["Not settled for ", listed(found.undecided), "."]))
     return blocks

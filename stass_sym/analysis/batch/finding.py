@@ -18,11 +18,15 @@ INDEX, VERSION = Path(__file__).with_name("verdicts.json"), 1
 
 def index_text(certificates: Mapping[str, Mapping[str, Any]]) -> str:
     """For each measure, the initials of its verdicts on the core properties, and its near misses."""
+
+    def initial(result: Mapping[str, Any]) -> str:
+        return "v" if result.get("vacuous") else result["verdict"][0]
+
     rows = []
     for id, certificate in certificates.items():
         results = {result["property"]: result for result in certificate["results"]}
         near = {p: result["holds_if"] for p, result in results.items() if "holds_if" in result}
-        rows.append(f'  "{id}": {json.dumps(["".join(results[p]["verdict"][0] for p in CORE), near])}')
+        rows.append(f'  "{id}": {json.dumps(["".join(initial(results[p]) for p in CORE), near])}')
     head = f'{{\n "version": {VERSION},\n "properties": {json.dumps(list(CORE))},\n "measures": {{\n'
     return head + ",\n".join(rows) + "\n }\n}\n"
 
@@ -37,6 +41,7 @@ class Found(Displayed):
     matches: list[str]
     near_misses: dict[str, dict[str, str]]  # would match but for properties that hold under these conditions
     undecided: list[str]  # might match: a verdict is unknown
+    vacuous: list[str]  # would match but that a property holds only for want of an instance
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.matches)
@@ -61,7 +66,7 @@ def find(*having: Iterable[str] | str, lacking: Iterable[str] | str = (), field:
     if both := [id for id in yes if id in no]:
         raise InputError(f"{both[0]} is asked for and also ruled out.")
     index = json.loads(INDEX.read_bytes())
-    found = Found(yes, no, [], {}, [])
+    found = Found(yes, no, [], {}, [], [])
     for entry in catalogue.search(field=field):
         initials, near = index["measures"].get(entry.id, ("u" * len(CORE), {}))
         verdicts = dict(zip(index["properties"], initials, strict=True))
@@ -70,6 +75,8 @@ def find(*having: Iterable[str] | str, lacking: Iterable[str] | str = (), field:
             found.matches.append(entry.id)
         elif all(verdicts[id] == "u" for id in wrong):
             found.undecided.append(entry.id)
+        elif all(verdicts[id] == "v" and id in yes for id in wrong):
+            found.vacuous.append(entry.id)
         elif all(id in near for id in wrong):
             found.near_misses[entry.id] = {id: near[id] for id in wrong}
     return found
