@@ -68,6 +68,23 @@ def test_other_files_are_left_alone(tmp_path):
         Folder(tmp_path)
 
 
+def test_force_replaces_other_files(tmp_path):
+    for name in ("README.md", ".manifest"):
+        (tmp_path / name).write_text("mine")
+    assert stass("atlas", tmp_path, "--only", "op", "-j", 1, "--force").exit_code == 0
+    assert Folder(tmp_path).owns("README.md")
+
+
+def test_find_leaves_out_a_vacuous_proof(atlas, tmp_path, monkeypatch):
+    found = certificates(atlas, IDS)
+    for result in found["informedness"]["results"]:
+        result["vacuous"] = result["property"] == "monotone"
+    monkeypatch.setattr(finding, "INDEX", tmp_path / "verdicts.json")
+    finding.INDEX.write_text(index_text(found))
+    assert "informedness" not in [*find("monotone"), *find(lacking="monotone")]
+    assert "vacuous: informedness" in repr(find("monotone"))
+
+
 def test_the_page_of_classes():
     row = "| [jaccard](certificates/jaccard.json), [f1](certificates/f1.json) |  |"
     assert row in classes_page([RankClass(("jaccard", "f1"), ())])

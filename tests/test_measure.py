@@ -14,7 +14,6 @@ from click.testing import CliRunner
 
 from stass_sym import InputError, M, Measure, N, m, n
 from stass_sym.cli import main
-from stass_sym.cli.options import writing
 from stass_sym.theory.measure import several
 
 TABLES = [(A, B, x, y) for A, B in product(range(1, 4), repeat=2) for x in range(A + 1) for y in range(B + 1)]
@@ -212,14 +211,6 @@ def test_eval_past_floats():
 )
 def test_bad_commands(words):
     assert stass(*words.split()).exit_code == 2
-
-
-def test_a_failed_write_keeps_the_old_file(tmp_path):
-    (path := tmp_path / "out.txt").write_text("old")
-    with pytest.raises(InputError), writing(path) as scratch:
-        scratch.write_text("new")
-        raise InputError
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
 @pytest.mark.parametrize(

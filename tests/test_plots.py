@@ -144,6 +144,6 @@ def test_commands_save(line, start, tmp_path):
 def test_bad_input_overwrites_nothing(line, words, tmp_path):
     *args, name = line.split()
     (tmp_path / name).write_text("mine")
-    result = CliRunner().invoke(main, ["plot", *args, str(tmp_path / name)])
+    result = CliRunner().invoke(main, ["plot", *args, str(tmp_path / name), "--force"])
     assert result.exit_code == 2 and words in result.output
     assert (tmp_path / name).read_text() == "mine"

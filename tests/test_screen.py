@@ -120,9 +120,35 @@ def test_tables_as_people_save_them(tmp_path, data):
 
 
 def test_a_bad_row_costs_only_itself(tmp_path):
-    rows = ["formula,name", '"ef,a', "max(ef,ep),b", "e" * 250_000, "ep,c"]
+    rows = ["formula,name", '"ef,a', "ef,ep,b", "e" * 250_000, "ep,c"]
     (path := tmp_path / "formulas.csv").write_text("\n".join(rows))
     assert [(line.number, bool(line.error)) for line in lines(path)] == [(2, 1), (3, 1), (4, 1), (5, 0)]
+
+
+def test_a_vacuous_proof_does_not_pass(tmp_path):
+    (path := tmp_path / "formulas.txt").write_text("sqrt(-tp*tp - fp)\n")
+    output = tmp_path / "out.jsonl"
+    arguments = ["screen", str(path), "-p", "monotone", "--group", "-j", "1", "-o", str(output)]
+    summary = "passed: 0, refuted: 0, unknown: 0, errors: 0, vacuous: 1\n"
+    assert CliRunner().invoke(main, arguments).stderr == summary
+    record = json.loads(output.read_text())
+    assert (record["passed"], record["vacuous"], "group" in record) == (False, ["monotone"], False)
+    passing = {key: record[key] for key in record if key != "vacuous"} | {"passed": True}
+    output.write_text(json.dumps(passing | {"sketch": "0", "group": 1}) + "\n")
+    assert CliRunner().invoke(main, arguments).stderr == summary
+    assert json.loads(output.read_text()) == record
+
+
+def test_force_starts_afresh_but_spares_the_formulas(path, tmp_path):
+    (output := tmp_path / "out.jsonl").write_text('{"line": 7, "text": "mine"}')
+    with pytest.raises(InputError, match="--force"):
+        list(screen(["ef"], "monotone", output=output, jobs=1))
+    assert "mine" in output.read_text()
+    assert list(screen(["ef"], "monotone", output=output, force=True, jobs=1)) == [
+        json.loads(output.read_text())
+    ]
+    with pytest.raises(InputError, match="destroy the formulas"):
+        screen(path, output=path, force=True)
 
 
 def test_a_crash_a_hang_or_a_kill_costs_one_item():

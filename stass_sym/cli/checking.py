@@ -1,4 +1,4 @@
-"""What the commands that check properties share: their flags, and writing a result out."""
+"""What the commands that check properties share: their flags, and showing or typesetting a result."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import InputError
-from .options import writing
 
 if TYPE_CHECKING:
     from ..prover.report import Report
@@ -84,15 +83,6 @@ def show(result: Any, full: bool = False) -> str:
     return text(result, full, min(max(shutil.get_terminal_size((WIDTH, 0)).columns, 80), 120))
 
 
-def write(text: str, path: Path | None) -> None:
-    """To the file, or else to standard output."""
-    if path is None:
-        click.echo(text, nl=False)
-    else:
-        with writing(path) as scratch:
-            scratch.write_text(text, encoding="utf-8", newline="")
-
-
 def pdflatex() -> str:
     if (program := shutil.which("pdflatex")) is None:
         raise InputError(
@@ -103,8 +93,8 @@ def pdflatex() -> str:
     return program
 
 
-def write_pdf(source: str, path: Path) -> None:
-    """Run the user's TeX in a scratch folder, with no shell escape."""
+def typeset(source: str) -> bytes:
+    """A PDF. It runs the user's TeX in a scratch folder, with no shell escape."""
     import subprocess
 
     with TemporaryDirectory() as folder:
@@ -123,5 +113,4 @@ def write_pdf(source: str, path: Path) -> None:
                 raise InputError(f"pdflatex failed: {fault.lstrip('! ')}")
             if "Rerun" not in log:
                 break
-        with writing(path) as scratch:
-            shutil.copyfile(Path(folder, "stass.pdf"), scratch)
+        return Path(folder, "stass.pdf").read_bytes()

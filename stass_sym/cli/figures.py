@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .options import writing
+from .options import write
 
 FORMATS = (".png", ".pdf", ".svg", ".eps", ".jpg", ".jpeg")
 
 
-def save(path: Path, draw: Callable[[], Any]) -> None:
-    """Draw with no window, and write the figure of the axes that `draw` returns."""
+def picture_format(path: Path) -> str:
     if path.suffix.lower() not in FORMATS:
         raise InputError(
             f"cannot tell the kind of picture from the name {path.name}: end it with .png, .pdf or .svg"
         )
+    return path.suffix[1:].lower()
+
+
+def save(path: Path, draw: Callable[[], Any]) -> None:
+    """Draw with no window, and write the figure of the axes that `draw` returns."""
+    kind, picture = picture_format(path), BytesIO()
     import matplotlib
 
     matplotlib.use("agg")
@@ -26,7 +32,8 @@ def save(path: Path, draw: Callable[[], Any]) -> None:
     axes = draw()
     figure = (axes[0] if isinstance(axes, list) else axes).figure
     try:
-        with writing(path) as scratch, matplotlib.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
-            figure.savefig(scratch, dpi=130, bbox_inches="tight", pad_inches=0.15)
+        with matplotlib.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
+            figure.savefig(picture, format=kind, dpi=130, bbox_inches="tight", pad_inches=0.15)
     finally:
         pyplot.close(figure)
+    write(picture.getvalue(), path)

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import json
 import math
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -97,30 +94,65 @@ timeout_option = click.option(
 )
 
 
-def _in_a_folder(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
-    if path is not None and not path.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {path.parent}")
-    return path
+def force_option(help: str = "Replace a file that stass did not write, or that has been edited.") -> Callable:
+    """Read by `is_forced`. It is eager, so that the files named before it are judged in its light."""
 
+    def remember(ctx: click.Context, param: click.Parameter, value: bool) -> None:
+        ctx.meta["force"] = value
 
-def output_option(*flags: str, help: str, required: bool = False) -> Callable:
-    """A file to write, `-o`/`--output` unless named otherwise, as a Path for `writing`."""
-    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
     return click.option(
-        *flags or ("-o", "--output"), type=kind, callback=_in_a_folder, required=required, help=help
+        "--force", is_flag=True, is_eager=True, expose_value=False, callback=remember, help=help
     )
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[Path]:
-    """A scratch path of the same name, which replaces the file only if the block succeeds."""
-    if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
-        yield path
-        return
-    target = path.resolve()
-    with TemporaryDirectory(dir=target.parent, prefix=".stass-") as folder:
-        scratch = Path(folder, path.name)
-        yield scratch
-        if target.exists():
-            scratch.chmod(target.stat().st_mode)
-        os.replace(scratch, target)
+def is_forced() -> bool:
+    return bool(click.get_current_context().meta.get("force"))
+
+
+def reserve(path: Path) -> None:
+    """Refuse, before any work, a file that the command may not write."""
+    from ..outputs import require_replaceable
+
+    reserved = click.get_current_context().meta.setdefault("outputs", [])
+    if path.is_dir():
+        raise click.UsageError(f"{path} is a folder")
+    if path.resolve() in reserved:
+        raise click.UsageError(f"{path} is named for two outputs: give each its own file")
+    reserved.append(path.resolve())
+    if not is_forced():
+        require_replaceable(path)
+
+
+def output_option(*flags: str, help: str, required: bool = False, resumed: bool = False) -> Callable:
+    """A Path for `write`, `-o`/`--output` unless named otherwise, and `--force` with it.
+
+    A file that is `resumed` is not replaced, so its command judges what it holds.
+    """
+
+    def checked(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
+        if path is not None and not ctx.resilient_parsing:
+            if not path.parent.is_dir():
+                raise click.BadParameter(f"there is no folder {path.parent}")
+            if not resumed:
+                reserve(path)
+        return path
+
+    def add(command: Callable) -> Callable:
+        if not any(param.name == "force" for param in getattr(command, "__click_params__", ())):
+            force = force_option("Start afresh, whatever the file holds.") if resumed else force_option()
+            command = force(command)
+        kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+        names = flags or ("-o", "--output")
+        return click.option(*names, type=kind, callback=checked, required=required, help=help)(command)
+
+    return add
+
+
+def write(content: str | bytes, path: Path | None) -> None:
+    """To the file, or else to standard output."""
+    from ..outputs import write_file
+
+    if path is None:
+        click.echo(content, nl=False)
+    else:
+        write_file(path, content, is_forced())

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..kernel.terms import TRUE
+from ..outputs import write_file
 from ..theory.measure import Measure
 from ..theory.selection import resolve, source
 from .packing import Packer
@@ -66,6 +67,9 @@ def certificate(report: Report) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def save(report: Report, path: str | PathLike[str]) -> None:
-    """Write a report's proofs and counterexamples to a file that `verify` can check."""
-    Path(path).write_bytes(certificate(report).encode())
+def save(report: Report, path: str | PathLike[str], *, force: bool = False) -> None:
+    """Write a report's proofs and counterexamples to a file that `verify` can check.
+
+    A file that stass did not write is replaced only with `force`.
+    """
+    write_file(Path(path), certificate(report), force)

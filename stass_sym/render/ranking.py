@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 from collections.abc import Sequence
-from pathlib import Path
+from io import StringIO
 
 from ..analysis.data.ranking import Ranked, Ranking
 from . import terminal
@@ -43,10 +43,10 @@ def text(ranking: Ranking, limit: int | None) -> str:
     return terminal.text(describe(ranking, limit))
 
 
-def write_csv(ranking: Ranking, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(Ranked._fields)
-        for row in ranking:
-            name = terminal.inert(str(row.attribute))
-            writer.writerow([row.rank, name, "undefined" if row.value is None else row.value, *row[3:]])
+def csv_text(ranking: Ranking) -> str:
+    writer = csv.writer(out := StringIO(), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(Ranked._fields)
+    for row in ranking:
+        name = terminal.inert(str(row.attribute))
+        writer.writerow([row.rank, name, "undefined" if row.value is None else row.value, *row[3:]])
+    return out.getvalue()

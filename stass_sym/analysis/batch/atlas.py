@@ -69,9 +69,10 @@ def regenerate(
     timeout: float,
     jobs: int | None,
     progress: Callable[..., Iterable],
+    force: bool = False,
 ) -> Atlas:
     """Check every measure or `only` some, keeping the rest as they are. Nothing is written until the end."""
-    folder, entries = Folder(path), catalogue.entries()
+    folder, entries = Folder(path, force), catalogue.entries()
     chosen = list(dict.fromkeys(map(catalogue.lookup, only))) or entries
     folder.require_free(["README.md", CLASSES, *(name for entry in chosen for name in _names(entry))])
     path.mkdir(parents=True, exist_ok=True)

@@ -5,21 +5,17 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Mapping
-from hashlib import sha256
 from pathlib import Path
 
 from ...errors import InputError
+from ...outputs import digest
 
 MANIFEST, VERSION = ".manifest", 1
 
 
-def _digest(data: bytes) -> str:
-    return sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]  # git may change the ends of lines
-
-
 class Folder:
-    def __init__(self, path: Path) -> None:
-        self.path, self.digests = path, {}
+    def __init__(self, path: Path, force: bool = False) -> None:
+        self.path, self.force, self.digests = path, force, {}
         if (manifest := path / MANIFEST).exists():
             try:
                 saved = json.loads(manifest.read_bytes())
@@ -28,24 +24,24 @@ class Folder:
             except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
                 is_valid = False
             if not is_valid or not all(re.fullmatch(r"(\w+/)?[\w-]+\.\w+", name) for name in self.digests):
-                raise InputError(
-                    f"{manifest} is not an atlas's manifest of version {VERSION}. Name another folder."
-                )
+                self.digests = {}
+                self._refuse(f"{manifest} is not an atlas's manifest of version {VERSION}.")
+
+    def _refuse(self, cause: str) -> None:
+        if not self.force:
+            raise InputError(f"{cause} Move it away, name another folder, or replace it with --force.")
 
     def owns(self, name: str) -> bool:
         """Whether the file is as it was written."""
         file = self.path / name
         return (
-            file.is_file() and not file.is_symlink() and _digest(file.read_bytes()) == self.digests.get(name)
+            file.is_file() and not file.is_symlink() and digest(file.read_bytes()) == self.digests.get(name)
         )
 
     def require_free(self, names: Iterable[str]) -> None:
         for name in names:
             if ((file := self.path / name).exists() or file.is_symlink()) and not self.owns(name):
-                raise InputError(
-                    f"{file} was not written by `stass atlas`, or has been changed since."
-                    " Move it away, or name another folder."
-                )
+                self._refuse(f"{file} was not written by `stass atlas`, or has been changed since.")
 
     def write(self, files: Mapping[str, str], keep: Iterable[str] = ()) -> None:
         """Write some files, and remove those written before that are neither among them nor in `keep`."""
@@ -57,8 +53,9 @@ class Folder:
                 del self.digests[name]
             for name, text in files.items():
                 (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+                (self.path / name).unlink(missing_ok=True)  # it may be a link to a file elsewhere
                 (self.path / name).write_bytes(text.encode())
-                self.digests[name] = _digest(text.encode())
+                self.digests[name] = digest(text.encode())
         finally:
             saved = {"version": VERSION, "files": dict(sorted(self.digests.items()))}
             (self.path / MANIFEST).write_bytes(json.dumps(saved, indent=1).encode() + b"\n")

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...kernel.terms import Term
+from ...outputs import ADVICE, replacing
 from ...prover.budget import Clock
 from ...prover.decide import FULL, SHORTLISTING, SIFTING, Methods
 from ...prover.examiner import Examiner
@@ -73,34 +74,67 @@ class _Screen(NamedTuple):
         may_yet_pass = "unknown" in verdicts and "refuted" not in verdicts
         if may_yet_pass and not thorough and clock.left >= self.timeout / 2:
             results = list(self._results(measure, SHORTLISTING, clock.left))
-        record = Report(measure, self.over, self.condition, tuple(results)).to_dict()
-        record["passed"] = all(result.verdict == "proved" for result in results)
+        record = _judged(Report(measure, self.over, self.condition, tuple(results)).to_dict())
         return record | ({"sketch": sketch(measure)} if self.group and record["passed"] else {})
 
 
-def _earlier(path: Path, todo: Iterator[Line], run: str) -> Iterator[Record]:
-    """The records of an interrupted run, each matched with its line. One that was cut short is removed."""
+def _judged(record: Record) -> Record:
+    """With whether it passes, which a vacuous proof does not."""
+    if "results" not in record:
+        return record
+    if vacuous := [result["property"] for result in record["results"] if result.get("vacuous")]:
+        kept = {key: value for key, value in record.items() if key not in ("sketch", "group")}
+        return kept | {"passed": False, "vacuous": vacuous}
+    return record | {"passed": all(result["verdict"] == "proved" for result in record["results"])}
+
+
+def _encoded(record: Record) -> bytes:
+    return json.dumps(record).encode() + b"\n"
+
+
+def _stored(written: bytes) -> Record:
+    """Empty unless the line is a screen's record."""
+    try:
+        record = json.loads(written) if written.startswith(_OPENING) else {}
+        return _judged(record) if "run" in record else {}
+    except (ValueError, RecursionError, TypeError, KeyError, AttributeError):
+        return {}
+
+
+def _earlier(
+    path: Path, todo: Iterator[Line], run: str, groups: Groups
+) -> Generator[Record, None, list[Line]]:
+    """The records of an interrupted run, each matched with its line.
+
+    One that was cut short is removed, and its line is returned.
+    """
+    again, is_outdated = [], False
     with path.open("r+b") as file:
         for written in iter(lambda: file.readline(MAX_RECORD), b""):
-            if not written.endswith(b"\n") and _OPENING.startswith(written[: len(_OPENING)]):
-                file.truncate(file.tell() - len(written))
-                return
-            try:
-                record = json.loads(written) if written.startswith(_OPENING) else {}
-            except (ValueError, RecursionError):
-                record = {}
-            if "run" not in record:
+            line = next(todo, None)
+            if line and not written.endswith(b"\n"):
+                opening = _encoded(_label(line))[:-2]
+                if opening.startswith(written[: len(opening)]):
+                    file.truncate(file.tell() - len(written))
+                    again.append(line)
+                    break
+            if not (record := _stored(written)):
                 cause = "something other than a screen's records"
             elif record["run"] != run:
                 cause = "a screen with other properties or options"
-            elif (line := next(todo, None)) is None or not _label(line).items() <= record.items():
+            elif line is None or not _label(line).items() <= record.items():
                 cause = f"a screen of other formulas, from line {record['line']} on"
             else:
+                is_outdated |= "vacuous" in record and record != json.loads(written)
+                if record.get("group") == line.number:
+                    groups.start(record["sketch"], line.number, line.text)
                 yield record
                 continue
-            raise InputError(
-                f"{path} holds {cause}, so it cannot be resumed. Name another file, or remove it."
-            )
+            raise InputError(f"{path} holds {cause}, so it cannot be resumed. {ADVICE}")
+    if is_outdated:  # the file says that a vacuous proof passed
+        with replacing(path) as scratch, scratch.open("wb") as new, path.open("rb") as old:
+            new.writelines(_encoded(_stored(written)) for written in old)
+    return again
 
 
 def _label(line: Line) -> Record:
@@ -108,27 +142,30 @@ def _label(line: Line) -> Record:
 
 
 def _records(
-    task: _Screen, thorough: bool, todo: Iterator[Line], output: Path | None, jobs: int, scheduler: str | None
+    task: _Screen,
+    thorough: bool,
+    todo: Iterator[Line],
+    output: Path | None,
+    force: bool,
+    jobs: int,
+    scheduler: str | None,
 ) -> Generator[Record, None, None]:
     run = f"{VERSION}-{sha256(repr(task).encode()).hexdigest()[:8]}" + "-thorough" * thorough
     # No measure has every core property, so a screen for them all is read for its verdicts.
     work = partial(task.record, thorough=thorough or set(CORE.values()) <= set(task.properties))
     groups = Groups(task.read, task.over, task.timeout)
-    if output and output.is_file():
-        for record in _earlier(output, todo, run):
-            if record.get("group") == record["line"]:
-                groups.start(record["sketch"], record["line"], record["input"])
-            yield record
+    if output and output.is_file() and not force:
+        todo = chain((yield from _earlier(output, todo, run, groups)), todo)
     limit = None if task.timeout == inf else task.timeout * len(task.properties) + GRACE
     with ExitStack() as stack:
-        file = output and stack.enter_context(output.open("ab", buffering=0))
+        file = output and stack.enter_context(output.open("wb" if force else "ab", buffering=0))
         for line, found in stack.enter_context(closing(spread(work, todo, limit, jobs, scheduler))):
             found = {"error": f"No verdict: {found.reason}."} if isinstance(found, Lost) else found
             record = _label(line) | found | _label(line) | {"run": run}
             if "sketch" in record:
                 record["group"] = groups.place(record["sketch"], line.number, line.text)
             if file:
-                file.write(json.dumps(record).encode() + b"\n")
+                file.write(_encoded(record))
             yield record
 
 
@@ -147,6 +184,7 @@ def screen(
     group: bool = False,
     thorough: bool = False,
     output: str | PathLike[str] | None = None,
+    force: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Generator[Record, None, None]:
@@ -155,15 +193,16 @@ def screen(
     `formulas` is a file's path, or any iterable of formulas or of (name, formula) pairs. The work is done as
     the records are read. `fail_fast` leaves a formula at its first refuted property, and `group` sorts
     those that pass by ranking. `thorough` adds the slow methods, which settle a few more claims. `output`
-    is a JSON Lines file to write, or to resume. `jobs` is the number of local processes, and `scheduler`
-    the address of a Dask cluster to use instead.
+    is a JSON Lines file to write or to resume, or with `force` to start afresh. `jobs` is the number of
+    local processes, and `scheduler` the address of a Dask cluster to use instead.
     """
     example = Measure("1", notation, undefined=undefined)  # so that bad options are refused at once
     chosen = tuple(select(properties, sets, None))
     settings = valid_over(over), assumed(assume), float(valid_timeout(timeout)), notation
     task = _Screen(chosen, *settings, example.to_dict()["undefined"], near_misses, fail_fast, group)
-    todo = lines(formulas)
+    todo = lines(formulas, notation)
     todo = chain([*islice(todo, 1)], todo)
-    return _records(
-        task, thorough, todo, None if output is None else Path(output), valid_jobs(jobs), scheduler
-    )
+    path = None if output is None else Path(output)
+    if force and path and path.is_file() and isinstance(formulas, str | PathLike) and path.samefile(formulas):
+        raise InputError(f"Writing to {path} would destroy the formulas. Name another file.")
+    return _records(task, thorough, todo, path, force, valid_jobs(jobs), scheduler)

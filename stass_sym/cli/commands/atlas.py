@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ..options import emit, jobs_option, json_option
+from ..options import emit, force_option, is_forced, jobs_option, json_option
 
 TIMEOUT = 120  # seconds for a property: so many that the prover's count of steps ends a search, not the clock
 
@@ -14,6 +14,7 @@ TIMEOUT = 120  # seconds for a property: so many that the prover's count of step
 @click.option(
     "--only", multiple=True, metavar="MEASURE", help="Check this one, and keep the rest. May be repeated."
 )
+@force_option()
 @jobs_option
 @json_option
 def command(folder: Path, only: tuple[str, ...], jobs: int | None, as_json: bool) -> None:
@@ -28,9 +29,8 @@ def command(folder: Path, only: tuple[str, ...], jobs: int | None, as_json: bool
     from ...analysis.batch.atlas import regenerate
     from ...render.atlas import classes_page, front_page, summary
 
-    atlas = regenerate(
-        folder, front_page, classes_page, only, TIMEOUT, jobs, partial(tqdm, unit=" measures", disable=None)
-    )
+    progress = partial(tqdm, unit=" measures", disable=None)
+    atlas = regenerate(folder, front_page, classes_page, only, TIMEOUT, jobs, progress, is_forced())
     emit(atlas, as_json, summary)
     for id, reason in atlas.failures.items():
         click.echo(f"{id} was not checked: {reason}", err=True)

@@ -15,7 +15,7 @@ from ..options import (
     output_option,
     over_option,
     timeout_option,
-    writing,
+    write,
 )
 
 
@@ -52,8 +52,7 @@ def command(
     if save is not None:
         from ...prover import certificates
 
-        with writing(save) as scratch:
-            certificates.save(report, scratch)
+        write(certificates.certificate(report), save)
     emit(shown, as_json, lambda found: show(found, full or bool(properties)))
     if require and any(result.verdict != "proved" for result in report):
         raise SystemExit(1)

@@ -45,8 +45,10 @@ def command(
     from ...render.measures import reading as echoed
     from ...render.plots import concordance as plots
     from ...theory.measure import Measure
-    from ..figures import save
+    from ..figures import picture_format, save
 
+    for picture in filter(None, (plot, histogram)):
+        picture_format(picture)
     sweep = sweep or at is not None
     if sweep and (regions or histogram):
         raise InputError("a sweep has no regions: fix the parameter with --param instead")

@@ -5,8 +5,16 @@ from typing import Any
 
 import click
 
-from ..checking import checked, pdflatex, property_options, write, write_pdf
-from ..options import build_measures, measure_options, output_option, over_option, timeout_option
+from ..checking import checked, pdflatex, property_options, typeset
+from ..options import (
+    build_measures,
+    measure_options,
+    output_option,
+    over_option,
+    reserve,
+    timeout_option,
+    write,
+)
 
 
 @click.command()
@@ -44,6 +52,8 @@ def command(
         raise click.UsageError("a fragment is LaTeX source: write it to a .tex file")
     if against and (properties or sets or assume):
         raise click.UsageError("--against compares two measures, and takes no -p, --set or --assume")
+    if output is not None and pdf and not only_pdf:
+        reserve(output.with_suffix(".pdf"))
     if pdf or only_pdf:
         pdflatex()
     measures = build_measures((source, against) if against else (source,), **reading)
@@ -55,7 +65,8 @@ def command(
         _, result = checked(measures[0], timeout, properties=properties, over=over, sets=sets, assume=assume)
     from ...render.latex import latex
 
+    printed = typeset(latex(result)) if pdf or only_pdf else b""  # first, so that a failure writes nothing
     if not only_pdf:
         write(latex(result, fragment), output)
-    if output is not None and (pdf or only_pdf):
-        write_pdf(latex(result), output if only_pdf else output.with_suffix(".pdf"))
+    if output is not None and printed:
+        write(printed, output if only_pdf else output.with_suffix(".pdf"))

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ...errors import InputError
-from ..options import build_measure, emit, json_option, measure_options, output_option, writing
+from ..options import build_measure, emit, json_option, measure_options, output_option, write
 
 
 @click.command()
@@ -36,14 +36,13 @@ def command(
     Cells are 0/1, true/false or yes/no.
     """
     from ...analysis.data.ranking import rank
-    from ...render.ranking import text, write_csv
+    from ...render.ranking import csv_text, text
 
     if output and output.exists() and output.samefile(file):
         raise InputError(f"writing to {output} would destroy the data: choose another file")
     ranking = rank(file, base, build_measure(measure, **reading), ignore=ignore)
     ranking = ranking.top(top) if top else ranking
     if output:
-        with writing(output) as path:
-            write_csv(ranking, path)
+        write(csv_text(ranking), output)
     if as_json or not output:
         emit(ranking, as_json, lambda found: text(found, limit=None))

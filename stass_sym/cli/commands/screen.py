@@ -7,6 +7,7 @@ import click
 
 from ..checking import property_options
 from ..options import (
+    is_forced,
     jobs_option,
     notation_option,
     output_option,
@@ -19,7 +20,7 @@ from ..options import (
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 @property_options
-@output_option(help="Write to this file, or resume it.  [default: standard output]")
+@output_option(help="Write to this file, or resume it.  [default: standard output]", resumed=True)
 @click.option("--fail-fast", is_flag=True, help="Drop a formula at its first refuted property.")
 @click.option("--group", is_flag=True, help="Group the formulas that pass by ranking.")
 @click.option("--near-misses", is_flag=True, help="Look for a holds_if condition for each refuted property.")
@@ -33,7 +34,7 @@ from ..options import (
 def command(file: str, output: Path | None, **options: Any) -> None:
     """Check each formula in a file, and write JSON Lines.
 
-    FILE has a formula a line, or is a CSV with a column headed "formula"; - is standard input.
+    FILE has a formula a line, or is a table with a column of them; - is standard input.
     Run the same command again to resume an interrupted -o file.
     """
     import json
@@ -48,9 +49,13 @@ def command(file: str, output: Path | None, **options: Any) -> None:
 
     path = Path("/dev/stdin" if file == "-" else file)
     counts = Counter(dict.fromkeys(("passed", "refuted", "unknown", "errors"), 0))
-    with closing(screen(path, output=output, **options)) as records:
+    with closing(screen(path, output=output, force=is_forced(), **options)) as records:
         shown = sys.stderr.isatty() and (output is not None or not sys.stdout.isatty())
-        total = sum(1 for _ in lines(path)) if shown and file != "-" and path.is_file() else None
+        total = (
+            sum(1 for _ in lines(path, options["notation"]))
+            if shown and file != "-" and path.is_file()
+            else None
+        )
         for record in tqdm(records, total=total, unit=" formulas", disable=not shown, smoothing=0.02):
             if output is None:
                 click.echo(json.dumps(record))
@@ -58,6 +63,8 @@ def command(file: str, output: Path | None, **options: Any) -> None:
                 tqdm.write(f"line {record['line']}: {record['error'].splitlines()[0]}", sys.stderr)
             verdicts = {result["verdict"] for result in record.get("results", ())}
             failed = "refuted" if "refuted" in verdicts else "unknown" if verdicts else "errors"
+            if "vacuous" in record:
+                failed = "refuted" if failed == "refuted" else "vacuous"
             counts["passed" if record.get("passed") else failed] += 1
             if record.get("group") == record["line"]:
                 counts["groups"] += 1

@@ -5,8 +5,16 @@ from typing import Any
 
 import click
 
-from ..checking import pdflatex, property_options, show, write, write_pdf
-from ..options import json_option, json_text, measure_options, output_option, over_option, timeout_option
+from ..checking import pdflatex, property_options, show, typeset
+from ..options import (
+    json_option,
+    json_text,
+    measure_options,
+    output_option,
+    over_option,
+    timeout_option,
+    write,
+)
 
 _FORMATS = {".txt": "text", ".tex": "latex", ".md": "markdown", ".csv": "csv", ".json": "json", ".pdf": "pdf"}
 
@@ -59,7 +67,7 @@ def command(
         sources, properties, over, timeout, sets=sets, assume=assume, transpose=transpose, **reading
     )
     if output is not None and by_name == "pdf":
-        write_pdf(found.to_latex(), output)
+        write(typeset(found.to_latex()), output)
         return
     writers = {
         "text": lambda: show(found) + "\n",
