@@ -16,7 +16,7 @@ from ..theory.simplify import simplified
 from ..theory.tables import P
 from .counterexamples import ABOUT
 from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed
-from .statements import CELL_ORDER, coordinates, voice_of
+from .statements import CELL_ORDER, coordinates
 from .verdicts import POINTS, condition, evidence, reading, reason
 
 F, G = Math("f"), Math("g")
@@ -135,7 +135,6 @@ def describe(comparison: Comparison) -> list[Block]:
     first, second = comparison.measures
     results = comparison.results
     rows: list[list[Inline]] = [[r.id, Styled(r.verdict, r.verdict), reason(r)] for r in results]
-    voice = voice_of(results[0].verdicts[0].claim, first.notation)
     mapped = [Fold("The map", partial(evidence, comparison.map.identity))] if comparison.map else []
     return [
         Heading(f"{first.name or 'f'} against {second.name or 'g'}", 0),

@@ -15,7 +15,7 @@ from ..options import (
     output_option,
     over_option,
     timeout_option,
-    writing,
+    write,
 )
 
 
@@ -54,8 +54,7 @@ def command(
     if save is not None:
         from ...prover import certificates
 
-        with writing(save) as scratch:
-            certificates.save(report, scratch)
+        write(certificates.certificate(report), save)
     emit(shown, as_json, lambda found: show(found, full or bool(properties)))
     if require and not report:
         raise SystemExit(1)
