@@ -28,7 +28,7 @@ _TABLE = re.compile(rb"(?s)[| ].*\n`?yes`?: proved for all ")  # as Markdown or 
 # Each header, and what each row below it looks like.
 _CSV = {
     '"rank","attribute","value","tp","fp","fn","tn"': r"\d*,.*,[^,]+(,\d+){4}",
-    "measure,property,verdict,holds_if,scope,checked_by,vacuous": r".*,(proved|refuted|unknown),.*",
+    "measure,property,verdict,holds_if,scope,checked_by,vacuous(,negated)?": r".*,(proved|refuted|unknown),.*",
 }
 
 
@@ -67,7 +67,7 @@ def _matches(data: bytes, checksum: bytes) -> bool:
 def _is_our_data(data: bytes) -> bool:
     try:
         text = data.decode()
-        if shape := _CSV.get(text.partition("\n")[0].rstrip()):
+        for shape in (rows for header, rows in _CSV.items() if re.match(header + r"\r?\n", text)):
             header, *rows = csv.reader(StringIO(text, newline=""))
             return all(len(row) == len(header) and re.fullmatch(shape, ",".join(row), re.S) for row in rows)
         match json.loads(text):

@@ -45,12 +45,6 @@ from .statements import CELL_ORDER, Voice, has_branches, voice_of, written_out
 from .terminal import plain
 
 POINTS = {"whole": "whole tables", "integral": "integral points", "real": "real tables"}
-_MEANS = (
-    "With the margins fixed, the chance of a table times its fp fn is the chance of the next, which has one"
-    " more true positive, times that one's tp tn. So the two products below have the same mean, and the"
-    " following is enough.",
-    "Any margins have an arrangement of the following kind, and so no mean is defined.",
-)
 Told = dict[Claim, str]  # the property under which each claim is first settled
 
 
@@ -159,7 +153,7 @@ def _stated(result: Result, claim: Claim, scope: str | None, has_gaps: bool = Fa
         also.append([condition(result, claim.condition), several])
     if claim.given is not TRUE:
         starts = claim.statement.starts
-        where: Inline = [" at ", listed(map(voice.table, starts))] if claim.statement.points[1:] else ""
+        where: Inline = [" at ", listed(map(voice.table, starts))] if claim.statement.tables[1:] else ""
         also.append(
             [condition(result, claim.given if result.notation == "naish" else in_cells(claim.given)), where]
         )
@@ -167,7 +161,8 @@ def _stated(result: Result, claim: Claim, scope: str | None, has_gaps: bool = Fa
 
 
 def _proved(result: Result, told: Told) -> list[Block]:
-    from .derivation import derivation  # a brief report has no need of it
+    from .derivation import derivation  # a brief report has no need of these
+    from .means import by_witness
 
     blocks: list[Block] = []
     lemmas: set[Sequent] = set()
@@ -181,7 +176,7 @@ def _proved(result: Result, told: Told) -> list[Block]:
             solver = " It rests on z3." * outcome.rests_on_solver
             proof = [Paragraph(f"This is shown under {told[claim]}.{solver}")]
         if outcome.witness:
-            proof = [Paragraph([_MEANS[outcome.vacuous], " ", words]), *proof]
+            proof = by_witness(outcome, words, proof)
             words = Voice(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
         blocks += [Proposition([words, vacuous]), Proof(proof)]
     return blocks

@@ -18,7 +18,7 @@ from math import comb
 from ..kernel.exact import MAX_COUNT, Undecided
 from ..kernel.rules import Rejected
 from ..kernel.terms import FALSE, ZERO, M, N, Term, all_of, any_of, defined, equal, m, n
-from .spaces import tables
+from .spaces import cells_of, tables
 from .statements import Statement, call, f, has_calls, has_value
 from .tables import P, Table
 
@@ -29,14 +29,15 @@ _VARIED = (m + n > 0, _FN + _TN > 0)
 _TWO = tables("A", "B")
 
 
-def _varied(table: Table) -> tuple[Term, ...]:
+def _varied(name: str) -> tuple[Term, ...]:
     """Neither margin is constant."""
-    return table.M > 0, table.N > 0, *map(table.put_in, _VARIED)
+    tp, fp, fn, tn = cells_of(name)
+    return tp + fn > 0, fp + tn > 0, tp + fp > 0, fn + tn > 0
 
 
 CONSTANT_MEAN = Statement(
     equal(*(call(MEAN, table) for table in _TWO.tables.values())),
-    tuple(h for table in _TWO.tables.values() for h in _varied(table)),
+    (*_varied("A"), *_varied("B")),
     _TWO,
 )
 # Every pair of margins has an arrangement of each of these two kinds, so a gap there leaves no mean.

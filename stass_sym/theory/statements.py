@@ -76,9 +76,14 @@ class Statement(NamedTuple):
 
     @property
     def starts(self) -> tuple[Table, ...]:
-        """The tables that one starts from: the points, less one that equations make an image of another."""
+        """The tables that one starts from, as against their images.
+
+        Equations may make the second point an image of the first. A table made of scales alone is no image.
+        """
         settled = {h.args[0] for h in self.hypotheses if h.op == "==" and h.args[1].free.isdisjoint(Q[2:])}
-        return self.points[:1] if settled.issuperset(Q[2:]) else self.points
+        used = {table: frozenset().union(*(x.free for x in table)) for table in self.tables}
+        built = (table for table, free in used.items() if free and free.issubset(self.space.scales))
+        return (*self.points[: 1 if settled.issuperset(Q[2:]) else None], *built)
 
     @property
     def has_two_points(self) -> bool:

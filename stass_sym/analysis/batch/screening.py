@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
-from hashlib import sha256
 from itertools import chain, islice
 from math import inf
 from os import PathLike
@@ -28,13 +27,10 @@ from ...theory.spaces import valid_over
 from ...theory.statements import Property
 from .grouping import Groups, sketch
 from .listing import Line, lines
+from .records import MAX_RECORD, Record, decoded, encoded, judged, needs_proving_again, runs
 from .workers import Lost, spread, valid_jobs
 
-Record = dict[str, Any]
-VERSION = 1  # of the records
 GRACE = 10  # seconds that a formula may overrun its properties' time limits before it is killed
-MAX_RECORD = 10**7  # bytes
-_OPENING = b'{"line": '
 
 
 class _Screen(NamedTuple):
@@ -53,9 +49,9 @@ class _Screen(NamedTuple):
     def read(self, text: str) -> Measure:
         return Measure(text, self.notation, undefined=self.undefined)
 
-    def _results(self, measure: Measure, methods: Schedule, timeout: float) -> Iterator[Result]:
+    def _results(self, measure: Measure, schedule: Schedule, timeout: float) -> Iterator[Result]:
         examiner = Examiner(
-            measure, over=self.over, condition=self.condition, timeout=timeout, schedule=methods
+            measure, over=self.over, condition=self.condition, timeout=timeout, schedule=schedule
         )
         for result in map(examiner.examine if self.near_misses else examiner.verdict, self.properties):
             yield result
@@ -75,66 +71,49 @@ class _Screen(NamedTuple):
         may_yet_pass = "unknown" in verdicts and "refuted" not in verdicts
         if may_yet_pass and not thorough and clock.left >= self.timeout / 2:
             results = list(self._results(measure, SHORTLISTING, clock.left))
-        record = _judged(Report(measure, self.over, self.condition, tuple(results)).to_dict())
+        record = judged(Report(measure, self.over, self.condition, tuple(results)).to_dict())
         return record | ({"sketch": sketch(measure)} if self.group and record["passed"] else {})
 
 
-def _judged(record: Record) -> Record:
-    """With whether it passes, which a vacuous proof does not."""
-    if "results" not in record:
-        return record
-    if vacuous := [result["property"] for result in record["results"] if result.get("vacuous")]:
-        kept = {key: value for key, value in record.items() if key not in ("sketch", "group")}
-        return kept | {"passed": False, "vacuous": vacuous}
-    return record | {"passed": all(result["verdict"] == "proved" for result in record["results"])}
-
-
-def _encoded(record: Record) -> bytes:
-    return json.dumps(record).encode() + b"\n"
-
-
-def _stored(written: bytes) -> Record:
-    """Empty unless the line is a screen's record."""
-    try:
-        record = json.loads(written) if written.startswith(_OPENING) else {}
-        return _judged(record) if "run" in record else {}
-    except (ValueError, RecursionError, TypeError, KeyError, AttributeError):
-        return {}
-
-
 def _earlier(
-    path: Path, todo: Iterator[Line], run: str, groups: Groups
+    path: Path, todo: Iterator[Line], marks: list[str], groups: Groups, work: Callable[[Line], Record]
 ) -> Generator[Record, None, list[Line]]:
     """The records of an interrupted run, each matched with its line.
 
-    One that was cut short is removed, and its line is returned.
+    One that was cut short is removed, and its line is returned. One that says less than this version would,
+    or more than is so, is corrected in the file too.
     """
-    again, is_outdated = [], False
+    again, is_outdated, redone = [], False, {}
     with path.open("r+b") as file:
         for written in iter(lambda: file.readline(MAX_RECORD), b""):
             line = next(todo, None)
             if line and not written.endswith(b"\n"):
-                opening = _encoded(_label(line))[:-2]
+                opening = encoded(_label(line))[:-2]
                 if opening.startswith(written[: len(opening)]):
                     file.truncate(file.tell() - len(written))
                     again.append(line)
                     break
-            if not (record := _stored(written)):
+            if not (record := decoded(written)):
                 cause = "something other than a screen's records"
-            elif record["run"] != run:
+            elif record["run"] not in marks:
                 cause = "a screen with other properties or options"
             elif line is None or not _label(line).items() <= record.items():
                 cause = f"a screen of other formulas, from line {record['line']} on"
             else:
-                is_outdated |= "vacuous" in record and record != json.loads(written)
+                if needs_proving_again(record):
+                    group = {key: record[key] for key in ("sketch", "group") if key in record}
+                    record = _label(line) | work(line) | _label(line) | {"run": marks[0]}
+                    record.pop("sketch", None)
+                    record = redone[written] = record | (group if record.get("passed") else {})
+                is_outdated |= record != json.loads(written)
                 if record.get("group") == line.number:
                     groups.start(record["sketch"], line.number, line.text)
                 yield record
                 continue
             raise InputError(f"{path} holds {cause}, so it cannot be resumed. {ADVICE}")
-    if is_outdated:  # the file says that a vacuous proof passed
+    if is_outdated:
         with replacing(path) as scratch, scratch.open("wb") as new, path.open("rb") as old:
-            new.writelines(_encoded(_stored(written)) for written in old)
+            new.writelines(encoded(redone.get(written) or decoded(written)) for written in old)
     return again
 
 
@@ -151,22 +130,22 @@ def _records(
     jobs: int,
     scheduler: str | None,
 ) -> Generator[Record, None, None]:
-    run = f"{VERSION}-{sha256(repr(task).encode()).hexdigest()[:8]}" + "-thorough" * thorough
+    marks = runs(task, thorough)
     # No measure has every core property, so a screen for them all is read for its verdicts.
     work = partial(task.record, thorough=thorough or set(CORE.values()) <= set(task.properties))
     groups = Groups(task.read, task.over, task.timeout)
     if output and output.is_file() and not force:
-        todo = chain((yield from _earlier(output, todo, run, groups)), todo)
+        todo = chain((yield from _earlier(output, todo, marks, groups, work)), todo)
     limit = None if task.timeout == inf else task.timeout * len(task.properties) + GRACE
     with ExitStack() as stack:
         file = output and stack.enter_context(output.open("wb" if force else "ab", buffering=0))
         for line, found in stack.enter_context(closing(spread(work, todo, limit, jobs, scheduler))):
             found = {"error": f"No verdict: {found.reason}."} if isinstance(found, Lost) else found
-            record = _label(line) | found | _label(line) | {"run": run}
+            record = _label(line) | found | _label(line) | {"run": marks[0]}
             if "sketch" in record:
                 record["group"] = groups.place(record["sketch"], line.number, line.text)
             if file:
-                file.write(_encoded(record))
+                file.write(encoded(record))
             yield record
 
 
