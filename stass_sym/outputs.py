@@ -25,10 +25,11 @@ ADVICE = "Name another file, or replace it with --force (in Python, force=True).
 _WORDS = b"Checksum by stass_sym: "
 _LATEX = b"% Written by stass_sym."
 _TABLE = re.compile(rb"(?s)[| ].*\n`?yes`?: proved for all ")  # as Markdown or as text
+_VERDICT = r".*,(proved|refuted|unknown),.*"
 # Each header, and what each row below it looks like.
 _CSV = {
     '"rank","attribute","value","tp","fp","fn","tn"': r"\d*,.*,[^,]+(,\d+){4}",
-    "measure,property,verdict,holds_if,scope,checked_by,vacuous(,negated)?": r".*,(proved|refuted|unknown),.*",
+    "measure,property,verdict,holds_if,scope,checked_by,vacuous(,negated)?": _VERDICT,
 }
 
 
