@@ -135,7 +135,7 @@ DEFINITIONS = {
         (ABOVE, moved((1, 0, 0, 0), (0, 0, 0, 1), where=improvable(perfect))),
         (ABOVE, moved((0, -1, 0, 0), (0, 0, -1, 0), where=improvable(worst))),
     ],
-    "constant-baseline": [(SAME, between(lambda c: not D(c), lambda c: not D(c)))],
+    "approximate-constant-baseline": [(SAME, between(lambda c: not D(c), lambda c: not D(c)))],
 }
 
 
@@ -181,7 +181,9 @@ def test_z_has_all_of_crupis_and_matthews_all_of_gosgens():
 
 
 def test_a_constant_is_compared_across_domains_under_any_assumption():
-    example = check("m/M - n/N + M/N", "constant-baseline", assume="N < M, M < 2*N")[0].counterexample
+    example = check("m/M - n/N + M/N", "approximate-constant-baseline", assume="N < M, M < 2*N")[
+        0
+    ].counterexample
     assert len({Fraction(M, N) for M, N, *_ in example.tables}) == 2
 
 

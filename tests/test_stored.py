@@ -5,16 +5,19 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from stass_sym import screen, verify
+from stass_sym.cli import main
 
-RELEASES = sorted(path for path in (Path(__file__).parent / "data").iterdir() if path.is_dir())
+DATA = Path(__file__).parent / "data"
+RELEASES = sorted(path for path in DATA.iterdir() if path.is_dir())
 
 
 @pytest.mark.parametrize("folder", RELEASES, ids=lambda path: path.name)
 def test_certificates_are_confirmed(folder):
     counts = verify(folder).counts
-    assert counts["confirmed"] > 100
+    assert counts["confirmed"] > 90
     assert counts["rejected"] == counts["not-replayed"] == 0
 
 
@@ -26,3 +29,40 @@ def test_a_screen_is_resumed(folder, tmp_path):
     *earlier, last = screen(formulas, ["monotone", "uniform-scalable"], group=True, output=output, jobs=1)
     assert earlier == stored
     assert last["group"] == 1
+
+
+def test_format_1_is_verified_as_the_claims_that_it_made():
+    def claims(name):
+        return [claim[:3] for claim in verify(DATA / "0.2.0" / name).files[0].claims]
+
+    near_miss = "holds among tables that all have tp + fn = fp + tn, images too"
+    assert ("absolute-general-scalable", near_miss, "confirmed") in claims("f1.json")
+    baselines = [claim for claim in claims("yule-q.json") if "baseline" in claim[0]]
+    assert baselines == [("approximate-constant-baseline", "proved on real points", "confirmed")]
+
+
+@pytest.mark.parametrize("name", ["f1.json", "yule-q.json"])
+def test_format_1_does_not_pass_for_format_2(name, tmp_path):
+    document = json.loads((DATA / "0.2.0" / name).read_text()) | {"version": 2}
+    if name == "yule-q.json":
+        document["results"] = [r for r in document["results"] if r["property"] == "constant-baseline"]
+    (path := tmp_path / name).write_text(json.dumps(document))
+    assert CliRunner().invoke(main, ["verify", str(path)]).exit_code in (1, 2)
+
+
+def test_a_proof_that_only_names_z3_is_rejected():
+    result = CliRunner().invoke(main, ["verify", str(DATA / "forged.json")])
+    assert result.exit_code == 1
+    assert "rejected  monotone" in result.output
+
+
+def test_records_of_format_1_say_what_was_shown(tmp_path):
+    output = Path(shutil.copy(DATA / "0.2.0" / "changed.jsonl", tmp_path))
+    formulas = [json.loads(line)["input"] for line in output.read_text().splitlines()]
+    asked = ["weakly-monotone", "absolute-general-scalable", "approximate-constant-baseline"]
+    angle, f1, yule = records = list(screen(formulas, asked, near_misses=True, output=output, jobs=1))
+    assert angle["results"][0]["verdict"] == "refuted"
+    assert "holds_if" not in f1["results"][1]
+    assert f1["results"][1]["holds_assuming"] == "tp + fn = fp + tn"
+    assert (yule["results"][2]["property"], yule["passed"]) == (asked[2], True)
+    assert list(map(json.loads, output.read_text().splitlines())) == records

@@ -20,7 +20,8 @@ class Convention(Displayed):
         self.value: str = recipe["undefined"]
         self.bare = Measure.from_dict(recipe | {"undefined": None})
         examiner = Examiner(self.bare, over=report.over, condition=report.condition, timeout=timeout)
-        before = report if self.bare == report.measure else (examiner.verdict(r.definition) for r in report)
+        bare = ((examiner.negated if r.negated else examiner).verdict(r.definition) for r in report)
+        before = report if self.bare == report.measure else bare
         self.changes = [
             (old, new) for old, new in zip(before, report, strict=True) if old.verdict != new.verdict
         ]

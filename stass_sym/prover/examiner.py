@@ -66,6 +66,15 @@ class Examiner:
             return result
         return replace(result, remedies=partial(self._remedies, result, clock.left))
 
+    def result(self, definition: Property, near_misses: bool = True, beside_others: bool = False) -> Result:
+        """What to report. A distance is negated for the axioms that take higher as better and, where it is
+        set `beside_others`, for such core properties too.
+        """
+        negated = self.measures[0].is_distance and takes_higher_as_better(definition)
+        own = self.negated if negated and (beside_others or is_an_axiom(definition)) else self
+        found = own.examine(definition) if near_misses else own.verdict(definition)
+        return found if own is self else replace(found, negated=True)
+
     @cached_property
     def negated(self) -> Examiner:
         """Of -f."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from typing import Any
@@ -13,7 +13,6 @@ from ..errors import InputError
 from ..kernel.terms import FALSE, TRUE, Term, all_of, defined, equal
 from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
-from ..theory.axioms import is_an_axiom, takes_higher_as_better
 from ..theory.claims import Claim
 from ..theory.measure import Measure
 from ..theory.points import is_met_somewhere
@@ -126,17 +125,10 @@ def report_on(
     near_misses: bool,
     beside_others: bool = False,
 ) -> Report:
-    """A distance is negated for the axioms that take higher as better; `beside_others`, for the core too."""
     condition = assumed(assume, measure)
     require_a_value(measure, valid_timeout(timeout))
     examiner = Examiner(measure, over=valid_over(over), condition=condition, timeout=valid_timeout(timeout))
 
-    def result(definition: Property) -> Result:
-        negated = measure.is_distance and takes_higher_as_better(definition)
-        negated = negated and (beside_others or is_an_axiom(definition))
-        own = examiner.negated if negated else examiner
-        found = own.examine(definition) if near_misses else own.verdict(definition)
-        return replace(found, negated=True) if negated else found
-
     with collector_at_rest():
-        return Report(measure, over, condition, tuple(map(result, properties)))
+        results = (examiner.result(definition, near_misses, beside_others) for definition in properties)
+        return Report(measure, over, condition, tuple(results))

@@ -26,7 +26,11 @@ def by_witness(verdict: Verdict, claim: Inline, proof: list[Block]) -> list[Bloc
     identity = equal(f(P), level + (products[0] - products[1]))
     voice = Voice(Statement(identity), "confusion")
     has_cases = verdict.proof is not None and any(step.rule == "cases" for step in steps(verdict.proof))
-    law: list[Inline] = ["With the margins fixed, the chance of a table times ", Math(fp * fn), " is the chance of"]
+    law: list[Inline] = [
+        "With the margins fixed, the chance of a table times ",
+        Math(fp * fn),
+        " is the chance of",
+    ]
     law += [" the table with one more true positive times its ", Math(tp * tn), "."]
     return [
         Paragraph("Let"),

@@ -53,8 +53,8 @@ class _Screen(NamedTuple):
         examiner = Examiner(
             measure, over=self.over, condition=self.condition, timeout=timeout, schedule=schedule
         )
-        for result in map(examiner.examine if self.near_misses else examiner.verdict, self.properties):
-            yield result
+        for definition in self.properties:
+            yield (result := examiner.result(definition, self.near_misses))
             if self.fail_fast and result.verdict == "refuted":
                 return
 
