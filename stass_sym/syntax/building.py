@@ -111,6 +111,12 @@ class Builder:
     def _choice(self, then: Node, _if: Node, guard: Node, _else: Node, otherwise: Node) -> Term:
         return apply("if", self.condition(guard), self.value(then), self.value(otherwise))
 
+    def _implication(self, _then: Node, _if: Node, guard: Node) -> Term:
+        raise self.fail(guard, "The formula is incomplete: write x if condition else y.")
+
+    def _at(self, name: Node, *_arguments: Node) -> Term:
+        raise self.fail(name, f"Only `stass prove` takes {name} at another table. For a product, write *.")
+
     def _either(self, *children: Node) -> Term:
         return Term("or", tuple(map(self.condition, children[::2])))
 

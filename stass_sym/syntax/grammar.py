@@ -1,4 +1,4 @@
-"""The one grammar, for formulas and conditions in plain text or LaTeX. `tokens` supplies its terminals."""
+"""The one grammar, for formulas, conditions and theorems, in text or LaTeX. Its terminals are `tokens`."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ Node = Tree | Token
 _GRAMMAR = """
 ?start: list
 ?list: test | list COMMA test
-?test: either | either IF either ELSE test -> choice
+?test: equivalence | equivalence IF either ELSE test -> choice | equivalence IF either -> implication
+?equivalence: either | either IFF either
 ?either: both | either OR both
 ?both: negated | both AND negated
 ?negated: comparison | NOT negated
@@ -25,8 +26,9 @@ _GRAMMAR = """
 ?factor: postfix | postfix POWER exponent -> power | function factor -> call
 ?exponent: factor | SIGN exponent -> signed
 ?function: FUNCTION | function UNDER atom | function POWER atom
-?postfix: atom | postfix BANG -> factorial
+?postfix: atom | postfix BANG -> factorial | postfix DOT NAME -> member
 ?atom: NUMBER | NAME
+    | APPLIED OPEN list CLOSE -> at
     | OPEN list CLOSE -> bracket
     | OPEN sum OVER sum CLOSE -> over
     | FRACTION atom atom -> fraction
@@ -36,6 +38,7 @@ _GRAMMAR = """
 row: sum COLUMN list
 %declare NUMBER NAME FUNCTION FRACTION ROOT OPEN CLOSE BEGIN END ROW COLUMN OVER
 %declare COMMA IF ELSE OR AND NOT RELATION SIGN TIMES POWER UNDER BANG
+%declare IFF DOT APPLIED
 """
 ENDS_VALUE = frozenset(["NUMBER", "NAME", "CLOSE", "BANG", "END"])
 _CHAINS = ("list", "either", "both", "comparison", "sum", "product", "run", "rows", "function")
@@ -57,16 +60,18 @@ def _parser() -> Lark:
 
 def _complaint(token: Token | None, before: Token, expected: set[str], text: str) -> str:
     previous = text[before.start_pos : before.end_pos]
+    if before.type == "DOT":
+        return "A cell or a measure must follow the dot, as in A.tp."
     if before.type not in ENDS_VALUE and token is not before:
         return f"The formula is incomplete: a value must follow {previous}."
     if "COLUMN" in expected and token is not None and token.type in ("ROW", "END"):
         return r"This case has no condition. Write value & condition, or value & \text{otherwise}."
-    if token is None or ("ELSE" in expected and token.type in ("CLOSE", "COMMA")):
-        if "ELSE" in expected:
-            return "The formula is incomplete: write x if condition else y."
+    if token is None:
         return "The formula is incomplete: a value is missing."
     if token.type == "IF":
         return "Write a choice as x if condition else y."
+    if token.type == "IFF":
+        return "It is unclear what this joins. Put brackets around the inner if or iff."
     if token.type == "WHERE":
         return "Put where after the whole formula, outside all brackets."
     return "This cannot stand here. Remove it, or add what is missing before it."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from lark import Token
@@ -37,10 +37,20 @@ def owners(name: str) -> list[str]:
 
 
 class Names:
-    """The words of one text. `own` holds the names that belong to no notation, such as parameters."""
+    """The words of one text. `own` holds the names that belong to no notation, such as parameters.
 
-    def __init__(self, text: str, tokens: list[Token], own: Mapping[str, Term], mixing: bool) -> None:
-        self.text, self.own, self.mixing = text, dict(own), mixing
+    Those among them that are `measures` are never a part of a longer word.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        tokens: list[Token],
+        own: Mapping[str, Term],
+        mixing: bool,
+        measures: Collection[str] = (),
+    ) -> None:
+        self.text, self.own, self.mixing, self.measures = text, dict(own), mixing, measures
         self.alone = len(tokens) == 1
         self.words: dict[str, Token] = {}
         for i, token in enumerate(tokens):
@@ -86,6 +96,7 @@ class Names:
                     for start, before in ways.items()
                     if before
                     and word[start:end] != "e"
+                    and key(word[start:end]) not in self.measures
                     and self.meaning(key(word[start:end]), notation) is not None
                     for way in before
                 ][:2]
@@ -142,6 +153,7 @@ class Names:
     def namings(self, chosen: str | None) -> list[Naming]:
         """Every reading of the words: one, or the two of abcd."""
         self.check_total()
+        self.check_lone_total(chosen)
         if chosen is not None:
             if found := self.naming(chosen, notation_named(chosen), True):
                 return [found]
@@ -171,6 +183,18 @@ class Names:
                     f"Write T or ({' + '.join(cells)}) for the total, and ({fp} + {tn}) for the negatives."
                 )
                 raise fault(self.text, *span(self.words[totals[0]]), message)
+
+    def check_lone_total(self, chosen: str | None) -> None:
+        """Beside the names of measures alone, as in N*mcc^2, nothing says whose N it is."""
+        totals = [word for word in self.foreign if word in ("N", "n")]
+        is_said = chosen == "naish" or (chosen is not None and not self.mixing)
+        named = any(key(word) in self.measures for word in self.words)
+        if totals and named and not is_said and set(self.foreign) <= {"N", "n", "T"}:
+            other = "(fp + tn) for the negatives" if totals[0] == "N" else "fp for the false positives"
+            message = (
+                f"{totals[0]} may be the total or Naish's {totals[0]}. Write T for the total, and {other}."
+            )
+            raise fault(self.text, *span(self.words[totals[0]]), message)
 
     def explain(self, chosen: str | None) -> InputError:
         """Blames the first word outside the notation that fits best."""

@@ -40,7 +40,7 @@ def _synonyms(groups: dict[str, Term]) -> dict[str, Term]:
     return {name: term for names, term in groups.items() for name in names.split()}
 
 
-_RATES = _synonyms(
+RATES = _synonyms(
     {
         "tpr recall sensitivity sens se hitrate": TP / M,
         "fpr fallout": FP / N,
@@ -77,7 +77,7 @@ NOTATIONS = {
     "confusion": Notation(
         CELLS,
         _ITALIC,
-        _cells("tp fp fn tn", *_SPELT_OUT) | _RATES,
+        _cells("tp fp fn tn", *_SPELT_OUT) | RATES,
         {"T": TOTAL, "P": M, "FOR": FN / LACKS},
         any_case=True,
     ),
@@ -122,6 +122,7 @@ _LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu n
 GREEK = frozenset(
     f"{_LETTERS} phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
 )
+IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")  # of a parameter or a measure
 _GREEK_LETTER = re.compile(r"\\(?:var)?([A-Za-z]+)|[^\x00-\x7f]")
 
 
@@ -142,6 +143,6 @@ def romanised(name: str) -> str:
 def parameter(name: str) -> Term:
     """A parameter's variable. The $ keeps it apart from every cell and from the prover's variables."""
     plain = re.sub("[{}$]", "", romanised(unicodedata.normalize("NFKC", name.strip())))
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*", plain):
+    if not IDENTIFIER.fullmatch(plain):
         raise InputError(f"{name!r} cannot name a parameter. Use letters and digits, such as alpha or w1.")
     return var("$" + plain)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from lark import Token
@@ -61,12 +62,16 @@ _SYMBOLS = {
 }
 _GREEK = rf"(?:\\(?:var)?(?:{'|'.join(sorted(GREEK))})(?![A-Za-z])|[Α-Ωα-ω][0-9]*)"
 _SUBSCRIPT = rf"\s*\\?_\s*(?:\{{[^{{}}]*\}}|{_GREEK}|[A-Za-z0-9]+)|[₀-₉]+"
+WORD = re.compile(rf"(?:[A-Za-z][A-Za-z0-9]*|{_GREEK})(?:{_SUBSCRIPT})*")
+_IFF = re.compile(
+    r"\s*((?i:iff|if\s+and\s+only\s+if)\b|<==?>|<->|[⇔⟺↔]|\\(?:iff|(?:[lL]ongl|[lL])eftrightarrow)(?![A-Za-z]))"
+)
 _TOKEN = re.compile(
     rf"""\s*(?:(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.?(?![.0-9])|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     | (?P<library>(?:math|np|numpy|sympy|sp)\.(?=[A-Za-z]{{2}}))
     | (?P<log>(?:\\log|\b[Ll]og|\bLOG)(?=\s*_|[₀-₉]))
     | (?P<cell>(?i:true|false)[ -]+(?i:positive|negative)s?\b)
-    | (?P<word>(?:[A-Za-z][A-Za-z0-9]*|{_GREEK})(?:{_SUBSCRIPT})*)
+    | (?P<word>{WORD.pattern})
     | (?P<total>(?:\\left\s*)?(?:\||\\l?vert)\s*U\s*(?:\\right\s*)?(?:\||\\r?vert))
     | (?P<sided>\\(?:left|right|[bB]igg?[lr])\s*(?:\||\\vert))
     | (?P<bar>\||\\vert(?![A-Za-z])|\\mid(?![A-Za-z]))
@@ -79,6 +84,7 @@ _TOKEN = re.compile(
 )
 
 _STARTS_VALUE = re.compile(r"\s*(?:[A-Za-z0-9(]|\\(?!cdot|times|le|ge|ne|right|rvert|vert|end|\\))")
+_ARGUMENTS = re.compile(r"(?<![A-Za-z^{])[ABC](?![A-Za-z])|,.*,")
 _RANGE = "Write a range here with inequalities, as in 0 <= tp <= 5."
 _PERCENTAGE = "Write a percentage as a fraction, such as 0.05."
 _HINTS = {
@@ -90,6 +96,7 @@ _HINTS = {
     "?": "Write a choice as x if condition else y.",
     "'": "A formula speaks of one table, and takes no primes or quotes.",
     "\\sum": "Write the sum out over the four cells.",
+    **dict.fromkeys(["⇒", "⟹", "→", "\\implies", "\\Rightarrow"], "Write conclusion if condition."),
     "\\pm": "Choose + or -.",
     "\\\\": "Remove the line break.",
 }
@@ -118,8 +125,10 @@ class _Level:
 
 
 class _Scanner:
-    def __init__(self, text: str, shown: str, position: int) -> None:
-        self.text, self.shown = text, shown
+    def __init__(
+        self, text: str, shown: str, position: int, is_measure: Callable[[str], bool], tables: bool
+    ) -> None:
+        self.text, self.shown, self.is_measure, self.tables = text, shown, is_measure, tables
         self.latex, self.aligned = is_latex(shown), is_aligned(shown)
         self.start = self.end = position
         self.tokens: list[Token] = []
@@ -138,6 +147,11 @@ class _Scanner:
 
     def scan(self) -> list[Token]:
         while found := _TOKEN.match(self.text, self.end):
+            if self.tables and (iff := _IFF.match(self.text, self.end)):
+                self.start, self.end = iff.span(1)
+                self.levels[-1].doubtful_bar = False
+                self.emit("IFF", "iff")
+                continue
             kind = found.lastgroup or ""
             gap, self.start, self.end = self.text[self.end : found.start(kind)], *found.span(kind)
             level = self.levels[-1]
@@ -168,6 +182,11 @@ class _Scanner:
             raise self.fail("This is not a function that a formula may use. Write * for a product.")
 
     def log(self, text: str) -> None:
+        whole = WORD.match(self.text, self.start)
+        if whole and "_" in whole[0] and self.is_measure(word_key(whole[0])):  # log_odds_ratio
+            self.end = whole.end()
+            self.emit("NAME", word_key(whole[0]))
+            return
         self.emit("FUNCTION", "log")
         if base := re.match(r"\s*_\s*([A-Za-z](?![A-Za-z])|(?:10|[0-9])(?![0-9.]))", self.text[self.end :]):
             self.emit("UNDER", "_")
@@ -176,6 +195,8 @@ class _Scanner:
 
     def probability(self) -> bool:
         if found := PROBABILITY.match(self.text, self.start):
+            if self.tables and _ARGUMENTS.search(found[2] or found[3]):  # support(A) is a measure at a table
+                return False
             try:
                 key = probability_key(found[1], found[2] or found[3])
             except InputError as error:
@@ -196,7 +217,9 @@ class _Scanner:
             raise self.fail(_RANGE)
         elif lower in SPELLINGS:
             self.emit("FUNCTION", SPELLINGS[lower])
-        elif text in ("NP", "nP") and re.match(r"\s*\([^()]*[ABHE]", self.text[self.end :]):
+        elif (
+            text in ("NP", "nP") and not self.tables and re.match(r"\s*\([^()]*[ABHE]", self.text[self.end :])
+        ):
             self.end -= 1  # the total times a probability
             self.emit("NAME", text[0])
         elif text[0] not in "PpSsCc" or not self.probability():
@@ -299,6 +322,8 @@ class _Scanner:
             self.emit(kind, value)
         elif text in ("&", "\\\\") and self.aligned:
             return
+        elif text == "." and self.tables and self.last in ("NAME", "CLOSE"):
+            self.emit("DOT", text)
         elif text == "&":
             self.emit("AND", "and")
         elif text == "\\sqrt" and re.match(r"\s*\[", self.text[self.end :]):
@@ -330,6 +355,6 @@ class _Scanner:
         self.close("cases")
 
 
-def tokens(text: str, shown: str, start: int = 0) -> list[Token]:
-    """The tokens of `text`, which is `shown` without its markup."""
-    return _Scanner(text, shown, start).scan()
+def tokens(text: str, shown: str, start: int, is_measure: Callable[[str], bool], tables: bool) -> list[Token]:
+    """The tokens of `text`, which is `shown` without its markup. `tables` admits those of theorems."""
+    return _Scanner(text, shown, start, is_measure, tables).scan()

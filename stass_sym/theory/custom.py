@@ -51,11 +51,15 @@ def _margin(a: Term, b: Term) -> Term:
     return total
 
 
+def table_with(tp: Term, fp: Term, fn: Term, tn: Term) -> Table:
+    """The table with these cells, which are in M, N, m, n."""
+    return Table(_margin(tp, fn), _margin(fp, tn), tp, fp)
+
+
 def _at_table(call: Term) -> Term:
-    tp, fp, fn, tn = call.args
     if any(part.op == "call" for part in subterms(*call.args)):
         raise InputError(f"A cell of a table cannot itself be a value of f. Write, for instance, {EXAMPLE}.")
-    return f(Table(_margin(tp, fn), _margin(fp, tn), tp, fp))
+    return f(table_with(*call.args))
 
 
 def _read(text: str, measure: Measure | None) -> reading.Statement:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..kernel.exact import Evaluation, Undecided
-from ..kernel.terms import Term
+from ..kernel.terms import Term, all_of, substitute
 from ..syntax.markup import bare
 from ..syntax.notations import GREEK
 from ..syntax.reading import parameter, read, read_condition
@@ -117,6 +117,17 @@ def declarations(params: Params) -> list[Declaration]:
             raise InputError(f"{text!r} names no parameter. {_HELP}.")
         found += [Declaration(text, names)] if text else []
     return list(dict.fromkeys(found))
+
+
+def names_of(declared: Iterable[Declaration]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for d in declared for name in d.names))
+
+
+def settled(declared: list[Declaration]) -> tuple[dict[Term, Term], Term]:
+    """The fixed values, and the condition on the other parameters."""
+    values = {v: value for d in declared if (value := d.value) is not None for v in d.variables}
+    ranges = substitute(all_of(*(c for d in declared for c in d.conditions)), values)
+    return values, ranges
 
 
 def overriding(new: list[Declaration], old: list[Declaration]) -> list[Declaration]:
