@@ -13,6 +13,7 @@ _PUBLIC = {
     "Measure": "theory.measure",
     "define": "theory.custom",
     "check": "prover.report",
+    "prove": "analysis.proving",
     "save": "prover.certificates",
     "verify": "prover.verification",
     "compare": "analysis.likeness.comparison",

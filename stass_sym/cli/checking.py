@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import InputError
+from .options import output_option, write
 
 if TYPE_CHECKING:
     from ..prover.report import Report
@@ -21,18 +22,29 @@ if TYPE_CHECKING:
 TEX_SECONDS = 300
 
 
+assume_option = click.option(
+    "--assume",
+    multiple=True,
+    metavar="TEXT",
+    callback=lambda ctx, param, texts: (
+        " and ".join(f"({x})" for x in texts) if texts[1:] else next(iter(texts), None)
+    ),
+    help='Only the tables that meet this condition, such as "fp>0, fn>0".',
+)
+save_option = output_option("--save", "certificates", help="Write the certificates to this file, for `stass verify`.")
+
+
+def save(result: Any, path: Path | None) -> None:
+    if path is not None:
+        from ..prover.certificates import certificate
+
+        write(certificate(result), path)
+
+
 def property_options(command: Callable) -> Callable:
     """Adds `properties`, `sets` and `assume`, as `check` takes them."""
     for option in (
-        click.option(
-            "--assume",
-            multiple=True,
-            metavar="TEXT",
-            callback=lambda ctx, param, texts: (
-                " and ".join(f"({x})" for x in texts) if texts[1:] else next(iter(texts), None)
-            ),
-            help='Only the tables that meet this condition, such as "fp>0, fn>0".',
-        ),
+        assume_option,
         click.option(
             "--set",
             "sets",

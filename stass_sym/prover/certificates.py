@@ -81,6 +81,10 @@ def certificate(found: Any) -> str:
             else {"assume": to_text(found.condition, spelling(measure.notation))}
         )
         subjects = [_as_a_property(result, measure) for result in results]
+    elif (stated := getattr(found, "stated", None)) is not None:
+        head |= {"over": found.over} | ({} if found.condition is TRUE else {"assume": to_text(found.condition)})
+        where = {name: measure.to_dict() for name, measure in stated.measures.items()}
+        subjects = [{"statement": found.id, "where": where, "params": list(stated.params)}]
     else:
         head["over"] = results[0].over
         results = [replace(result, remedies=None) for result in results]
@@ -93,8 +97,8 @@ def certificate(found: Any) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def save(report: Report, path: str | PathLike[str], *, force: bool = False) -> None:
-    """Write a report's proofs and counterexamples to a file that `verify` can check.
+def save(report: Any, path: str | PathLike[str], *, force: bool = False) -> None:
+    """Write a result's proofs and counterexamples to a file that `verify` can check.
 
     A file that stass did not write is replaced only with `force`.
     """

@@ -19,9 +19,10 @@ FILE: dict[str, Any] = {
 }
 FILE |= {"results": list, "terms": list, "steps": list}
 MEASURE = {"formula": str, "params": list} | dict.fromkeys(("name", "notation", "undefined"), str | None)
-# What a result is about: a property of the file's measure, or claims given as terms.
+# What a result is about: a property of the file's measure, a statement, or claims given as terms.
 SUBJECTS: dict[str, dict[str, Any]] = {
     "property": {"property": str, "negated": bool | None},
+    "statement": {"statement": str, "where": dict, "params": list},
     "claims": {"claims": list},
 }
 CLAIM = {"space": list, "conclusion": int, "hypotheses": list, "measures": dict}

@@ -102,11 +102,25 @@ class _Replay:
             if not claims or negated or self.assume:
                 raise InputError("a result given as terms has some claims, and holds all that they assume")
             return "; and ".join(map(claim_text, claims)), claims
+        if "statement" in entry:
+            return self.statement(entry, negated)
         if (measure := self.measure) is None:
             raise InputError("there is a property, but no measure")
         formula, statements = (-measure if negated else measure).term, resolve(entry["property"], measure)[2]
         assumed = _condition(self.assume, measure.parameters)
         return entry["property"], [Claim(one, (formula,), assumed, measure.ranges) for one in statements]
+
+    def statement(self, entry: Entry, negated: bool) -> tuple[str, list[Claim]]:
+        where = {name: _measure(saved) for name, saved in entry["where"].items()}
+        if negated or not all(isinstance(declared, str) for declared in entry["params"]):
+            raise InputError("a statement has no negation, and its parameters are text")
+        stated = read_theorem(entry["statement"], where, entry["params"])
+        formulas = tuple(measure.term for measure in stated.measures.values())
+        claims = [Claim(one, formulas, ranges=stated.ranges) for one in stated.definition.statements]
+        assumed = _condition(self.assume, claims[0].parameters)
+        meanings = [f"{name} = {to_text(measure.term)}" for name, measure in stated.measures.items()]
+        words = [entry["statement"], *meanings, *stated.params, *(note.rstrip(".") for note in stated.notes)]
+        return "; ".join(words), [claim._replace(condition=assumed) for claim in claims]
 
     def checked(self, entry: Entry, negated: bool = False) -> Iterator[Checked]:
         negated |= bool(formats.valid_result(entry).get("negated"))

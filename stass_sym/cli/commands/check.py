@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..checking import checked, property_options, show
+from ..checking import checked, property_options, save, save_option, show
 from ..options import (
     build_measure,
     emit,
@@ -28,7 +28,7 @@ from ..options import (
 @click.option(
     "--require", is_flag=True, help="Exit with 1 unless every property is proved, and not vacuously."
 )
-@output_option("--save", help="Write the certificates to this file, for `stass verify`.")
+@save_option
 @full_option
 @json_option
 def command(
@@ -39,7 +39,7 @@ def command(
     over: str,
     timeout: float,
     require: bool,
-    save: Path | None,
+    certificates: Path | None,
     full: bool,
     as_json: bool,
     **reading: Any,
@@ -51,10 +51,7 @@ def command(
     """
     f = build_measure(source, **reading)
     report, shown = checked(f, timeout, properties=properties, over=over, sets=sets, assume=assume)
-    if save is not None:
-        from ...prover import certificates
-
-        write(certificates.certificate(report), save)
+    save(report, certificates)
     emit(shown, as_json, lambda found: show(found, full or bool(properties)))
     if require and not report:
         raise SystemExit(1)

@@ -1,0 +1,75 @@
+"""`prove`: any statement on several measures and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..errors import InputError
+from ..kernel.terms import TRUE
+from ..prover.budget import Clock, collector_at_rest
+from ..prover.examiner import Examiner
+from ..prover.report import valid_timeout
+from ..prover.results import Result
+from ..syntax.printing import to_text
+from ..syntax.reading import read_condition
+from ..theory.measure import Measure
+from ..theory.theorems import Stated, read_theorem
+
+
+@dataclass(frozen=True, repr=False)
+class StatementResult(Result):
+    """A result that also knows what each name in its statement was taken for."""
+
+    topic = "proving"
+    stated: Stated = field(kw_only=True)
+    seconds_left: float = field(kw_only=True, compare=False)
+
+    @property
+    def where(self) -> dict[str, Measure]:
+        return self.stated.measures
+
+    @cached_property
+    def parameter_set(self) -> Any:
+        """With one free parameter, the values for which a refuted statement does hold."""
+        return None
+
+    def to_dict(self) -> dict[str, Any]:
+        verdict = super().to_dict()
+        found = {"statement": verdict.pop("property")} | verdict | {"over": self.over}
+        found["where"] = {name: to_text(measure.term) for name, measure in self.where.items()}
+        found |= {"parameters": list(self.stated.params)} if self.stated.params else {}
+        found |= {} if self.condition is TRUE else {"assume": to_text(self.condition)}
+        return found | ({} if self.parameter_set is None else {"parameter_set": self.parameter_set.to_dict()})
+
+
+def prove(
+    statement: str,
+    where: Mapping[str, Any] | Iterable[str] | None = None,
+    params: Any = None,
+    over: str = "whole",
+    timeout: float | None = 10,
+    *,
+    assume: str | None = None,
+    near_misses: bool = True,
+    notation: str | None = None,
+    undefined: Any = None,
+) -> StatementResult:
+    """Prove or refute a statement such as "abs(kappa) <= abs(mcc)" or "f1(A+B) >= min(f1(A), f1(B))".
+
+    It is claimed for all tables with at least one case, and all parameter values in range, wherever every
+    value in it is defined. `where` gives names to formulas or measures. `over` is "whole" or "real".
+    `assume` restricts every table that it mentions. `notation` and `undefined` are as for `Measure`.
+    """
+    if over not in ("whole", "real"):
+        raise InputError(f"over must be 'whole' or 'real', not {over!r}.")
+    clock = Clock(seconds := valid_timeout(timeout))
+    stated = read_theorem(statement, where, params, notation, undefined)
+    condition = TRUE if assume is None else read_condition(assume, notation, stated.parameter_names)
+    measures = (Measure(measure, "confusion") for measure in stated.measures.values())
+    examiner = Examiner(*measures, over=over, condition=condition, timeout=seconds, ranges=stated.ranges)
+    with collector_at_rest():
+        result = (examiner.examine if near_misses else examiner.verdict)(stated.definition, clock)
+    return StatementResult(**vars(result), stated=stated, seconds_left=clock.left)

@@ -1,0 +1,57 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..checking import assume_option, pdflatex, save, save_option, show, typeset
+from ..options import emit, json_option, measure_options, output_option, timeout_option, write
+
+
+@click.command()
+@click.argument("statement")
+@click.option("--where", multiple=True, metavar="NAME=FORMULA", help="Give a name to a formula. May be repeated.")
+@assume_option
+@click.option(
+    "--over",
+    type=click.Choice(["whole", "real"], case_sensitive=False),
+    default="whole",
+    show_default=True,
+    help="Whether the cells are whole numbers.",
+)
+@timeout_option
+@measure_options
+@click.option("--require", is_flag=True, help="Exit with 1 unless it is proved, and not vacuously.")
+@save_option
+@output_option(help="Write the proof or counterexample to this .tex or .pdf file.")
+@click.option("--brief", is_flag=True, help="Leave out the proof or the worked counterexample.")
+@json_option
+def command(
+    statement: str,
+    require: bool,
+    certificates: Path | None,
+    output: Path | None,
+    brief: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Prove or refute a statement on several measures and tables.
+
+    \b
+    STATEMENT names measures, cells and rates, on one table or on A, B and C:
+      stass prove "abs(kappa) <= abs(mcc)"
+      stass prove "TPR > 0.8 if mcc > 0.9"
+      stass prove "min(f1(A), f1(B)) <= f1(A+B)"
+    """
+    from ...analysis.proving import prove
+
+    if as_pdf := output is not None and output.suffix.lower() == ".pdf":
+        pdflatex()
+    result = prove(statement, **options)
+    save(result, certificates)
+    if output is not None:
+        write(typeset(result.to_latex()) if as_pdf else result.to_latex(), output)
+    emit(result, as_json, lambda found: show(found, not brief))
+    if require and not result:
+        raise SystemExit(1)
