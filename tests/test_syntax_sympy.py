@@ -8,7 +8,7 @@ from stass_sym.syntax.printing import to_text
 from stass_sym.syntax.reading import UnknownName, read, read_condition
 from stass_sym.syntax.symbols import M, N, from_sympy, m, n, to_sympy
 
-tp, FN, alpha = sympy.symbols("tp FN alpha", integer=True)
+tp, FN, alpha = sympy.symbols("tp FN alpha", nonnegative=True)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,31 @@ def test_the_symbols_keep_edges_and_fractions():
     assert to_sympy(read("7 if m = 0 else m").term).subs(m, 0) == 7
     assert to_sympy(read("sin(pi*m)").term) != 0
     assert to_sympy(read_condition("m > 0, n = 0")) == (m > 0) & sympy.Eq(n, 0)
+
+
+@pytest.mark.parametrize("count", [M, N, m, n, M - m, N - n])
+def test_the_symbols_keep_a_branch_for_each_zero_count(count):
+    expr = sympy.Piecewise((7, sympy.Eq(count, 0)), (1, True))
+    assert from_sympy(expr).op == "if"
+    assert to_sympy(read(f"7 if {count} = 0 else 1").term).subs({M: 0, N: 0, m: 0, n: 0}) == 7
+
+
+@pytest.mark.parametrize("name", ["m", "M", "tp", "TN"])
+@pytest.mark.parametrize("fact", ["positive", "nonzero", "integer", "rational", "even", "negative"])
+def test_a_count_with_a_false_assumption_is_refused(name, fact):
+    with pytest.raises(InputError, match="from stass_sym import M, N, m, n"):
+        from_sympy(sympy.Symbol(name, **{fact: True}) + 1)
+
+
+@pytest.mark.parametrize("facts", [{}, {"real": True}, {"nonnegative": True}, {"finite": True}])
+def test_true_assumptions_are_accepted(facts):
+    assert to_text(from_sympy(sympy.Symbol("tp", **facts) + 1), "naish") == "m + 1"
+
+
+def test_a_root_that_sympy_splits_is_refused_where_that_opens_a_gap():
+    with pytest.raises(InputError, match="as text"):
+        from_sympy(sympy.sqrt(m * (m - n)))
+    assert to_text(from_sympy(sympy.sqrt(m * (M - m))), "naish") == "sqrt(m)*sqrt(M - m)"
 
 
 @pytest.mark.parametrize(

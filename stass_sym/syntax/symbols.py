@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
@@ -10,15 +11,15 @@ import sympy
 
 from ..errors import InputError
 from ..kernel import terms
+from ..kernel.rules import Sequent
 from ..kernel.terms import CONDITIONS, FALSE, PI, TRUE, UNDEFINED, Term, apply, num, subterms
 from .faults import UnknownName
 from .functions import EULER, FUNCTIONS
 from .limits import MAX_DEPTH, TOO_DEEP, Limits, decimal
 from .notations import CELLS, TABLE, parameter
 
-# A positive m would make sympy delete an m = 0 branch, and a dual's points need not be whole.
-M, N = sympy.symbols("M N", positive=True)
-m, n = sympy.symbols("m n", nonnegative=True)
+# All that is true of every table: any count may be 0, and a dual's points need not be whole.
+M, N, m, n = sympy.symbols("M N m n", nonnegative=True)
 _SYMBOLS = {terms.M: M, terms.N: N, terms.m: m, terms.n: n}
 _NAMES = {term.value: term for term in _SYMBOLS} | dict(zip(CELLS, TABLE, strict=True))
 
@@ -74,6 +75,33 @@ _CONSTANTS = {sympy.pi: PI, sympy.E: EULER, sympy.nan: UNDEFINED, sympy.zoo: UND
 _CONSTANTS |= {sympy.true: TRUE, sympy.false: FALSE}
 
 
+def _check_assumptions(count: Any) -> None:
+    """sympy acts on an assumption as it builds, so what it dropped cannot be put back."""
+    extra = dict(count.assumptions0.items() - m.assumptions0.items())
+    if extra:
+        fact = next((x for x in ("positive", "nonzero", "integer", "rational") if extra.get(x)), min(extra))
+        raise InputError(
+            f"The symbol {count} has {fact}={extra[fact]}, so sympy may have dropped a branch that a table"
+            f" can take, such as {count} = {'1/2' if fact == 'integer' else 'pi' if fact == 'rational' else 0}."
+            " Build the expression again with `from stass_sym import M, N, m, n`, or with"
+            ' sympy.symbols("tp fp fn tn", nonnegative=True), or give the formula as text.'
+        )
+
+
+def _check_roots(product: Any, factors: list[Term]) -> None:
+    """sympy turns sqrt(m*(m - n)) into sqrt(m)*sqrt(m - n), which has no real value at m = 0 < n."""
+    counts = (terms.M, terms.N, terms.m, terms.n)
+    tables = Sequent(counts, frozenset(), (), TRUE).given(terms.M >= terms.m, terms.N >= terms.n)
+    for (root, term), outside in itertools.product(zip(product.args, factors, strict=True), product.args):
+        is_root = root.is_Pow and not (root.exp.is_integer or root.exp.is_negative)
+        may_vanish = outside is not root and outside.is_nonnegative and not outside.is_positive
+        if is_root and may_vanish and term.op == "pow" and not tables.entails(term.args[0] >= 0):
+            raise InputError(
+                f"sympy may have moved {outside} out of {root}, which changes where the formula is defined."
+                " Give the formula as text."
+            )
+
+
 class _Converter:
     def __init__(self, parameters: Iterable[str]) -> None:
         self.parameters = set(map(parameter, parameters))
@@ -92,6 +120,7 @@ class _Converter:
         if self.parameters and expr not in _SYMBOLS.values() and parameter(name) in self.parameters:
             return parameter(name)
         if (key := name.lower() if name.lower() in CELLS else name) in _NAMES:
+            _check_assumptions(expr)
             return _NAMES[key]
         error = UnknownName(
             f"Unknown symbol {name}. Use M, N, m, n or tp, fp, fn, tn, or declare it as a parameter."
@@ -122,6 +151,8 @@ class _Converter:
         args = [self.term(arg, depth) for arg in expr.args]
         if expr.is_Add:
             return Term("add", tuple(sorted(args, key=_place)))
+        if expr.is_Mul:
+            _check_roots(expr, args)
         if expr.is_Mul or expr.is_Pow:
             return _quotient(args if expr.is_Mul else [args[0] ** args[1]])
         if expr.is_Relational:
@@ -167,7 +198,7 @@ def _quotient(factors: list[Term]) -> Term:
 
 
 def from_sympy(expr: Any, parameters: Iterable[str] = ()) -> Term:
-    """A sympy expression or condition as a term. Symbols are known by name, whatever their assumptions."""
+    """A sympy expression or condition as a term. Symbols are known by name."""
     if isinstance(expr, int | float | Fraction):
         expr = sympy.sympify(expr, strict=True)
     if not isinstance(expr, sympy.Basic):
