@@ -9,11 +9,16 @@ from .verdicts import reading
 
 
 def _at(audit: Audit, seen: Sighting) -> Inline:
-    call = f"{audit.name}({', '.join(f'{cell}={x}' for cell, x in zip(CELLS, seen.cells, strict=True))})"
+    table = ", ".join(f"{cell}={x}" for cell, x in zip(CELLS, seen.cells, strict=True))
+    try:
+        given = ", ".join(f"{x.name}={x.at(seen.cells)}" for x in audit.arguments)
+    except ZeroDivisionError:
+        return [f"at {table}, a rate that it takes is 0/0."]
     kind = "" if seen.inputs == "int" else f", given {seen.inputs} counts,"
     formula = "has no value" if seen.formula is None else f"is {seen.formula!r}"
     return [
-        Styled("code", call),
+        "" if sorted(given.split(", ")) == sorted(table.split(", ")) else f"at {table}, ",
+        Styled("code", f"{audit.name}({given})"),
         f"{kind} gives ",
         Styled("code", seen.returned),
         f", where the formula {formula}.",
@@ -25,7 +30,10 @@ def describe(audit: Audit) -> list[Block]:
     if seen := audit.counterexample:
         lines.append([Styled("refuted", "different"), ": ", _at(audit, seen)])
     else:
-        tried = f"every table of up to {audit.every_total} cases, and others of up to {audit.largest_total:,}"
+        tried = (
+            f"every table of up to {audit.every_total} cases, and others" if audit.every_total else "tables"
+        )
+        tried += f" of up to {audit.largest_total:,}"
         words = f": no departure beyond a relative {audit.tolerance:g} was found, which proves nothing."
         lines.append([Styled("unknown", "unknown"), words, f" Tried: {tried}."])
     if seen := audit.overflow:

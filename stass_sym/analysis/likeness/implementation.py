@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import math
 import warnings
 from collections.abc import Callable, Iterator
@@ -22,18 +21,14 @@ from ...prover.budget import Clock
 from ...theory.measure import Measure, fixed
 from ...theory.points import CELLS
 from ...theory.tables import P
+from .arguments import Argument, Cells, arguments_of, call
 from .comparison import summary
 from .fingerprint import estimate
 
-Cells = tuple[int, ...]  # tp, fp, fn, tn
 EVERY_TOTAL, MAX_DIGITS, DRAWS = 12, 10, 300
-SLOW = 0.02  # seconds: after a call this long, larger tables might never return
-_SLOTS = {
-    x: i
-    for names in (CELLS, ("ef", "ep", "nf", "np"))
-    for i, name in enumerate(names)
-    for x in (name, name.upper())
-}
+SLOW = 0.02  # seconds: if a table's size adds this much to a call, larger tables might never return
+_SMALL = sorted((c for c in product(range(EVERY_TOTAL + 1), repeat=4) if 0 < sum(c) <= EVERY_TOTAL), key=sum)
+_GROWING: list[Cells] = [(9 * 10**k + 2, 5 * 10**k, 4 * 10**k - 1, 7 * 10**k) for k in range(MAX_DIGITS)]
 _KINDS = {
     "int": int,
     "numpy.int64": np.int64,
@@ -65,10 +60,11 @@ class Audit(Displayed):
     topic = "implementation"
     measure: Measure
     name: str
+    arguments: list[Argument]
     tolerance: float
     counterexample: Sighting | None = None
     overflow: Sighting | None = None  # a departure that only 64-bit counts bring out
-    only_formula: Sighting | None = None  # the first table on which only the formula has a value
+    only_formula: Sighting | None = None  # the smallest table found on which only the formula has a value
     only_code: Sighting | None = None
     tables: int = 0  # on which both have a value
     every_total: int = 0  # every table with up to so many cases was tried
@@ -92,35 +88,9 @@ class Audit(Displayed):
         return found | examples | {"checked": checked, "tolerance": self.tolerance}
 
 
-def _by_position(function: Callable) -> Callable:
-    """The function, taking tp, fp, fn, tn in that order, whatever order it names them in."""
-    try:
-        parameters = list(inspect.signature(function).parameters.values())
-    except ValueError:  # some compiled functions do not say
-        return function
-    needed = [
-        p for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-    ]
-    slots = [(p, _SLOTS[p.name]) for p in parameters if p.name in _SLOTS]
-    if slots and all(p.name in _SLOTS for p in needed):
-        return lambda *cells: function(
-            *(cells[i] for p, i in slots if p.kind is p.POSITIONAL_ONLY),
-            **{p.name: cells[i] for p, i in slots if p.kind is not p.POSITIONAL_ONLY},
-        )
-    if [p.kind for p in parameters] == [inspect.Parameter.VAR_KEYWORD]:
-        return lambda *cells: function(**dict(zip(CELLS, cells, strict=True)))
-    if slots or len(needed) not in (0, len(CELLS)) or any(p.name in ("M", "N") for p in parameters):
-        raise InputError(
-            f"the function takes ({', '.join(p.name for p in parameters)}), not the four cells."
-            " Wrap it, as in lambda tp, fp, fn, tn: function(...)"
-        )
-    return function
-
-
 def _rounds(measure: Measure) -> Iterator[list[Cells]]:
     """Every small table, then random ones of each size: even, lopsided, and at the formula's constants."""
-    small = sorted((c for c in product(range(EVERY_TOTAL + 1), repeat=4) if sum(c) <= EVERY_TOTAL), key=sum)
-    yield small
+    yield _SMALL
     random = np.random.default_rng(0)
     own = [abs(int(c)) + step for t in subterms(measure.term) if (c := constant(t)) for step in (-1, 0, 1)]
     for digits in np.arange(1.5, MAX_DIGITS + 0.1, 0.5):
@@ -128,28 +98,45 @@ def _rounds(measure: Measure) -> Iterator[list[Cells]]:
         lopsided = 10 ** (digits * random.random((DRAWS, 4))) - 1
         special = random.choice([0, 1, *(c for c in own if 0 <= c < 10**digits)], (DRAWS, 4))
         mixed = np.choose(random.integers(0, 3, (DRAWS, 4)), [even, even[:, :1], special])
-        yield sorted(
-            set(map(tuple, np.r_[even, lopsided, mixed].astype(np.int64).tolist())), key=lambda c: (sum(c), c)
-        )
+        drawn = set(map(tuple, np.r_[even, lopsided, mixed].astype(np.int64).tolist()))
+        yield sorted(filter(any, drawn), key=lambda c: (sum(c), c))
 
 
 def _table(tp: Any, fp: Any, fn: Any, tn: Any) -> dict:
     return dict(zip(P, (tp + fn, fp + tn, tp, fp), strict=True))
 
 
+def _is_smaller(cells: Cells, than: Sighting | None) -> bool:
+    return than is None or sum(cells) < sum(than.cells)
+
+
 class _Auditor:
     def __init__(self, audit: Audit, function: Callable) -> None:
         self.audit, self.function = audit, function
-        self.scale, self.slowest = 0.0, 0.0
+        sizes = [abs(value) for _, value, error in self.estimated(_SMALL) if abs(value) > error]
+        self.scale = min(float(np.median(sizes)), 1) if sizes else 1
+        self.quickest, self.slowest = math.inf, 0.0
+
+    def estimated(self, tables: list[Cells]) -> Iterator[tuple[Cells, float, float]]:
+        """Each table, with the formula's value and a bound on its error."""
+        values, errors = estimate(self.audit.measure.term, np.array([*_table(*np.array(tables).T).values()]))
+        return zip(tables, values.tolist(), np.asarray(errors).tolist(), strict=True)
+
+    @property
+    def is_slowed_by_size(self) -> bool:
+        return self.slowest > SLOW + 2 * (self.quickest if math.isfinite(self.quickest) else 0)
 
     def call(self, cells: Cells, inputs: str) -> tuple[float | None, Any]:
         start = perf_counter()
         try:
-            returned = self.function(*map(_KINDS[inputs], cells))
+            returned = call(self.function, self.audit.arguments, cells, _KINDS[inputs])
             value = float(returned.item() if isinstance(returned, np.ndarray) else returned)
         except Exception as error:  # whatever the user's code does where it has no value
             returned, value = error, math.nan
-        self.slowest = max(self.slowest, perf_counter() - start)
+        seconds = perf_counter() - start
+        self.slowest = max(self.slowest, seconds)
+        if math.isfinite(value):  # failing may be quicker than working
+            self.quickest = min(self.quickest, seconds)
         return value if math.isfinite(value) else None, returned
 
     def agree(self, cells: Cells, expected: float, got: float) -> bool:
@@ -162,18 +149,19 @@ class _Auditor:
         if got is not None and self.agree(cells, near, got) and self.agree(cells, near + error, got):
             audit.tables += inputs == "int"
             return
-        if math.isnan(near) and (got is None or audit.only_code):
+        if math.isnan(near) and (got is None or not _is_smaller(cells, audit.only_code)):
             return
         with suppress(Undecided):
             exact = Evaluation(_table(*cells)).value(audit.measure.term)
             expected = None if exact is None else approximate(exact)
             seen = Sighting(cells, expected, got, repr(returned)[:200], inputs)
             if expected is None:
-                audit.only_code = audit.only_code or (None if got is None else seen)
+                if got is not None and _is_smaller(cells, audit.only_code):
+                    audit.only_code = seen
             elif not math.isfinite(expected):
                 return  # no float could be right
             elif got is None and self.is_gap(cells, inputs):
-                audit.only_formula = audit.only_formula or seen
+                audit.only_formula = seen if _is_smaller(cells, audit.only_formula) else audit.only_formula
             elif got is None or not self.agree(cells, expected, got):
                 setattr(audit, "counterexample" if inputs == "int" else "overflow", seen)
             else:
@@ -186,23 +174,37 @@ class _Auditor:
         sizes = sorted({0, *cells})
         return self.call(tuple(map(sizes.index, cells)), inputs)[0] is None
 
+    def visit(self, cells: Cells, near: float, error: float) -> None:
+        audit = self.audit
+        self.look(cells, "int", near, error)
+        is_new = _is_smaller(cells, audit.overflow) and _is_smaller(cells, audit.counterexample)
+        if is_new and sum(cells) > EVERY_TOTAL:
+            self.look(cells, "numpy.int64", near, error)
+        audit.largest_total = max(audit.largest_total, sum(cells))
+
+    def climb(self, clock: Clock) -> None:
+        """One table of each size, so that slow code meets huge ones before its time is up."""
+        for i, entry in enumerate(self.estimated(_GROWING)):
+            self.slowest = 0.0
+            self.visit(*entry)
+            is_slow = i > 0 and self.is_slowed_by_size  # the first call may have modules to load
+            if self.audit.counterexample or clock.left <= 0 or is_slow:
+                return
+
     def run(self, clock: Clock) -> None:
         audit = self.audit
+        self.climb(clock)
         for tables in _rounds(audit.measure):
-            tables = [(tp, fp, fn, tn) for tp, fp, fn, tn in tables if tp + fn and fp + tn]
-            values, errors = estimate(audit.measure.term, np.array([*_table(*np.array(tables).T).values()]))
-            sizes = np.abs(values[np.abs(values) > errors])
-            self.scale = self.scale or (min(float(np.median(sizes)), 1) if sizes.size else 1)
-            self.slowest, first = 0.0, audit.largest_total == 0
-            for cells, value, error in zip(tables, values.tolist(), np.asarray(errors).tolist(), strict=True):
-                audit.every_total = sum(cells) - 1 if first else audit.every_total
-                for inputs in ["int"] if first or audit.overflow else _KINDS:
-                    self.look(cells, inputs, value, error)
-                    if audit.counterexample or clock.left <= 0:
-                        return
-                audit.largest_total = max(audit.largest_total, sum(cells))
+            self.slowest, early = 0.0, audit.counterexample
+            for cells, value, error in self.estimated(tables):
+                audit.every_total = sum(cells) - 1 if tables is _SMALL else EVERY_TOTAL
+                if _is_smaller(cells, early):
+                    self.visit(cells, value, error)
+                if clock.left <= 0 or audit.counterexample is not early:
+                    return
             audit.every_total = EVERY_TOTAL
-            if (self.slowest > SLOW and not first) or (audit.only_formula and not audit.tables):
+            is_slow = self.is_slowed_by_size and tables is not _SMALL
+            if is_slow or (audit.only_formula and not audit.tables):
                 return
 
 
@@ -210,9 +212,10 @@ def audit(formula: Any, function: Callable, timeout: float, tolerance: float = 1
     """Look for a table on which the function departs from the formula by more than rounding."""
     if not (isinstance(tolerance, int | float) and 0 < tolerance < 1):
         raise InputError(f"tolerance is a relative error between 0 and 1, such as 1e-6, not {tolerance!r}")
-    found = Audit(fixed(Measure(formula, **options)), getattr(function, "__name__", "function"), tolerance)
+    measure, name = fixed(Measure(formula, **options)), getattr(function, "__name__", "function")
+    found = Audit(measure, name, arguments_of(function, options.get("notation")), tolerance)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        _Auditor(found, _by_position(function)).run(Clock(timeout))
+        _Auditor(found, function).run(Clock(timeout))
     if not found.tables and not found.counterexample and (failed := found.only_formula):
         raise InputError(
             f"the function gave a number on no table where the formula has one. At tp, fp, fn, tn ="
