@@ -1,5 +1,6 @@
 import json
 import math
+import re
 from itertools import combinations, product
 
 import numpy as np
@@ -169,6 +170,27 @@ def test_families_are_compared_for_every_value():
         compare("dstar", "c1-family")
 
 
+def test_a_refuted_reversal_shows_the_values_of_g():
+    found = compare("tp + fp + 10", "tp + 20")
+    for shown in (found.to_text(), found.to_latex(), found._repr_html_()):
+        assert "20" in shown and not re.search(r"[-−]\s*2[01]\b", re.sub("<[a-z/][^>]*>", "", shown))
+
+
+def test_large_values_keep_their_zeros():
+    assert "1000000000000000" in repr(compare("tp", "10^15*tp/(tp + fn)"))
+
+
+def test_one_class_tables_are_spoken_of_apart():
+    found = compare("accuracy", "(tp + tn)/T if tp + fn > 0 else 1")
+    data = found.to_dict()
+    assert (data["relation"], data["tables"]) == ("identical", "M > 0 and N > 0")
+    assert data["one_class"]["identical"]["counterexample"] == {"M": 0, "N": 1, "points": [[0, 1]]}
+    assert "with both classes" in repr(found) and "not identical" in " ".join(repr(found).split())
+    data = compare("accuracy", "(M*(m/M) + N - n)/(M + N)").to_dict()["one_class"]
+    assert data["g_defined_where_f_is"]["counterexample"]["M"] == 0
+    assert data["identical"]["verdict"] == data["f_defined_where_g_is"]["verdict"] == "proved"
+
+
 def test_the_command():
     run = CliRunner().invoke(main, ["compare", J, "-f1x"])
     assert run.exit_code == 2
@@ -200,8 +222,8 @@ def test_rounding_is_no_departure():
 @pytest.mark.parametrize(
     ("formula", "code", "least"),
     [
-        (J, lambda a, b, c, d: 2 * a / (2 * a + b + c), 2),
-        ("tp/10^12", lambda tp, fp, fn, tn: tp / 10**13, 2),
+        (J, lambda tp, fp, fn: 2 * tp / (2 * tp + fp + fn), 2),
+        ("tp/10^12", lambda tp, fp, fn, tn: tp / 10**13, 1),
         (J, lambda tp, fp, fn, tn: tp / (tp + min(fp, 1000) + fn), 1000),
         (MCC, lambda tp, fp, fn, tn: mcc(*np.array([tp, tn, fp, fn]).astype(np.int32)), 400),
     ],
@@ -211,6 +233,49 @@ def test_wrong_code_is_refuted(formula, code, least):
     exact = float(Formula(formula).at(at(seen["M"], seen["N"], *seen["points"][0])))
     assert seen["formula"] == pytest.approx(exact, abs=0) != seen["code"]
     assert least <= seen["M"] + seen["N"] < 10 * least
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        lambda e_p, n_p, e_f, n_f: e_f + 2 * e_p + 4 * n_f + 8 * n_p,
+        lambda N_US, N_UF, N_CS, N_CF: N_CF + 2 * N_CS + 4 * N_UF + 8 * N_US,
+        lambda n00, n01, n10, n11, /: n11 + 2 * n10 + 4 * n01 + 8 * n00,
+        lambda M, N, m, n, p=8: m + 2 * n + 4 * (M - m) + p * (N - n),
+        lambda TN, TP, *, FP=0, FN=0, precision=3: TP + 2 * FP + 4 * FN + 8 * TN,
+        lambda true_positives, false_negatives, false_positives, T: (
+            8 * T - 7 * true_positives - 6 * false_positives - 4 * false_negatives
+        ),
+    ],
+)
+def test_arguments_are_read_by_name(code):
+    found = compare("tp + 2*fp + 4*fn + 8*tn", code)
+    assert (found.relation, found.only_formula, found.every_total) == ("unknown", None, 12)
+
+
+def test_arguments_may_be_rates_or_in_a_chosen_notation():
+    found = compare("f1", lambda recall, precision: 2 / (1 / recall + 1 / precision))
+    assert found.relation == "unknown" and "only the formula" in repr(found)
+    for notation, relation in (("abcd-fn", "unknown"), ("abcd-fp", "different")):
+        assert compare("recall", lambda a, b: a / (a + b), notation=notation).relation == relation
+
+
+def test_code_is_tried_on_one_class_tables():
+    found = compare("accuracy", lambda tp, fp, fn, tn: (tp + tn) / (tp + fp + fn + tn) if tp + fn else 0)
+    assert found.counterexample.cells == (0, 0, 0, 1)
+    found = compare("f1", lambda tp, fp, fn: 2 * tp / (2 * tp + fp + fn) if tp + fp + fn else 1)
+    assert (found.relation, found.only_code.cells) == ("unknown", (0, 0, 0, 1))
+
+
+def test_overflow_is_met_within_the_first_calls():
+    calls = []
+
+    def product(tp, tn):
+        calls.append(tp)
+        return tp * tn
+
+    assert compare("tp*tn", product).overflow is not None
+    assert any(isinstance(tp, np.int64) and tp > 4 * 10**9 for tp in calls[:20])
 
 
 def test_gaps_in_code_are_reported_apart():
@@ -227,8 +292,13 @@ def test_gaps_in_code_are_reported_apart():
 @pytest.mark.parametrize(
     ("first", "second", "message"),
     [
-        (J, lambda x: x, "not the four cells"),
-        (J, lambda M, N, m, n: m, "not the four cells"),
+        (J, lambda x: x, "no notation has x"),
+        (J, lambda w, x, y, z: w, "lambda tp, fp, fn, tn"),
+        (J, lambda *cells: cells[0], "lambda tp, fp, fn, tn"),
+        (J, lambda a, b, c, d: a, "whether b or c is fp"),
+        (J, lambda tp, fp, N: tp, "no one notation"),
+        (J, lambda tp, ep, fn, tn: tp, "no one notation"),
+        (J, lambda m, n, p=0.5: m, "a count or a setting"),
         (J, lambda tp, fp, fn, tn: tp.missing, "AttributeError"),
         (mcc, mcc, "must be a formula"),
         (Measure("f-beta"), mcc, "is a family"),

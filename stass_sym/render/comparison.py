@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from ..analysis.likeness.across import Across
-from ..analysis.likeness.comparison import Comparison, Conversion, Gap
+from ..analysis.likeness.comparison import SAME_RANKING, Comparison, Conversion, Gap
 from ..analysis.likeness.maps import X
 from ..kernel.exact import Evaluation
 from ..kernel.terms import Rational, Term, num, substitute
@@ -14,16 +15,16 @@ from ..prover.results import Counterexample, Result
 from ..theory.points import decimal
 from ..theory.simplify import simplified
 from ..theory.tables import P
-from .counterexamples import ABOUT
-from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed
+from .counterexamples import ABOUT, in_brief
+from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed, separated
 from .statements import coordinates, voice_of
 from .verdicts import POINTS, condition, evidence, reading, reason
 
 F, G = Math("f"), Math("g")
 _VERDICTS: dict[str, Inline] = {
     "identical": [F, " and ", G, " have the same value"],
-    "same-ranking": [F, " and ", G, " rank every domain alike"],
-    "reversed-ranking": [F, " and ", G, " rank every domain in opposite orders"],
+    "same-ranking": [F, " and ", G, " rank every domain with both classes alike"],
+    "reversed-ranking": [F, " and ", G, " rank every domain with both classes in opposite orders"],
 }
 _BRIEF = 12  # characters in an exact value
 
@@ -44,7 +45,8 @@ def _value(term: Term) -> Math:
     exact = Math(" = ", simplified(term))
     if len(exact.spelt("text")) <= _BRIEF:
         return exact
-    return Math(ABOUT, f"{decimal(Evaluation({}).value(term), 12):f}".rstrip("0"))  # type: ignore[arg-type]
+    near = decimal(Evaluation({}).value(term), 12)  # type: ignore[arg-type]
+    return Math(ABOUT, f"{near.normalize():f}" if near.is_finite() else str(near))
 
 
 def _with(setting: Sequence[tuple[Term, Rational]]) -> Inline:
@@ -74,9 +76,37 @@ def _example(found: Counterexample) -> Inline:
 
 def gap(comparison: Comparison, letter: Math, found: Gap) -> Inline:
     where = condition(comparison.measures[0], found.where)
+    lead: Inline = ["With both classes, only ", letter, " is defined where ", where]
     if (example := found.result.counterexample) is None:
-        return ["Only ", letter, " is defined where ", where, ", if there is such a table."]
-    return ["Only ", letter, " is defined where ", where, ", as at ", _example(example), "."]
+        return [lead, ", if there is such a table."]
+    return [lead, ", as at ", _example(example), "."]
+
+
+def _one_class(comparison: Comparison) -> Inline:
+    """What the relation leaves out."""
+    found, parts = comparison.one_class, list[Inline]()
+    if (same := found.identical) is not None:
+        if same.counterexample:
+            parts.append(["they are not identical: ", in_brief(same.counterexample)])
+        elif same.verdict == "unknown":
+            parts.append("whether their values agree is unknown")
+        elif not same.vacuous:
+            parts.append("their values agree wherever both are defined")
+    for letter, result in zip((F, G), found.covered, strict=True):
+        if result.counterexample:
+            parts.append(["only ", letter, " is defined at ", _example(result.counterexample)])
+        elif result.verdict == "unknown":
+            parts.append(["whether there is one where only ", letter, " is defined is unknown"])
+    if all(result.verdict == "proved" for result in found.covered):
+        parts.append("neither is defined without the other")
+    return ["On one-class tables, ", separated(parts, "; "), "."]
+
+
+def _reason(result: Result) -> Inline:
+    """A reversed ranking is a claim about -g, but the values to show are those of g."""
+    if (found := result.counterexample) is None or result.id != "reversed-ranking":
+        return reason(result)
+    return in_brief(replace(found, claim=found.claim._replace(statement=SAME_RANKING.statements[0])))
 
 
 def _verdict(comparison: Comparison) -> Inline:
@@ -94,6 +124,7 @@ def _verdict(comparison: Comparison) -> Inline:
             lead,
             ": ",
             _VERDICTS[relation],
+            " on tables with both classes" if relation == "identical" else "",
             " where both are defined" * any(comparison.gaps),
             through,
             ".",
@@ -101,7 +132,8 @@ def _verdict(comparison: Comparison) -> Inline:
     if comparison.vacuous:
         return [
             lead,
-            ": no domain has two points at which both are defined, so there is nothing to agree on.",
+            ": no domain with both classes has two points at which both are defined,",
+            " so there is nothing to agree on.",
         ]
     if relation == "different":
         return [lead, ": they rank neither alike nor in reverse."]
@@ -126,7 +158,7 @@ def remarks(comparison: Comparison) -> list[Block]:
     ]
     lines = [
         *([_across(comparison, across)] if across else []),
-        *(gaps or ["Both are defined on the same tables."]),
+        *(gaps or ["With both classes, they are defined on the same tables."]),
     ]
     return list(map(Paragraph, lines))
 
@@ -134,8 +166,10 @@ def remarks(comparison: Comparison) -> list[Block]:
 def describe(comparison: Comparison) -> list[Block]:
     first, second = comparison.measures
     results = comparison.results
-    rows: list[list[Inline]] = [[r.id, Styled(r.verdict, r.verdict), reason(r)] for r in results]
+    rows: list[list[Inline]] = [[r.id, Styled(r.verdict, r.verdict), _reason(r)] for r in results]
     voice = voice_of(results[0].outcomes[0].claim, first.notation)
+    has_pair = any(result.counterexample for result in results[1:])
+    key: Inline = [" After a pair of tables come the values of ", F, ", then of ", G, "."] if has_pair else ""
     mapped = [Fold("The map", partial(evidence, comparison.map.identity))] if comparison.map else []
     return [
         Heading(f"{first.name or 'f'} against {second.name or 'g'}", 0),
@@ -144,6 +178,9 @@ def describe(comparison: Comparison) -> list[Block]:
         Table([], rows, "llp", [partial(_section, r, r.id) for r in results]),
         Paragraph(_verdict(comparison)),
         *remarks(comparison),
-        Paragraph([f"Compared over {POINTS[comparison.over]} ", voice.spelt_out(P), "."]),
+        Paragraph(_one_class(comparison)),
+        Paragraph(
+            [f"Compared over {POINTS[comparison.over]} ", voice.spelt_out(P), " with both classes.", key]
+        ),
         *mapped,
     ]

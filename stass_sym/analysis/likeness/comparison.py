@@ -12,7 +12,7 @@ from ...display import Displayed
 from ...errors import InputError
 from ...kernel.normal import is_rational
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import TRUE, Term, all_of, conjuncts, defined, equal, negation
+from ...kernel.terms import TRUE, ZERO, Term, all_of, any_of, conjuncts, defined, equal, negation, substitute
 from ...prover.budget import Clock, OutOfTime
 from ...prover.decide import QUICK, Outcome, decide
 from ...prover.examiner import Examiner
@@ -51,6 +51,7 @@ _APART = Property(
 )
 _RANKINGS = {1: SAME_RANKING, -1: REVERSED_RANKING}
 MAX_THIRDS = 2
+BOTH_CLASSES = "M > 0 and N > 0"  # the tables that a relation speaks of
 DIRECTIONS = {"identical": 1, "same-ranking": 1, "reversed-ranking": -1}
 
 
@@ -91,6 +92,22 @@ class Gap(NamedTuple):
     def to_dict(self, notation: str) -> dict[str, Any]:
         example = self.result.counterexample
         return {"where": to_text(self.where, notation), "example": example and example.to_dict()}
+
+
+class OneClass(NamedTuple):
+    """Verdicts on the tables with M = 0 or N = 0, which the relation leaves out."""
+
+    identical: Result | None  # asked only of measures that are identical on the other tables
+    covered: tuple[Result, Result]  # g is defined wherever f is, and f wherever g is
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("identical", "g_defined_where_f_is", "f_defined_where_g_is")
+        return {
+            key: {"verdict": result.verdict}
+            | ({"counterexample": result.counterexample.to_dict()} if result.counterexample else {})
+            for key, result in zip(keys, (self.identical, *self.covered), strict=True)
+            if result is not None
+        }
 
 
 class Comparison(Displayed):
@@ -292,18 +309,50 @@ class Comparison(Displayed):
         plans = self._plans(direction, Comparison._link_across)
         return self._across(direction, self.results[-1].scope or self.over, plans)
 
-    def covered(self, side: int) -> Result:
-        """The verdict on whether the other measure is defined wherever f (side 0) or g (side 1) is."""
+    def _covering(self, side: int) -> Property:
         own, other = (conjuncts(defined(self.measures[i].term)) for i in (side, 1 - side))
         needs = all_of(*(need for need in other if need not in own))
-        statement = Statement(needs, _has_values((f, g)[side](P)))
-        return self._examiner.verdict(Property("covered", "the other is defined too", (statement,)))
+        return Property(
+            "covered", "the other is defined too", (Statement(needs, _has_values((f, g)[side](P))),)
+        )
+
+    def covered(self, side: int) -> Result:
+        """The verdict on whether the other measure is defined wherever f (side 0) or g (side 1) is."""
+        return self._examiner.verdict(self._covering(side))
+
+    def _on_one_class(self, definition: Property) -> Result:
+        """With one column put to zero in the formulas, it is a claim about the other column of any table."""
+        (claim,), outcomes = self._examiner.claims(definition), []
+        over = "real" if self.over == "real" else "whole"  # with one class, no dual has a point to add
+        for column in ((P.M, P.m), (P.N, P.n)):
+            empty = dict.fromkeys(column, ZERO)
+            needs = claim.statement.conclusion
+            statement = Statement(
+                needs if definition is IDENTICAL else substitute(needs, empty), claim.statement.hypotheses
+            )
+            formulas = tuple(substitute(formula, empty) for formula in claim.formulas)
+            outcome = decide(Claim(statement, formulas, TRUE, claim.ranges), over, Clock(self.timeout))
+            if found := outcome.counterexample:
+                outcome = Outcome(claim, over, counterexample=found | dict.fromkeys(column, 0))
+            outcomes.append(outcome)
+        return Result(self.measures, definition, tuple(outcomes))
+
+    @cached_property
+    def one_class(self) -> OneClass:
+        identical = self._on_one_class(IDENTICAL) if self.relation == "identical" else None
+        return OneClass(
+            identical, (self._on_one_class(self._covering(0)), self._on_one_class(self._covering(1)))
+        )
 
     def _gap(self, side: int) -> Gap | None:
         own, other = self.measures[side], self.measures[1 - side]
         missing = undefined_where(other, self.over)
         if missing is None or (result := self.covered(side)).verdict == "proved":
             return None
+        if missing.op == "or":  # some of its cases may be one-class tables
+            tables = Claim(Statement(TRUE), (), TRUE, self._examiner.ranges).sequent(self.over)
+            cases = [c for c in missing.args if defined(c) is not TRUE or not tables.entails(negation(c))]
+            missing = any_of(*cases) if cases else missing
         own_gaps = undefined_where(own, self.over)
         provisos = () if own_gaps is None else conjuncts(negation(own_gaps))
         there = Claim(Statement(TRUE), (), missing, self._examiner.ranges).sequent(self.over)
@@ -312,12 +361,13 @@ class Comparison(Displayed):
 
     @cached_property
     def gaps(self) -> tuple[Gap | None, Gap | None]:
-        """Where only f is defined, and where only g is. None is a proof that there is no such table."""
+        """Where only f is defined, and only g, of tables with both classes. None is a proof of nowhere."""
         return self._gap(0), self._gap(1)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, one_class: bool = True) -> dict[str, Any]:
         found: dict[str, Any] = {"relation": self.relation}
         found |= {key: summary(x) for key, x in zip("fg", self.measures, strict=True)} | {"over": self.over}
+        found["tables"] = BOTH_CLASSES
         if self.across_domains:
             found |= {"scope": self.results[-1].scope, "checked_by": self.results[-1].checked_by}
             found["map"] = self.map and self.map.text()
@@ -326,6 +376,7 @@ class Comparison(Displayed):
         found |= {"counterexample": self.counterexample.to_dict()} if self.counterexample else {}
         for key, gap in zip(("only_f_defined", "only_g_defined"), self.gaps, strict=True):
             found[key] = gap and gap.to_dict(spelling(self.measures[0]))
+        found |= {"one_class": self.one_class.to_dict()} if one_class else {}
         return found | {"results": [result.to_dict() for result in self.results]}
 
 
@@ -346,7 +397,7 @@ def compare(first: Any, second: Any, over: str = "whole", timeout: float | None 
     """Prove that two measures are identical, rank alike or rank in reverse, or show where they disagree.
 
     Each is whatever `Measure` accepts, with `options` (notation, params, undefined) shared between them.
-    `timeout` is in seconds, for each claim. One of the two may be a Python function of tp, fp, fn, tn, which
+    `timeout` is in seconds, for each claim. One of the two may be a Python function of the counts, which
     is then tested against the formula to within a relative `tolerance`.
     """
     over, seconds = valid_over(over), valid_timeout(timeout)
