@@ -3,10 +3,13 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from stass_sym import InputError
+from stass_sym import InputError, Measure
 from stass_sym.analysis.likeness import identification
+from stass_sym.analysis.likeness.exclusion import Family
 from stass_sym.analysis.likeness.identification import classes, identify
+from stass_sym.analysis.likeness.samples import FIXED
 from stass_sym.cli import main
+from stass_sym.prover.budget import Clock
 from stass_sym.theory import catalogue
 
 from .test_comparison import MCC, J, least_disagreement
@@ -49,6 +52,48 @@ def test_a_new_measure_has_neighbours_only():
     assert found.matches == () and found.nearest[0].name == "mcc" and 0.95 < found.nearest[0].agreement < 1
 
 
+def test_nothing_matches_only_if_each_entry_is_ruled_out():
+    found = identify("tp/(tp + fp + sqrt(fn + 1))")
+    assert found.undecided == () and "None of" in repr(found)
+    found = identify("sqrt(-fp) + tp")
+    assert "recall" in found.undecided and "None of" not in repr(found)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("planar", ["p=1/100000", "p=500001/1000000"]),
+        ("dstar", ["alpha=1.001", "alpha=17/7", "alpha=250"]),
+        ("f-beta", ["beta=1000", "beta=1.01"]),
+        ("c1-family", ["alpha=0.377"]),
+    ],
+)
+def test_a_family_is_not_ruled_out_for_its_own_member(name, values):
+    family = Family(Measure(name), FIXED)
+    for term in (Measure(name, params=value).term for value in values):
+        for signed in (term, -term):
+            assert not family.excludes(signed, (), FIXED.order(signed), Clock(10))
+
+
+def test_a_measure_with_values_only_on_large_tables():
+    assert relations(identify("log(tp - 10^6)"))["wong1"] == "same-ranking"
+
+
+@pytest.mark.parametrize(
+    ("formula", "params", "known"),
+    [
+        ("tp/((tp+fp)^a*(tp+fn)^(1-a))", "0<=a<=1", {"recall": "0", "ochiai": "1/2", "precision": "1"}),
+        ("tp/(tp + a*fp + fn)", "a>0", {"jaccard": "1", "f2": "1/4"}),
+        ("a*tp/(a*tp + fp + fn)", "a>0", {"jaccard": "1", "f1": "2"}),
+    ],
+)
+def test_the_known_members_of_a_family(formula, params, known):
+    found = identify(formula, params=params)
+    listed = {x["name"]: x["parameters"]["a"] for x in found.to_dict()["members"]}
+    assert known.items() <= listed.items()
+    assert "Known members" in repr(found) and "None of" not in repr(found)
+
+
 def test_a_near_match_is_no_match():
     assert identify("tp + tn/2 + (1 if tn > 10^6 else 0)").matches == ()
 
@@ -64,6 +109,10 @@ def test_a_near_match_is_no_match():
         ),
         ("4*tp/(4*tp + 3*fn + fp)", "f-beta", "identical", {"beta": "sqrt(3)"}),
         ("log(tp^2.5/(fp+fn))", "dstar", "same-ranking", {"alpha": "5/2"}),
+        ("sqrt(m/M - 4*n/N)", "planar", "same-ranking", {"p": "1/5"}),
+        ("log(tp^4/(fp+fn) - 5000)", "dstar", "same-ranking", {"alpha": "4"}),
+        ("-sqrt(tp^5/(fp+fn) - 10^12)", "dstar", "reversed-ranking", {"alpha": "5"}),
+        ("log(tp/(tp+7*fp+2*fn) - 0.99)", "f-beta", "same-ranking", {"beta": "sqrt(2/7)"}),
         ("7*n/N - 3*m/M", "planar", "reversed-ranking", {"p": "3/10"}),
     ],
 )

@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from math import floor
 
 from ..analysis.likeness.identification import Identification, Match, Neighbour
 from ..syntax.reading import parameter
 from .comparison import F, G, conversion, proofs, remarks
-from .document import Block, Heading, Inline, Math, Paragraph, Styled, Table, listed
+from .document import Block, Heading, Inline, Math, Paragraph, Styled, Table, listed, separated
 from .verdicts import POINTS, condition, reading
 
 _ACROSS = {"proved": "yes", "refuted": "no", "unknown": "unknown"}
+MAX_NAMED = 30  # undecided entries; JSON has them all
+
+
+def _values(match: Match) -> list[Inline]:
+    return [Math(parameter(name), " = ", value) for name, value in match.parameters.items()]
 
 
 def _name(match: Match) -> Inline:
-    values = [Math(parameter(name), " = ", value) for name, value in match.parameters.items()]
-    return [match.name, *(piece for value in values for piece in (", ", value))]
+    return separated([match.name, *_values(match)], ", ")
+
+
+def _member_name(match: Match) -> Inline:
+    return [match.name, ", for ", F, " at ", separated(_values(match), ", ")]
 
 
 def _notes(match: Match) -> Inline:
@@ -29,20 +38,20 @@ def _notes(match: Match) -> Inline:
     return [piece for note in notes for piece in (note, "; ")][:-1]
 
 
-def _row(match: Match) -> list[Inline]:
+def _row(match: Match, name: Inline) -> list[Inline]:
     across = match.comparison.across_domains
     return [
-        _name(match),
+        name,
         Styled("proved", match.relation),
         _ACROSS[across.verdict] if across else "",
         _notes(match),
     ]
 
 
-def _details(match: Match) -> list[Block]:
+def _details(match: Match, name: Inline) -> list[Block]:
     comparison = match.comparison
     return [
-        Heading(_name(match), 1),
+        Heading(name, 1),
         *reading(comparison.measures[1], "g"),
         *remarks(comparison),
         *proofs(comparison),
@@ -54,44 +63,48 @@ def _neighbour(near: Neighbour) -> str:
     return f"{near.name}{' reversed' * near.reversed} ({floor(1000 * near.agreement) / 10:.1f}%)"
 
 
+def _table(matches: tuple[Match, ...], name: Callable[[Match], Inline]) -> Table:
+    header: list[Inline] = [G, "relation", "across domains", ""]
+    details = [partial(_details, match, name(match)) for match in matches]
+    return Table(header, [_row(match, name(match)) for match in matches], "lllp", details)
+
+
+def _rest(found: Identification) -> Inline:
+    """What is known of the entries that no table lists."""
+    listed_ = {match.name for match in found.matches + found.members}
+    count = found.searched - len(listed_) - len(found.undecided)
+    every = " for every value of the parameters" * bool(found.measure.parameters)
+    if not found.undecided:
+        if listed_:
+            return f"The other {count} entries are ruled out{every}."
+        return (
+            f"None of the catalogue's {count} entries is a match, even in ranking: each is ruled out{every}."
+        )
+    more = len(found.undecided) - MAX_NAMED
+    names = listed([*found.undecided[:MAX_NAMED], *[f"{more} more"] * (more > 0)])
+    return [
+        "" if listed_ else "No match is proved, but the measure is not shown to be new. ",
+        f"Of the catalogue's {found.searched} entries, {count} are ruled out{every}. ",
+        Styled("unknown", "Undecided"),
+        [": ", names, ". `stass compare` tries harder on one entry or member."],
+    ]
+
+
 def describe(found: Identification) -> list[Block]:
     blocks: list[Block] = [
         Heading(f"Is {found.measure.name or 'the measure'} new?", 0),
         *reading(found.measure),
     ]
-    if not found.searched:
-        words = (
-            "It has a value on too few ordinary tables to be matched with the catalogue. Try `stass compare`."
-        )
-        return [*blocks, Paragraph(words)]
-    if found.matches:
-        header: list[Inline] = [G, "relation", "across domains", ""]
-        details = [partial(_details, match) for match in found.matches]
-        blocks.append(Table(header, list(map(_row, found.matches)), "lllp", details))
-        blocks.append(
-            Paragraph(
-                f"Each is proved on every domain, over the {POINTS[found.over]} where both are defined."
-            )
-        )
-    else:
-        sure = "is proved to be" if found.undecided else "is"
-        blocks.append(
-            Paragraph(f"None of the catalogue's {found.searched} entries {sure} a match, even in ranking.")
-        )
-    if found.undecided:
-        names = listed(map(_name, found.undecided))
-        blocks.append(
-            Paragraph(
-                [
-                    Styled("unknown", "Undecided"),
-                    ", with no proof and no disagreement found: ",
-                    names,
-                    ". `stass compare` tries harder.",
-                ]
-            )
-        )
+    blocks += [_table(found.matches, _name)] if found.matches else []
+    if found.members:
+        blocks += [Paragraph("Known members of the family:"), _table(found.members, _member_name)]
+    if found.matches or found.members:
+        where = f"over the {POINTS[found.over]} where both are defined"
+        blocks.append(Paragraph(f"Each is proved on every domain with both classes, {where}."))
+    blocks.append(Paragraph(_rest(found)))
     if found.nearest:
-        lead = "Nearest of the others" if found.matches else "Nearest"
+        lead = "Nearest of the others" if found.matches or found.members else "Nearest"
         share = "by the share of sampled pairs of tables ordered alike"
+        share += " by one member of the family" * bool(found.measure.parameters)
         blocks.append(Paragraph([f"{lead}, {share}: ", listed(map(_neighbour, found.nearest)), "."]))
     return blocks

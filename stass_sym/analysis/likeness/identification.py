@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...display import Displayed
-from ...kernel.terms import TRUE, Term, substitute
+from ...errors import InputError
+from ...kernel.terms import TRUE, Term, num, substitute
 from ...prover.budget import Clock, collector_at_rest
 from ...prover.gaps import is_proved
 from ...prover.report import valid_timeout
@@ -20,27 +23,35 @@ from ...theory import catalogue
 from ...theory.claims import Claim, valid_over
 from ...theory.measure import Measure
 from ...theory.properties import Statement
+from ..local import TOO_HARD
 from . import fingerprint
-from .comparison import DIRECTIONS, Comparison, summary
-from .fingerprint import Order, Setting
+from .comparison import BOTH_CLASSES, DIRECTIONS, Comparison, summary
+from .exclusion import Family
+from .fingerprint import Order
 from .members import Solution, members
+from .samples import FIXED, Sample, sample_for
 from .transfer import STEPS
 
 NEAREST = 3
-MIN_PAIRS = 20  # of sampled tables with no empty cell, on which both must be defined to count as a match
+MIN_PAIRS = 20  # of sampled tables, on which both must be defined to count as a match
+MAX_RARE = 8  # entries that share fewer, if the prover is to be asked to rule them out
+MAX_TIES = 5  # of one measure, that are looked at exactly
+MAX_GUESSES = 4  # members of one family that go to the prover
+CLOSE = 0.05  # of the pairs: an entry that clashes on more with each member of a grid is not solved for
+VERY_CLOSE = 0.005  # on fewer, a member is looked for before the family is ruled out
 
 
 class Match(NamedTuple):
     name: str  # a catalogue id
     comparison: Comparison  # of the user's measure, as f, with this one, as g
-    parameters: dict[str, Term]  # of a member of a family
+    parameters: dict[str, Term]  # of the member, if one of the two is a member of a family
 
     @property
     def relation(self) -> str:
         return self.comparison.relation
 
     def to_dict(self) -> dict[str, Any]:
-        found = self.comparison.to_dict()
+        found = self.comparison.to_dict(one_class=False)
         own: dict[str, Any] = {"name": self.name, "relation": self.relation, "formula": found["g"]["formula"]}
         own |= (
             {
@@ -51,7 +62,9 @@ class Match(NamedTuple):
             if self.parameters
             else {}
         )
-        return own | {key: x for key, x in found.items() if key not in ("f", "g", "over", "results")}
+        return own | {
+            key: x for key, x in found.items() if key not in ("f", "g", "over", "tables", "results")
+        }
 
 
 class Neighbour(NamedTuple):
@@ -66,29 +79,28 @@ class Identification(Displayed):
     measure: Measure
     over: str
     matches: tuple[Match, ...]
-    undecided: tuple[Match, ...]  # no disagreement was found, and no proof
+    members: tuple[Match, ...]  # of the user's family: each matches at some values of its parameters
+    undecided: tuple[str, ...]  # neither matched nor ruled out
     nearest: tuple[Neighbour, ...]  # of the others
-    searched: int  # catalogue entries; 0 if the measure is defined on too few of the sampled tables
+    searched: int  # catalogue entries
 
     def to_dict(self) -> dict[str, Any]:
         return summary(self.measure) | {
             "over": self.over,
+            "tables": BOTH_CLASSES,
             "matches": [match.to_dict() for match in self.matches],
-            "undecided": [match.name for match in self.undecided],
+            "members": [match.to_dict() for match in self.members],
+            "undecided": list(self.undecided),
             "nearest": [n._asdict() | {"agreement": round(n.agreement, 4)} for n in self.nearest],
             "searched": self.searched,
         }
-
-
-def _order(term: Term, setting: Setting = ()) -> Order:
-    return fingerprint.order(fingerprint.values(term, setting), fingerprint.pairs())
 
 
 @cache
 def _catalogue() -> tuple[list[str], Order]:
     """The ids of the measures that have no parameter, and how each orders the sampled pairs."""
     fixed = [entry for entry in catalogue.entries() if not entry.params]
-    orders = [_order(read(entry.formula, entry.notation).term) for entry in fixed]
+    orders = [FIXED.order(read(entry.formula, entry.notation).term) for entry in fixed]
     return [entry.id for entry in fixed], Order(*map(np.array, zip(*orders, strict=True)))
 
 
@@ -97,11 +109,20 @@ def _measure(name: str) -> Measure:
     return Measure(name)
 
 
-def _may_match(own: Order, others: Order) -> Any:
-    """Whether floats leave a match open, and the two are both defined on more than the edges of a domain."""
-    inside = fingerprint.INTERIOR[fingerprint.pairs()].all(axis=0)
-    enough = np.count_nonzero(own.defined & others.defined & inside, axis=-1) >= MIN_PAIRS
-    return enough & ~(own.clashes(others, 1).any(axis=-1) & own.clashes(others, -1).any(axis=-1))
+@cache
+def _family(name: str) -> Family:
+    return Family(_measure(name), FIXED)
+
+
+def _differs(own: Order, others: Order) -> Any:
+    """Whether some pair is surely not ordered alike, and some pair surely not in reverse."""
+    return own.clashes(others, 1).any(axis=-1) & own.clashes(others, -1).any(axis=-1)
+
+
+def _overlaps(own: Order, others: Order, sample: Sample) -> Any:
+    """Whether both are defined on enough pairs, and not only on the edges of a domain."""
+    both = own.defined & others.defined
+    return (np.count_nonzero(both, axis=-1) >= MIN_PAIRS) & (both & sample.inside).any(axis=-1)
 
 
 def _is_in_range(measure: Measure, family: Measure, values: Solution) -> bool:
@@ -111,18 +132,123 @@ def _is_in_range(measure: Measure, family: Measure, values: Solution) -> bool:
     return not wanted.free or is_proved(claim.sequent("real"), Clock(1), STEPS)
 
 
-def _members(measure: Measure, setting: Setting, over: str, timeout: float) -> Iterator[Match]:
-    own = _order(measure.term, setting)
-    for family in (_measure(entry.id) for entry in catalogue.entries() if entry.params):
-        for values in members(measure, family):
-            term = substitute(family.term, values)
-            if _may_match(own, _order(term, setting)) and _is_in_range(measure, family, values):
-                comparison = Comparison(
-                    measure, Measure(term, "confusion", name=family.name), over, timeout, brief=True
-                )
-                if comparison.relation != "different":
-                    yield Match(str(family.name), comparison, {v.value[1:]: x for v, x in values.items()})
+class _Search:
+    """Each entry of the catalogue ends as a match, as a member, ruled out, or in `undecided`."""
+
+    def __init__(self, measure: Measure, over: str, timeout: float) -> None:
+        self.measure, self.over, self.timeout = measure, over, timeout
+        self.setting = fingerprint.typical(measure.parameters, measure.ranges)
+        self.sample = sample_for(measure.term, self.setting, timeout)
+        self.order = self.sample.order(measure.term, self.setting)
+        self.undecided: set[str] = set()
+
+    def fixed_matches(self) -> Iterator[Match]:
+        names, orders = _catalogue()
+        alike, rare = list[Measure](), list[Measure]()
+        for i in np.flatnonzero(~_differs(FIXED.order(self.measure.term, self.setting), orders)):
+            order = self.sample.order(_measure(names[i]).term)
+            if not _differs(self.order, order) and not self.breaks_a_tie(_measure(names[i]).term, order):
+                (alike if _overlaps(self.order, order, self.sample) else rare).append(_measure(names[i]))
+        compared: dict[str, Comparison] = {}
+        for other in sorted(alike, key=lambda other: other.term.order):  # the simplest may lead to the rest
+            known = [c for c in compared.values() if c.relation in DIRECTIONS and c.relation != "identical"]
+            compared[str(other.name)] = self.compared(self.measure, other, known)
+        self.undecided |= {name for name, c in compared.items() if c.relation == "unknown"}
+        for other in rare:
+            if len(rare) > MAX_RARE or self.compared(self.measure, other).relation != "different":
+                self.undecided.add(str(other.name))
+        for name in filter(compared.__contains__, names):
+            yield from [Match(name, compared[name], {})] if compared[name].relation in DIRECTIONS else ()
+
+    def breaks_a_tie(self, term: Term, order: Order) -> bool:
+        """Whether just one of the two ties some pair. The prover is slow to find one among large tables."""
+        sides = ((self.measure.term, self.order, order), (term, order, self.order))
+        return self.sample is not FIXED and any(
+            self.sample.is_tie(formula, self.setting, i)
+            for formula, own, other in sides
+            for i in np.flatnonzero(own.defined & (own.sign == 0) & (other.sign != 0))[:MAX_TIES]
+        )
+
+    def compared(self, first: Measure, second: Measure, known: Sequence[Comparison] = ()) -> Comparison:
+        return Comparison(first, second, self.over, self.timeout, known, brief=True)
+
+    def guesses(self, family: Family, target: Measure, order: Order) -> Iterator[tuple[Solution, Measure]]:
+        """Members that the sample does not tell from the target: those solved for, then those of the grid."""
+        setting = fingerprint.typical(target.parameters, target.ranges)
+
+        def solutions() -> Iterator[Solution]:
+            with suppress(*TOO_HARD):
+                yield from members(target, family.measure, self.sample.ordinary(order))
+            for i in np.flatnonzero(family.disagreements(order) == 0):
+                yield {v: num(x) for v, x in family.grid[i]}
+
+        seen: set[Term] = set()
+        for values in solutions():
+            term = substitute(family.measure.term, values)
+            if term in seen:
+                continue
+            seen.add(term)
+            own = self.sample.order(term, setting)
+            is_alike = _overlaps(order, own, self.sample) and not _differs(order, own)
+            if is_alike and _is_in_range(target, family.measure, values):
+                with suppress(InputError):  # its constants may be past the limits on a formula
+                    yield values, Measure(term, family.measure.notation, name=family.measure.name)
+
+    def family_matches(self) -> Iterator[Match]:
+        """The measure as a member of each of the catalogue's families."""
+        for name in (entry.id for entry in catalogue.entries() if entry.params):
+            family = _family(name) if self.sample is FIXED else Family(_measure(name), self.sample)
+            is_likely = family.disagreements(self.order).min() <= VERY_CLOSE
+            match = self.member(name, family) if is_likely else None
+            if not match and family.excludes(
+                self.measure.term, self.setting, self.order, Clock(self.timeout)
+            ):
+                continue
+            if match := match if is_likely else self.member(name, family):
+                yield match
+            else:
+                self.undecided.add(name)
+
+    def member(self, name: str, family: Family) -> Match | None:
+        for values, member in islice(self.guesses(family, self.measure, self.order), MAX_GUESSES):
+            if (comparison := self.compared(self.measure, member)).relation in DIRECTIONS:
+                return _match(name, comparison, values)
+        return None
+
+    def known_members(self, matches: Sequence[Match]) -> Iterator[Match]:
+        """Each entry that a member of the user's family matches more closely than the whole family does."""
+        family, clock = Family(self.measure, self.sample), Clock(self.timeout)
+        matched = {match.name: match.relation for match in matches}
+        for entry in (e for e in catalogue.entries() if matched.get(e.id) != "identical"):
+            target = _measure(entry.id)
+            order = self.sample.order(target.term, fingerprint.typical(target.parameters, target.ranges))
+            # Two families may share some members even though neither holds the other.
+            if (
+                entry.id not in matched
+                and not entry.params
+                and family.excludes(target.term, (), order, clock)
+            ):
+                self.undecided.discard(entry.id)
+                continue
+            is_close = family.disagreements(order).min() <= CLOSE
+            guesses = self.guesses(family, target, order) if is_close else iter(())
+            for values, member in islice(guesses, 1 if entry.id in matched else MAX_GUESSES):
+                comparison = self.compared(member, target)
+                is_news = entry.id not in matched or comparison.identical.verdict == "proved"
+                if is_news and comparison.relation in DIRECTIONS:
+                    self.undecided.discard(entry.id)
+                    yield _match(entry.id, comparison, values)
                     break
+            else:
+                self.undecided |= {entry.id} - matched.keys()
+
+
+def _match(name: str, comparison: Comparison, values: Solution) -> Match:
+    return Match(name, comparison, {v.value[1:]: x for v, x in values.items()})
+
+
+def _by_relation(found: Iterable[Match]) -> tuple[Match, ...]:
+    return tuple(sorted(found, key=lambda match: list(DIRECTIONS).index(match.relation)))
 
 
 def _nearest(own: Order, left_out: set[str]) -> tuple[Neighbour, ...]:
@@ -141,26 +267,19 @@ def _nearest(own: Order, left_out: set[str]) -> tuple[Neighbour, ...]:
 def identify(measure: Any, over: str = "whole", timeout: float | None = 10, **options: Any) -> Identification:
     """Find each catalogue measure that is this one, or ranks the same or in reverse on every domain.
 
+    For a family, also find the catalogue measures that its members match.
     `measure` and `options` (notation, params, undefined, name) are as for `Measure`. `timeout` is in seconds,
     for each claim about a candidate.
     """
     measure, over, seconds = Measure(measure, **options), valid_over(over), valid_timeout(timeout)
-    setting = fingerprint.typical(measure.parameters, measure.ranges)
-    own = _order(measure.term, setting)
-    if not _may_match(own, own):
-        return Identification(measure, over, (), (), (), 0)
-    names, orders = _catalogue()
-    candidates = [_measure(names[i]) for i in np.flatnonzero(_may_match(own, orders))]
-    compared: dict[str | None, Comparison] = {}
-    for other in sorted(candidates, key=lambda other: other.term.order):  # the simplest may lead to the rest
-        known = [c for c in compared.values() if c.relation in DIRECTIONS and c.relation != "identical"]
-        compared[other.name] = Comparison(measure, other, over, seconds, known, brief=True)
-    found = [Match(name, compared[name], {}) for name in names if name in compared]
-    found += _members(measure, setting, over, seconds)
-    matches = tuple(match for relation in DIRECTIONS for match in found if match.relation == relation)
-    undecided = tuple(match for match in found if match.relation == "unknown")
-    nearest = _nearest(own, {match.name for match in matches + undecided})
-    return Identification(measure, over, matches, undecided, nearest, len(catalogue.entries()))
+    search = _Search(measure, over, seconds)
+    matches = _by_relation((*search.fixed_matches(), *search.family_matches()))
+    known = _by_relation(search.known_members(matches)) if measure.parameters else ()
+    undecided = tuple(entry.id for entry in catalogue.entries() if entry.id in search.undecided)
+    own = FIXED.order(measure.term, search.setting)
+    listed = {match.name for match in matches + known}.union(undecided)
+    nearest = _nearest(own, listed) if _overlaps(own, own, FIXED) else ()
+    return Identification(measure, over, matches, known, undecided, nearest, len(catalogue.entries()))
 
 
 class RankClass(NamedTuple):
@@ -210,7 +329,9 @@ def classes(over: str = "whole", timeout: float | None = 10) -> list[RankClass]:
     width, distance = orders.defined.sum(axis=1), [catalogue.lookup(name).distance for name in names]
     groups: list[_Class] = []
     for j in np.lexsort(([_measure(name).term.order[0] for name in names], distance, -width)):
-        close = _may_match(Order(*(rows[j] for rows in orders)), orders)
+        own = Order(*(rows[j] for rows in orders))
+        shared = np.count_nonzero(own.defined & orders.defined & FIXED.inside, axis=1)
+        close = (shared >= MIN_PAIRS) & ~_differs(own, orders)
         near = [group for group in groups if all(close[place[name]] for name in group.directions)]
         if not any(
             group.admits(names[j]) for group in sorted(near, key=lambda group: -len(group.directions))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain, islice
 
 from ...kernel.calculus import derivative
 from ...kernel.exact import Evaluation
@@ -17,7 +18,7 @@ from ...theory.measure import Measure
 from ...theory.simplify import simplified
 from ...theory.tables import Table
 from ..local import TOO_HARD, Local
-from . import fingerprint
+from . import fingerprint, maps
 
 Solution = dict[Term, Term]
 # Two tables with positive correlation and one with negative, none of them special in any other way.
@@ -71,17 +72,22 @@ def _tidy(value: Term) -> Term:
     return simplified(value) if (exact := constant(value)) is None else num(exact)
 
 
-def members(measure: Measure, family: Measure) -> Iterator[Solution]:
+def members(measure: Measure, family: Measure, spare: Iterable[tuple[int, ...]]) -> Iterator[Solution]:
     """Likely values in the family's ranges, first those that would make the two identical.
 
-    A value may be written in the measure's own parameters.
+    A value may be written in the measure's own parameters. The `spare` tables serve where the measure has no
+    value at the usual ones.
     """
     own = dict(fingerprint.typical(measure.parameters, measure.ranges))
     hidden = {v: Term("var", (), f"?{v.value}") for v in family.parameters}  # the two may share a name
     f, g, unknowns = measure.term, substitute(family.term, hidden), tuple(hidden.values())
     point: dict[Term, Operand] = {**own, **dict.fromkeys(unknowns, _GENERIC)}
-    near, (f_m, f_n), (g_m, g_n) = Local(point), _slopes(f), _slopes(g)
-    tables = [table for table in _TABLES if near.at.value(table.put_in(f)) is not None]
+    *_, (core, _) = maps.cores(f)  # outer functions leave the contours as they are
+    near, (f_m, f_n), (g_m, g_n) = Local(point), _slopes(core), _slopes(g)
+    every = chain(_TABLES, (Table(*map(num, table)) for table in spare))
+    tables = list(
+        islice((table for table in every if near.at.value(table.put_in(f)) is not None), len(_TABLES))
+    )
     parallel = [table.put_in(f_m * g_n - f_n * g_m) for table in tables]  # their contours have one direction
     level = [table.put_in(f - g) for table in tables]
     defaults = parameter_values(family.parameters, family.ranges)[0]

@@ -27,7 +27,7 @@ def command(measure: str, over: str, timeout: float, full: bool, as_json: bool, 
     """Say whether a measure is new.
 
     Finds each published measure that is identical to it, ranks the same or ranks in reverse, and the nearest
-    of the others.
+    of the others. For a family, also lists the published measures among its members.
     """
     from ...analysis.likeness.identification import identify
 
