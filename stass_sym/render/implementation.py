@@ -30,10 +30,8 @@ def describe(audit: Audit) -> list[Block]:
     if seen := audit.counterexample:
         lines.append([Styled("refuted", "different"), ": ", _at(audit, seen)])
     else:
-        tried = (
-            f"every table of up to {audit.every_total} cases, and others" if audit.every_total else "tables"
-        )
-        tried += f" of up to {audit.largest_total:,}"
+        every = f"every table of up to {audit.every_total} cases, and others"
+        tried = f"{every if audit.every_total > 1 else 'some tables'} of up to {audit.largest_total:,}"
         words = f": no departure beyond a relative {audit.tolerance:g} was found, which proves nothing."
         lines.append([Styled("unknown", "unknown"), words, f" Tried: {tried}."])
     if seen := audit.overflow:

@@ -80,9 +80,10 @@ def _check_assumptions(count: Any) -> None:
     extra = dict(count.assumptions0.items() - m.assumptions0.items())
     if extra:
         fact = next((x for x in ("positive", "nonzero", "integer", "rational") if extra.get(x)), min(extra))
+        lost = {"integer": "1/2", "rational": "pi"}.get(fact, "0")
         raise InputError(
             f"The symbol {count} has {fact}={extra[fact]}, so sympy may have dropped a branch that a table"
-            f" can take, such as {count} = {'1/2' if fact == 'integer' else 'pi' if fact == 'rational' else 0}."
+            f" can take, such as {count} = {lost}."
             " Build the expression again with `from stass_sym import M, N, m, n`, or with"
             ' sympy.symbols("tp fp fn tn", nonnegative=True), or give the formula as text.'
         )

@@ -163,6 +163,8 @@ def _constant_mobius(u: Array, v: Array) -> Term | None:
     for unit, size in ((ONE, 1), (PI, np.pi)) if np.count_nonzero(kept) > 20 else ():
         rows = np.column_stack([u, np.ones(len(u)), -u * v / size, -v / size])[kept]
         null = np.linalg.svd(rows, full_matrices=False)[2][-1]
+        if np.abs(null[2:]).max() < 1e-12:  # u is constant on these tables
+            return None
         a, b, c, d = (Fraction(x).limit_denominator(200) for x in null / np.abs(null[2:]).max())
         if a * d != b * c and np.abs(rows @ np.array([a, b, c, d], float)).max() < 1e-8:
             return unit * (a * X + b) / (c * X + d)
