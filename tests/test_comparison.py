@@ -177,7 +177,7 @@ def test_a_refuted_reversal_shows_the_values_of_g():
 
 
 def test_large_values_keep_their_zeros():
-    assert "1000000000000000" in repr(compare("tp", "10^15*tp/(tp + fn)"))
+    assert "123456789012000000" in repr(compare("tp", "123456789012345678*tp/(tp + fn)"))
 
 
 def test_one_class_tables_are_spoken_of_apart():
