@@ -31,7 +31,9 @@ assume_option = click.option(
     ),
     help='Only the tables that meet this condition, such as "fp>0, fn>0".',
 )
-save_option = output_option("--save", "certificates", help="Write the certificates to this file, for `stass verify`.")
+save_option = output_option(
+    "--save", "certificates", help="Write the certificates to this file, for `stass verify`."
+)
 
 
 def save(result: Any, path: Path | None) -> None:

@@ -82,7 +82,9 @@ def certificate(found: Any) -> str:
         )
         subjects = [_as_a_property(result, measure) for result in results]
     elif (stated := getattr(found, "stated", None)) is not None:
-        head |= {"over": found.over} | ({} if found.condition is TRUE else {"assume": to_text(found.condition)})
+        head |= {"over": found.over} | (
+            {} if found.condition is TRUE else {"assume": to_text(found.condition)}
+        )
         where = {name: measure.to_dict() for name, measure in stated.measures.items()}
         subjects = [{"statement": found.id, "where": where, "params": list(stated.params)}]
     else:

@@ -20,6 +20,7 @@ from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Sequent
 from ..kernel.terms import CONDITIONS, FALSE, TRUE, Term, all_of, defined
 from ..kernel.theorems import Theorem
+from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
 from ..theory import assignments
 from ..theory.baseline import CONSTANT_MEAN, sufficient

@@ -12,10 +12,8 @@ from ..options import (
     full_option,
     json_option,
     measure_options,
-    output_option,
     over_option,
     timeout_option,
-    write,
 )
 
 

@@ -11,7 +11,9 @@ from ..options import emit, json_option, measure_options, output_option, timeout
 
 @click.command()
 @click.argument("statement")
-@click.option("--where", multiple=True, metavar="NAME=FORMULA", help="Give a name to a formula. May be repeated.")
+@click.option(
+    "--where", multiple=True, metavar="NAME=FORMULA", help="Give a name to a formula. May be repeated."
+)
 @assume_option
 @click.option(
     "--over",
