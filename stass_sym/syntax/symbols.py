@@ -16,9 +16,8 @@ from .functions import EULER, FUNCTIONS
 from .limits import MAX_DEPTH, TOO_DEEP, Limits, decimal
 from .notations import CELLS, TABLE, parameter
 
-# A positive m would make sympy delete an m = 0 branch, and a dual's points need not be whole.
-M, N = sympy.symbols("M N", positive=True)
-m, n = sympy.symbols("m n", nonnegative=True)
+# A positive symbol would make sympy delete an m = 0 or M = 0 branch, and a dual's points need not be whole.
+M, N, m, n = sympy.symbols("M N m n", nonnegative=True)
 _SYMBOLS = {terms.M: M, terms.N: N, terms.m: m, terms.n: n}
 _NAMES = {term.value: term for term in _SYMBOLS} | dict(zip(CELLS, TABLE, strict=True))
 
