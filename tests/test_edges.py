@@ -8,23 +8,24 @@ from click.testing import CliRunner
 from hypothesis import assume, given, settings
 
 from stass_sym import InputError
+from stass_sym.analysis.extent.bounds import RATE
 from stass_sym.analysis.extent.edges import edges
 from stass_sym.analysis.extent.limits import limit
 from stass_sym.cli import main
-from stass_sym.kernel.exact import approximate
-from stass_sym.kernel.terms import as_term
+from stass_sym.kernel.exact import Evaluation, approximate
+from stass_sym.kernel.terms import M, N, as_term
 from stass_sym.syntax.reading import read
 from stass_sym.syntax.symbols import to_sympy
 from tests import brute
 from tests.random_formulas import formulas
-from tests.small_tables import at, cells
+from tests.small_tables import all_cells, value
 
 
 @pytest.mark.parametrize(
     ("formula", "lower", "upper", "on_a_domain", "independent"),
     [
         ("mcc", ("reached", -1), ("reached", 1), [-1, 1], ("constant", 0)),
-        ("m/(M + N)", ("reached", 0), ("approached", 1), [0, "M/(M + N)"], ("varies", "r*M/(M + N)")),
+        ("m/(M + N)", ("reached", 0), ("reached", 1), [0, "M/(M + N)"], ("varies", "r*M/(M + N)")),
         ("lift", ("reached", 0), ("unbounded", "infinity"), [0, "(M + N)/M"], ("constant", 1)),
         ("m - n/(N + 1)", ("approached", -1), ("unbounded", "infinity"), ["-N/(N + 1)", "M"], None),
         ("leverage", ("reached", "-1/4"), ("reached", "1/4"), None, ("constant", 0)),
@@ -44,13 +45,35 @@ def test_bounds_and_independence(formula, lower, upper, on_a_domain, independent
         assert (found["at_independence"]["kind"], found["at_independence"]["value"]) == independent
 
 
+def test_one_class_tables_count():
+    dice = edges("dice").to_dict()
+    assert dice["undefined_where"] == "tp + fp + fn = 0"
+    greatest = dice["on_each_domain"]["upper"]
+    assert (greatest["where"], greatest["value"]) == ("M > 0", 1)
+    assert [(x["where"], x["value"]) for x in greatest["otherwise"]] == [("M = 0", 0)]
+    assert edges("m/(M + N - 1)").to_dict()["upper"]["at"] == {"tp": 2, "fp": 0, "fn": 0, "tn": 0}
+    assert edges("n/(1 + M*N^2)").upper.kind == "unbounded"
+    assert edges("sqrt(-M) + n/N").upper.value == 1
+
+
+def test_one_class_tables_are_independent():
+    found = edges("1 if M == 0 else m/M - n/N").to_dict()["at_independence"]
+    assert found["kind"] == "varies" and [x["value"] for x in found["examples"]] == [0, 1]
+    assert (found["value"], found["where"]) == (0, "M > 0")
+
+
+def test_each_proposition_names_its_domains():
+    text = " ".join(edges("dice").to_text().split())
+    assert "If tp + fn = 0, then f = 0" in text and "any table. Then" not in text
+
+
 def test_just_where_a_bound_is_reached():
     assert edges("yule-q").to_dict()["upper"]["just_where"] == "fp = 0 or fn = 0"
     assert edges("abs(m/M - n/N)").to_dict()["lower"]["just_where"] == "N*m = M*n"
 
 
 def test_the_points_that_count_change_the_bounds():
-    assert edges("1/(M + N)").upper.value == "1/2"
+    assert edges("1/(M + N)").upper.value == 1
     assert edges("1/(M + N)", over="real").upper.kind == "unbounded"
 
 
@@ -107,23 +130,55 @@ def test_cancellation_never_gives_a_wrong_limit(text, true):
     assert limit(read(text).term) in (None, true)
 
 
+def agree(found, formula):
+    """Every claim of `edges`, on small tables."""
+    values = {c: float(x) for c in all_cells((0, 1, 3, 20)) if (x := value(formula, *c)) is not None}
+    for bound in (found.lower, found.upper):
+        if bound.kind in ("reached", "approached", "tight"):
+            best = approximate(bound.best.value)
+            assert all(bound.side * (x - best) <= 1e-9 * abs(best) + 1e-12 for x in values.values())
+        if bound.kind == "reached":
+            assert float(value(formula, *(c.value for c in bound.best.cells))) == pytest.approx(best)
+    for (tp, fp, fn, tn), x in values.items():
+        at = Evaluation({M: tp + fn, N: fp + tn, RATE: Fraction(tp + fp, tp + fp + fn + tn)})
+        for side, first in ((-1, found.domain_lower), (1, found.domain_upper)):
+            cases = [(first.where, first), *((k.condition, b) for k, b in first.otherwise)] if first else []
+            for bound in (bound for where, bound in cases if bound and at.truth(where)):
+                best, (a, b) = approximate(at.value(bound.value)), map(at.value, bound.point)
+                assert side * (x - best) <= 1e-9 * abs(best) + 1e-12
+                assert 0 <= a <= tp + fn and 0 <= b <= fp + tn
+                assert float(value(formula, a, b, tp + fn - a, fp + tn - b)) == pytest.approx(best)
+        level = found.independence
+        if tp * tn == fp * fn:
+            assert level.kind != "undefined"
+            if level.value is not None and at.truth(level.where):
+                assert x == pytest.approx(approximate(at.value(level.value)))
+
+
 @settings(max_examples=12, deadline=None)
 @given(formulas("tree", "monotone"))
 def test_agrees_with_brute_force(text):
     try:
-        found, formula = edges(text, timeout=0.15), brute.Formula(text)
-        values = {c: float(x) for c in cells((0, 1, 3, 20)) if (x := at(formula, *c)) is not None}
+        agree(edges(text, timeout=0.15), brute.Formula(text))
     except (InputError, brute.Unsure):
         assume(False)
-    for bound in (found.lower, found.upper):
-        if bound.kind in ("reached", "approached", "tight"):
-            value = approximate(bound.best.value)
-            assert all(bound.side * (x - value) <= 1e-9 * abs(value) + 1e-12 for x in values.values())
-        if bound.kind == "reached":
-            assert float(at(formula, *(c.value for c in bound.best.cells))) == pytest.approx(value)
-    if found.independence.kind == "constant":
-        level = approximate(found.independence.value)
-        assert all(x == pytest.approx(level) for c, x in values.items() if c[0] * c[3] == c[1] * c[2])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "m/(m + n)",
+        "m/(M + n)",
+        "m/(M + N - 1)",
+        "m*n/(M*N) if M*N > 0 else 5",
+        "sqrt(-N) + m",
+        "log(1 - M*N) + m",
+    ],
+)
+def test_one_class_tables_against_brute_force(text):
+    found = edges(text)
+    assert found.domain_lower and found.domain_upper
+    agree(found, brute.Formula(text))
 
 
 def test_the_command():

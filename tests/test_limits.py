@@ -70,6 +70,7 @@ def test_a_sympy_expression_is_a_measure():
         "formula": "m/(M + n)",
         "over": "whole",
         "undefined_where": None,
+        "one_class_undefined_where": "M = 0 and n = 0",
         "results": [
             {
                 "property": "monotone",

@@ -16,6 +16,8 @@ from stass_sym import InputError, M, Measure, N, m, n
 from stass_sym.cli import main
 from stass_sym.cli.options import writing
 from stass_sym.theory.measure import several
+from tests import brute
+from tests.small_tables import all_cells, value
 
 TABLES = [(A, B, x, y) for A, B in product(range(1, 4), repeat=2) for x in range(A + 1) for y in range(B + 1)]
 IMAGES = {
@@ -46,7 +48,7 @@ def test_values_are_exact():
     assert Measure("m").at(M=2, N=1, m="5/3", n=0) == sympy.Rational(5, 3)
     assert Measure("m").at(TP=0.1, FP=1, FN=1, TN=1) == sympy.Rational(1, 10)
     assert f.at(tp=0, fp=0, fn=1, tn=1) is None
-    assert Measure("m").at(tp=1, fp=0, fn=1, tn=0) is None
+    assert Measure("m").at(tp=1, fp=0, fn=1, tn=0) == 1
 
 
 @pytest.mark.parametrize("bad", [-1, "x", float("nan"), None, True, "1e999999999", "1/0", 9])
@@ -121,7 +123,30 @@ def test_bad_parameters(source, params, message):
 
 
 def test_defined():
-    assert Measure("ochiai").defined == (m + n > 0) and Measure("jaccard").defined is sympy.true
+    assert Measure("precision").defined == (m + n > 0) and Measure("accuracy").defined is sympy.true
+
+
+@pytest.mark.parametrize("source", ["accuracy", "f1", "mcc", "m/M if M > 0 else 7", "1/(M + n)"])
+@pytest.mark.parametrize("undefined", [None, 3])
+def test_one_class_tables_against_brute_force(source, undefined):
+    formula, f = brute.Formula(str(Measure(source))), Measure(source, undefined=undefined)
+    dual = f.dual("nm")
+    for tp, fp, fn, tn in all_cells(range(3)):
+        expected, found = value(formula, tp, fp, fn, tn), f.at(tp=tp, fp=fp, fn=fn, tn=tn)
+        expected = undefined if expected is None else expected
+        assert bool(f.defined.subs({M: tp + fn, N: fp + tn, m: tp, n: fp})) == (expected is not None)
+        if expected is None:
+            assert found is None
+        else:
+            assert float(found) == pytest.approx(float(expected))
+            assert Measure(str(dual)).at(tp=fp, fp=tp, fn=tn, tn=fn) == -found
+
+
+def test_a_table_needs_one_case():
+    assert Measure("accuracy").at(tp=0, fp=3, fn=0, tn=7) == sympy.Rational(7, 10)
+    assert Measure("m + 1", undefined=0).at(tp=0, fp=0, fn=0, tn=0) is None
+    assert "7/10" in stass("eval", "accuracy", "tp=0", "fp=3", "fn=0", "tn=7").output
+    assert "at least one case" in stass("eval", "m", "tp=0", "fp=0", "fn=0", "tn=0").output
 
 
 def test_undefined_convention():
@@ -159,8 +184,8 @@ def test_duals_keep_values_and_gaps(source):
         dual = f.dual(name)
         for table in TABLES:
             sign, moved = image(*table)
-            value, found = at(f, moved), at(dual, table)
-            assert found is None if value is None else abs(found - sign * value) < 1e-12
+            there, found = at(f, moved), at(dual, table)
+            assert found is None if there is None else abs(found - sign * there) < 1e-12
 
 
 def test_duals_are_shown_simplified():

@@ -16,11 +16,8 @@ from .normal import TooLarge, is_rational, rational_form
 from .signs import Context, context, gap
 from .terms import (
     CACHED,
-    FALSE,
     SIGNS,
     ZERO,
-    M,
-    N,
     Term,
     all_of,
     any_of,
@@ -29,12 +26,9 @@ from .terms import (
     defined,
     equal,
     is_integer,
-    m,
-    n,
     replace,
     substitute,
     unequal,
-    var,
 )
 
 Terms = tuple[Term, ...]
@@ -301,13 +295,3 @@ def check(claim: Sequent, proof: Step) -> list[Sequent]:
     left = premises(claim, proof.rule, proof.terms)
     _require(len(left) == len(proof.proofs), "each part has its proof")
     return [gap for part, step in zip(left, proof.proofs, strict=True) for gap in check(part, step)]
-
-
-def nowhere_defined(term: Term) -> bool:
-    """Whether the term is evidently defined on no table."""
-    fn, tn = var("fn"), var("tn")
-    table = Sequent((m, n, fn, tn), frozenset(), (M > 0, N > 0), FALSE).given(defined(term))
-    try:
-        return table.rewritten({M: m + fn, N: n + tn}).entails(FALSE)
-    except TooLarge:
-        return False

@@ -36,7 +36,7 @@ from ..kernel.terms import (
     substitute,
     var,
 )
-from ..theory.faces import FACES, Face, condition_of, on_faces
+from ..theory.faces import FACES, TWO_CLASS, DomainKind, Face, Faces, condition_of, on_faces
 from ..theory.measure import Measure
 from ..theory.simplify import MIRRORED, simplified
 from ..theory.tables import IN_CELLS, D
@@ -91,13 +91,24 @@ def _factored(need: Term) -> Iterator[Term]:
         yield from [need] if part is x else _factored(Term("!=", (part, ZERO)))
 
 
+def _tables(faces: Faces, ranges: Term) -> Sequent:
+    """What is known of every table on these faces."""
+    inside, outside = _TP + _FN, _FP + _TN
+    cases = (inside > 0, outside > 0) if faces == TWO_CLASS.faces else (inside + outside > 0,)
+    return Sequent(_CELLS, frozenset(), (), TRUE).given(*cases, ranges)
+
+
 class _Gaps:
-    def __init__(self, measure: Measure, over: str) -> None:
-        self.notation, self.over, self.clock = measure.notation, over, Clock(SECONDS)
-        self.tables = Sequent(_CELLS, frozenset(), (), TRUE).given(_TP + _FN > 0, _FP + _TN > 0)
-        self.tables = self.tables.given(measure.ranges)
+    """The needs of a measure, on the faces of one kind of domain."""
+
+    def __init__(self, measure: Measure, over: str, kind: DomainKind) -> None:
+        self.ranges, self.clock = measure.ranges, Clock(SECONDS / (1 if kind is TWO_CLASS else 4))
+        self.faces = sorted(kind.faces, reverse=True)
+        self.tables = _tables(kind.faces, measure.ranges)
+        self.is_whole = kind.points(over) == "whole"
         self.lost: set[Face] = set()  # where the measure is defined nowhere
         self.met: list[Term] = []  # the needs so far
+        self.unsettled = {need: self.cuts(need) for need in dict.fromkeys(_needs(measure.term))}
 
     def seen(self, need: Term, face: Face) -> set[bool | None]:
         """The need's truth on a few tables of the face."""
@@ -109,21 +120,19 @@ class _Gaps:
     def proves(self, goal: Term, face: Face) -> bool:
         """Whether the goal holds all over the face, wherever the earlier needs do."""
         live = tuple(cell for cell, positive in zip(_CELLS, face, strict=True) if positive)
-        claim = Sequent(live, frozenset(), (), goal).given(
-            *(c > 0 for c in live), *self.tables.hypotheses[2:]
-        )
+        claim = Sequent(live, frozenset(), (), goal).given(*(c > 0 for c in live), self.ranges)
         claim = claim.given(*self.met).rewritten({cell: ZERO for cell in _CELLS if cell not in live})
-        narrower = [claim._replace(whole=frozenset(live))] if self.over == "whole" else []
+        narrower = [claim._replace(whole=frozenset(live))] if self.is_whole else []
         return any(is_proved(attempt, self.clock, STEPS) for attempt in (claim, *narrower))
 
     def cuts(self, need: Term) -> set[Face]:
         """Take in a need. Returns the faces on which it is neither shown to hold nor shown to fail."""
-        need, unsettled = substitute(need, IN_CELLS), set(FACES)
+        need, unsettled = substitute(need, IN_CELLS), set(self.faces)
         with suppress(TooLarge, Undecided):
             true, false = self.tables.context.truth(need)
-            self.lost |= {face for face in FACES if not true & _bit(face)}
-            unsettled = {face for face in FACES if false & _bit(face)} - self.lost
-            views = {face: self.seen(need, face) for face in FACES if face in unsettled}
+            self.lost |= {face for face in self.faces if not true & _bit(face)}
+            unsettled = {face for face in self.faces if false & _bit(face)} - self.lost
+            views = {face: self.seen(need, face) for face in self.faces if face in unsettled}
             for face, view in views.items() if all(len(v) < 2 for v in views.values()) else ():
                 if not self.proves(negation(need) if False in view else need, face):
                     break
@@ -132,19 +141,23 @@ class _Gaps:
         self.met.append(need)
         return unsettled
 
-    def written(self, condition: Term, faces: set[Face]) -> Term:
-        """The condition, without the parts that are settled on all these faces."""
-        with suppress(TooLarge, Undecided):
-            mask = sum(map(_bit, faces))
-            true, false = self.tables.context.truth(substitute(condition, IN_CELLS))
-            if not true & mask or not false & mask:
-                return TRUE if true & mask else FALSE
-        if condition.op in ("and", "or"):
-            parts = [self.written(part, faces) for part in condition.args]
-            if condition.op == "or":
-                return any_of(*parts)
-            return FALSE if FALSE in parts else all_of(*parts)
-        return _comparison(condition, self.notation) if condition.op in SIGNS else condition
+
+_gaps = lru_cache(64)(_Gaps)
+
+
+def _written(condition: Term, tables: Sequent, faces: Faces, notation: str) -> Term:
+    """The condition, without the parts that are settled on all these faces."""
+    with suppress(TooLarge, Undecided):
+        mask = sum(map(_bit, faces))
+        true, false = tables.context.truth(substitute(condition, IN_CELLS))
+        if not true & mask or not false & mask:
+            return TRUE if true & mask else FALSE
+    if condition.op in ("and", "or"):
+        parts = [_written(part, tables, faces, notation) for part in condition.args]
+        if condition.op == "or":
+            return any_of(*parts)
+        return FALSE if FALSE in parts else all_of(*parts)
+    return _comparison(condition, notation) if condition.op in SIGNS else condition
 
 
 def _comparison(condition: Term, notation: str) -> Term:
@@ -162,24 +175,37 @@ def _comparison(condition: Term, notation: str) -> Term:
 
 
 @lru_cache(64)
-def _undefined_where(measure: Measure, notation: str, over: str) -> Term | None:
-    gaps = _Gaps(measure, over)
-    cuts = [(need, gaps.cuts(need)) for need in dict.fromkeys(_needs(measure.term))]
-    left = set(FACES) - gaps.lost
-    rest = any_of(*(gaps.written(negation(need), left) for need, faces in cuts if faces & left))
+def _undefined_where(
+    measure: Measure, notation: str, over: str, kinds: tuple[DomainKind, ...]
+) -> Term | None:
+    found = [_gaps(measure, over, kind) for kind in kinds]
+    asked = frozenset().union(*(kind.faces for kind in kinds))
+    among = asked if kinds == (TWO_CLASS,) else FACES
+    lost = frozenset().union(*(gaps.lost for gaps in found))
+    tables, left = _tables(among, measure.ranges), asked - lost
+    cutting = (need for need in found[0].unsettled if any(gaps.unsettled[need] & left for gaps in found))
+    rest = any_of(*(_written(negation(need), tables, left, notation) for need in cutting))
+    if asked != among and rest is not FALSE:
+        rest = all_of(on_faces(left, notation, lost), rest)
     # `m + n = 0 or m = n` is just `m = n`.
-    stands_alone = rest is not FALSE and defined(rest) is TRUE
-    implied = frozenset(face for face in gaps.lost if stands_alone and gaps.written(rest, {face}) is TRUE)
-    where = any_of(on_faces(frozenset(gaps.lost) - implied, notation, implied), rest)
+    covered = lost if rest is not FALSE and defined(rest) is TRUE else ()
+    implied = frozenset(f for f in covered if _written(rest, tables, frozenset({f}), notation) is TRUE)
+    where = any_of(on_faces(lost - implied, notation, implied, among), rest)
     return None if where is FALSE else where
 
 
-def undefined_where(measure: Measure, over: str) -> Term | None:
-    """A condition that is true on just those `over` points where the formula as typed has no value.
+def undefined_where(measure: Measure, over: str, kinds: tuple[DomainKind, ...] = (TWO_CLASS,)) -> Term | None:
+    """A condition that is true on just those `over` points of these kinds where the formula has no value.
 
-    None says that it is defined on all of them. The parameters are taken to be in their ranges.
+    None says that it is defined on all of them. The parameters are taken to be in their ranges. The
+    condition for two-class domains alone, those of the properties, takes M and N to be positive.
     """
-    return _undefined_where(measure, measure.notation, over)
+    return _undefined_where(measure, measure.notation, over, kinds)
+
+
+def has_no_value(measure: Measure, over: str, kind: DomainKind) -> bool:
+    """Whether the measure is shown to be undefined on all the `over` points of a kind of domain."""
+    return _gaps(measure, over, kind).lost == kind.faces
 
 
 _WORDS = {
@@ -191,6 +217,12 @@ _WORDS = {
     "fn tn": "every case has the attribute",
     "fp fn": "the two sets agree on every case",
     "tp tn": "the two sets disagree on every case",
+    "tp fn": "the base set is empty",
+    "fp tn": "every case is in the base set",
+    "fp fn tn": "every case is a true positive",
+    "tp fn tn": "every case is a false positive",
+    "tp fp tn": "every case is a false negative",
+    "tp fp fn": "every case is a true negative",
 }
 
 
@@ -214,6 +246,8 @@ def in_words(condition: Term) -> str | None:
     phrases = [_phrase(part) for part in (condition.args if condition.op == "or" else (condition,))]
     if not phrases or None in phrases:
         return None
+    if set(phrases) == {_WORDS[margin] for margin in ("tp fp", "fn tn", "tp fn", "fp tn")}:
+        return "any margin is zero"
     none = "there are no "
     if all(phrase and phrase.startswith(none) for phrase in phrases):
         kinds = (str(phrase).removeprefix(none) for phrase in phrases)

@@ -14,8 +14,9 @@ from ..kernel.terms import FALSE, TRUE, Term, all_of, defined, equal
 from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
 from ..theory.claims import Claim, valid_over
-from ..theory.measure import Measure
-from ..theory.points import is_met_somewhere
+from ..theory.faces import KINDS, ONE_CLASS
+from ..theory.measure import DefinedNowhere, Measure
+from ..theory.points import is_met_somewhere, is_never_met
 from ..theory.properties import Property, Statement, f, lookup
 from ..theory.selection import select
 from ..theory.tables import P
@@ -53,6 +54,7 @@ class Report(Displayed):
 
     @cached_property
     def undefined_where(self) -> Term | None:
+        """On the domains that properties speak of, which have M > 0 and N > 0."""
         return undefined_where(self.measure, self.over)
 
     def to_dict(self) -> dict[str, Any]:
@@ -64,7 +66,12 @@ class Report(Displayed):
         found |= {"parameters": self.measure.to_dict()["params"]} if self.measure.parameters else {}
         found["over"] = self.over
         found |= {} if self.condition is TRUE else {"assume": text(self.condition)}
-        found["undefined_where"] = None if self.undefined_where is None else text(self.undefined_where)
+        one_class = undefined_where(self.measure, self.over, ONE_CLASS)
+        for key, gaps in (
+            ("undefined_where", self.undefined_where),
+            ("one_class_undefined_where", one_class),
+        ):
+            found[key] = None if gaps is None else text(gaps)
         return found | {"results": [result.to_dict() for result in self.results]}
 
 
@@ -84,10 +91,15 @@ def assumed(assume: str | Term | None, *measures: Measure) -> Term:
 
 def require_a_value(measure: Measure, timeout: float) -> None:
     """`Measure` refuses what is evidently defined nowhere. It can take a proof to see that."""
-    if not is_met_somewhere(all_of(measure.ranges, defined(measure.term))):
-        anywhere = Claim(Statement(FALSE, (equal(f(P), f(P)),)), (measure.term,), ranges=measure.ranges)
-        if decide(anywhere, "real", Clock(min(timeout, 1)), ("prove",)).proof:
-            raise InputError(f"{measure} is defined nowhere: no table meets all that its parts need.")
+    clock = Clock(min(timeout, 1))
+    for kind in KINDS:
+        formula = kind.restricted(measure.term)
+        if is_met_somewhere(needs := all_of(measure.ranges, defined(formula))):
+            return
+        anywhere = Claim(Statement(FALSE, (equal(f(P), f(P)),)), (formula,), ranges=measure.ranges)
+        if not (is_never_met(needs) or decide(anywhere, "real", clock, ("prove",)).proof):
+            return
+    raise DefinedNowhere(f"{measure} is defined nowhere: no table meets all that its parts need.")
 
 
 def check(

@@ -5,19 +5,37 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ..analysis.extent.bounds import RATE, Bound, DomainBound, Edges, Independence
+from ..analysis.extent.bounds import RATE, Bound, DomainBound, Edges, Independence, Proofs, checked_by
 from ..analysis.extent.extremes import Extreme
 from ..analysis.extent.limits import Limit
-from ..kernel.terms import TRUE, M, N, Term, as_term, constant, m, n, subterms
-from ..prover.results import Result
+from ..kernel.terms import TRUE, M, N, Term, as_term, conjuncts, constant, defined, m, n, subterms
+from ..prover.decide import Outcome
+from ..theory.faces import TWO_CLASS, DomainKind
+from ..theory.measure import Measure
 from ..theory.points import decimal
+from ..theory.properties import Statement
 from ..theory.simplify import simplified
 from ..theory.tables import D, P, k
-from .document import Block, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed
-from .verdicts import POINTS, condition, evidence, reading, where_undefined
+from .derivation import derivation
+from .document import (
+    Block,
+    Heading,
+    Inline,
+    Math,
+    Paragraph,
+    Proof,
+    Proposition,
+    Styled,
+    Symbol,
+    Table,
+    listed,
+    run_on,
+)
+from .statements import Voice, voice_of
+from .verdicts import POINTS, condition, reading, where_undefined
 
 _INFINITY = Symbol("infinity", r"\infty")
-_Row = tuple[Inline, Inline, list[Result | None]]  # the value, what is known of it, and the proofs
+_Row = tuple[Inline, Inline, list[Proofs | None]]  # the value, what is known of it, and the proofs
 
 
 def _value(value: Limit) -> Math:
@@ -58,15 +76,16 @@ def _bound(report: Edges, bound: Bound) -> _Row:
     return _value(best.value), [words[bound.kind], _where(best)], proofs
 
 
-def _on_a_domain(bound: DomainBound | None) -> _Row:
+def _provided(domains: Term) -> Inline:
+    return "" if domains is TRUE else [" if ", Voice(Statement(TRUE), "naish").condition(domains)]
+
+
+def _on_a_domain(bound: DomainBound | None, domains: Term) -> _Row:
     if bound is None:
-        return (
-            Styled("unknown", "unknown"),
-            "no point at or beside a corner is proved to serve every domain",
-            [],
-        )
+        words = "no point at or beside a corner is proved to serve every domain"
+        return [Styled("unknown", "unknown"), _provided(domains)], words, []
     point = Math(_tuple(m, n, notation="naish"), " = ", _tuple(*bound.point, notation="naish"))
-    return _value(bound.value), ["reached at ", point], [bound.proof]
+    return [_value(bound.value), _provided(domains)], ["reached at ", point], [bound.proof]
 
 
 def _independence(found: Independence) -> _Row:
@@ -76,16 +95,34 @@ def _independence(found: Independence) -> _Row:
     if found.kind != "varies":
         return ["undefined" if found.value is None else _value(found.value), where], "", [found.proof]
     examples = listed([_value(example.value), " ", _where(example)] for example in found.differing)
-    return "not constant" if found.value is None else _value(found.value), ["it is ", examples], [found.proof]
+    value: Inline = "not constant" if found.value is None else [_value(found.value), _provided(found.where)]
+    return value, ["it is ", examples], [found.proof]
 
 
-def _proofs(title: str, results: list[Result | None]) -> list[Block]:
-    blocks = [block for result in results if result is not None for block in evidence(result)]
+def _proposition(measure: Measure, kind: DomainKind, outcome: Outcome) -> list[Block]:
+    """It names its domains, so that it is true when read alone."""
+    claim, notation = outcome.claim, measure.notation
+    domains = [condition(measure, part) for part in conjuncts(kind.condition)]
+    stated = voice_of(claim, notation).stated(outcome.scope, domains, defined(measure.term) is not TRUE)
+    proof = derivation(outcome, notation)
+    if kind is not TWO_CLASS:
+        there = Math("f = ", claim.formulas[0], notation=notation)
+        proof = run_on([Paragraph(["With ", domains, ", the measure is ", there, "."]), *proof])
+    return [Proposition(stated), Proof(proof)]
+
+
+def _proofs(measure: Measure, title: str, proofs: list[Proofs | None]) -> list[Block]:
+    results = [item for proof in proofs if proof for item in proof.items()]
+    blocks = [b for kind, result in results for o in result.outcomes for b in _proposition(measure, kind, o)]
     return [Heading(title.capitalize(), 2), *blocks] if blocks else []
 
 
 def _legend(report: Edges, terms: list[Term]) -> Inline:
-    words: list[Inline] = [f"Over {POINTS[report.over]} ", _tuple(*P.cells.values()), "."]
+    words: list[Inline] = [
+        f"Over {POINTS[report.over]} ",
+        _tuple(*P.cells.values()),
+        ", one-class tables included.",
+    ]
     symbols = set(subterms(*terms))
     names = [Math(_tuple(m, n, notation="naish"), " = ", _tuple(m, n))] if terms else []
     names += [Math(x.value, " = ", x) for x in (M, N) if terms]
@@ -97,21 +134,24 @@ def _legend(report: Edges, terms: list[Term]) -> Inline:
 
 
 def describe(report: Edges) -> list[Block]:
-    rows = {"lower bound": _bound(report, report.lower), "upper bound": _bound(report, report.upper)}
-    terms = [value] if (value := report.independence.value) is not None and value.free else []
+    rows = [("lower bound", _bound(report, report.lower)), ("upper bound", _bound(report, report.upper))]
+    value = report.independence.value
+    terms = [value] if value is not None and (value.free or report.independence.where is not TRUE) else []
     for title, bound in (
         ("least on a domain", report.domain_lower),
         ("greatest on a domain", report.domain_upper),
     ):
-        rows[title] = _on_a_domain(bound)
-        terms += [] if bound is None else [bound.value]
-    rows["at independence"] = _independence(report.independence)
+        rows.append((title, _on_a_domain(bound, TRUE if bound is None else bound.where)))
+        if bound is not None:
+            rows += [(title, _on_a_domain(other, kind.condition)) for kind, other in bound.otherwise]
+            terms.append(bound.value)
+    rows.append(("at independence", _independence(report.independence)))
     lines: list[list[Inline]] = []
     details: list[Callable[[], list[Block]]] = []
-    for title, (shown, words, proofs) in rows.items():
-        on_z3 = any(proof is not None and proof.checked_by == "z3" for proof in proofs)
+    for title, (shown, words, proofs) in rows:
+        on_z3 = checked_by(*proofs) == "z3"
         lines.append([title, [shown, "; " if words else "", words, " (rests on z3)" * on_z3]])
-        details.append(partial(_proofs, title, proofs))
+        details.append(partial(_proofs, report.measure, title, proofs))
     return [
         Heading(f"Edges and range of {report.measure.name or 'a measure'}", 0),
         *reading(report.measure),

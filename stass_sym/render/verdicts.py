@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from ..kernel.rules import Sequent, Step
-from ..kernel.terms import SIGNS, TRUE, Term, defined, subterms, var
-from ..prover.gaps import in_words
+from ..kernel.terms import SIGNS, TRUE, Term, all_of, defined, subterms, var
+from ..prover.gaps import in_words, undefined_where
 from ..prover.report import Report
 from ..prover.results import Counterexample, Result, rests_on_solver
 from ..theory.claims import Claim
+from ..theory.faces import KINDS, TWO_CLASS
 from ..theory.measure import Measure
 from ..theory.polynomials import signed_sum
 from ..theory.properties import Property, Statement
@@ -227,7 +228,11 @@ def _duals(measure: Measure, names: list[str]) -> list[Block]:
         # Many fractions are better left apart than put over one denominator.
         is_long = measure.term.op == "add" and len(measure.term.args) > 3
         parts = measure.term.args if is_long else [measure.term]
-        links.append(signed_sum([simplified(transform.dual(x), measure.notation, False) for x in parts]))
+        links.append(
+            signed_sum(
+                [simplified(transform.dual(x), measure.notation, False, one_class=True) for x in parts]
+            )
+        )
         blocks.append(Paragraph(["The ", Styled("emphasis", f"{name} dual"), f", by {transform.words}, is"]))
         blocks.append(Display([chain(Math(sign, "f", image), *map(voice.math, links))], "."))
     return blocks
@@ -262,28 +267,37 @@ def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
     if gaps is TRUE:
         return f"Undefined on all {POINTS[over]}."
     words = in_words(gaps)
-    return ["Undefined where ", condition(measure, gaps), f" ({words})." if words else "."]
+    # Not through `condition`, whose tidying takes M and N to be positive.
+    return ["Undefined where ", _speaker(measure).condition(gaps), f" ({words})." if words else "."]
+
+
+def tables_meant(measure: Measure, over: str, assumed: Term = TRUE) -> Inline:
+    """The tables that verdicts on properties speak of."""
+    meant = condition(measure, all_of(TWO_CLASS.condition, assumed))
+    return [f"{POINTS[over]} ", _speaker(measure).spelt_out(P), " with ", meant]
 
 
 def _report(report: Report) -> list[Block]:
-    measure, voice = report.measure, _speaker(report.measure)
-    assumed: Inline = "" if report.condition is TRUE else [" with ", condition(measure, report.condition)]
+    measure = report.measure
     images = {c.args for result in report for s in result.definition.statements for c in s.calls}
     duals = [name for name in DUALS if MAPS[name].image in images]
     verdicts = [result.verdict for result in report]
     tally = ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown") if v in verdicts)
-    where: Inline = [f"{tally}, over {POINTS[report.over]} ", voice.spelt_out(P), assumed, "."]
+    where: Inline = [f"{tally}, over ", tables_meant(measure, report.over, report.condition), "."]
     table = summary(report.results)
     rounded = " Decimals are rounded." * any(
         re.search(r"\d\.\d", plain(row[-1])) is not None for row in table.rows
     )
 
-    domain = where_undefined(measure, report.over, report.undefined_where)
+    domain = where_undefined(measure, report.over, undefined_where(measure, report.over, KINDS))
 
     def conventions() -> list[Block]:
-        positive = voice.math(P.M > 0), " and ", voice.math(P.N > 0)
-        words = [_legend(measure), " Always ", *positive, ". ", domain]
-        scope = " A statement speaks only of tables on which every value that it mentions is defined."
+        words = [_legend(measure), " ", domain]
+        scope: Inline = [
+            " A statement speaks only of tables with ",
+            condition(measure, TWO_CLASS.condition),
+            " on which every value that it mentions is defined.",
+        ]
         counts = " A proposition that does not say whole or integral holds for real entries too."
         if any(part.op == "xlogy" for part in subterms(measure.term)):
             xlogy = Math(Symbol("xlogy(x, y)", r"\operatorname{xlogy}(x, y)"))
@@ -315,7 +329,10 @@ def describe(result: Report | Result | Counterexample | Measure) -> list[Block]:
         case Report():
             return _report(result)
         case Result():
-            return [summary([result])]
+            meant: Inline = ["Over ", tables_meant(result.measure, result.over, result.condition), "."]
+            return [
+                summary([result])._replace(notes=[meant], in_print=partial(_printed_summary, [result], meant))
+            ]
         case Counterexample():
             return counterexamples.worked(result)
     return [*reading(result), Fold("Duals", partial(_duals, result, list(DUALS)))]

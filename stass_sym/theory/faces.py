@@ -1,19 +1,59 @@
-"""The nine kinds of table, by which cells are zero, and short conditions that pick out some of them."""
+"""Tables by which cells are zero (15 faces) and which classes have cases, and conditions that name them."""
 
 from __future__ import annotations
 
 from functools import cache
 from itertools import combinations, product
+from typing import NamedTuple
 
-from ..kernel.terms import ZERO, M, N, Term, all_of, any_of, apply, equal, m, n
-from .tables import P
+from ..kernel.terms import ZERO, M, N, Term, all_of, any_of, apply, equal, m, n, subterms
+from .tables import P, Table
 
 Face = tuple[bool, ...]  # whether each of tp, fp, fn, tn is positive
+Faces = frozenset[Face]
 Pattern = tuple[bool | None, ...]  # None leaves a cell free
 
-FACES: tuple[Face, ...] = tuple(
-    face for face in product((True, False), repeat=4) if (face[0] or face[2]) and (face[1] or face[3])
-)
+FACES: Faces = frozenset(face for face in product((True, False), repeat=4) if any(face))
+
+
+class DomainKind(NamedTuple):
+    """The domains with cases in both classes, or in just one.
+
+    A claim speaks of tables with M > 0 and N > 0. As P runs over those, `table` runs over this kind, so a
+    claim about a restricted formula settles the formula on one-class tables.
+    """
+
+    table: Table
+    condition: Term
+    faces: Faces
+
+    def points(self, over: str) -> str:
+        """With an empty class, Nm/M or Mn/N has no value, so the integral points are the whole ones."""
+        return "whole" if over == "integral" and self.table != P else over
+
+    def restricted(self, term: Term) -> Term:
+        """The term with 0 for each count of the empty class. It keeps its values and its gaps."""
+        if self.table == P:
+            return term
+        done: dict[Term, Term] = dict(zip(P, self.table, strict=True))
+        for part in subterms(term):
+            args = tuple(done[x] for x in part.args if done[x] is not ZERO or part.op not in ("add", "neg"))
+            if part.op in ("add", "neg") and len(args) < 1 + (part.op == "add"):
+                done[part] = args[0] if args else ZERO
+            else:
+                done.setdefault(part, Term(part.op, args, part.value))
+        return done[term]
+
+
+def _with_classes(inside: bool, outside: bool) -> Faces:
+    return frozenset(f for f in FACES if (f[0] or f[2], f[1] or f[3]) == (inside, outside))
+
+
+TWO_CLASS = DomainKind(P, all_of(M > 0, N > 0), _with_classes(True, True))
+ONLY_NEGATIVES = DomainKind(Table(ZERO, N, ZERO, n), equal(M, 0), _with_classes(False, True))
+ONLY_POSITIVES = DomainKind(Table(M, ZERO, m, ZERO), equal(N, 0), _with_classes(True, False))
+ONE_CLASS = (ONLY_NEGATIVES, ONLY_POSITIVES)
+KINDS = (TWO_CLASS, *ONE_CLASS)
 
 
 def condition_of(pattern: Pattern, notation: str = "confusion") -> Term:
@@ -24,32 +64,36 @@ def condition_of(pattern: Pattern, notation: str = "confusion") -> Term:
     if notation == "naish" and False in pattern[2:]:  # m = M, as that notation has no name for M - m
         if pattern == (None, None, False, False):
             return equal(m + n, M + N)
-        edges = (equal(m, 0), equal(n, 0), equal(m, M), equal(n, N))
-        return all_of(*(e for e, positive in zip(edges, pattern, strict=True) if positive is False), *parts)
+        edges = [equal(x, y) for x, y in ((m, 0), (n, 0), (m, M), (n, N))]
+        met = [edge for edge, positive in zip(edges, pattern, strict=True) if positive is False]
+        for i, kind in enumerate(ONE_CLASS):
+            if pattern[i] is pattern[i + 2] is False:
+                met = [kind.condition, *(edge for edge in met if edge not in edges[i::2])]
+        return all_of(*met, *parts)
     if zero:
         parts.insert(0, equal(apply("add", *zero) if len(zero) > 1 else zero[0], ZERO))
     return all_of(*parts)
 
 
 @cache
-def _patterns() -> dict[frozenset[Face], Pattern]:
-    """The shortest pattern for each set of faces that has one."""
-    found: dict[frozenset[Face], Pattern] = {}
+def _named(among: Faces) -> dict[Faces, Pattern | Term]:
+    """The shortest pattern, or condition on the classes, for each set of these faces that has one."""
+    found: dict[Faces, Pattern | Term] = {}
     for pattern in sorted(product((False, None, True), repeat=4), key=lambda p: -p.count(None)):
-        faces = (f for f in FACES if all(want in (None, has) for want, has in zip(pattern, f, strict=True)))
+        faces = (f for f in among if all(want in (None, has) for want, has in zip(pattern, f, strict=True)))
         found.setdefault(frozenset(faces), pattern)
+    found.setdefault(among - ONLY_NEGATIVES.faces, M > 0)
+    found.setdefault(among - ONLY_POSITIVES.faces, N > 0)
+    found.setdefault(among & TWO_CLASS.faces, TWO_CLASS.condition)
     del found[frozenset()]
     return found
 
 
 @cache
-def cover(faces: frozenset[Face], optional: frozenset[Face] = frozenset()) -> tuple[Pattern, ...]:
-    """The fewest patterns that take in all these faces, and no others but the optional ones."""
-    inside = [group for group in _patterns() if group <= faces | optional]
+def on_faces(faces: Faces, notation: str, optional: Faces = frozenset(), among: Faces = FACES) -> Term:
+    """A shortest condition that, `among` some faces, takes in all these and no others but the optional."""
+    inside = [group for group in _named(among) if group <= faces | optional and group & faces]
     widest = [group for group in inside if not any(group < other for other in inside)]
     choices = (choice for size in range(len(widest) + 1) for choice in combinations(widest, size))
-    return tuple(_patterns()[g] for g in next(c for c in choices if faces <= frozenset().union(*c)))
-
-
-def on_faces(faces: frozenset[Face], notation: str, optional: frozenset[Face] = frozenset()) -> Term:
-    return any_of(*(condition_of(pattern, notation) for pattern in cover(faces, optional)))
+    names = (_named(among)[group] for group in next(c for c in choices if faces <= frozenset().union(*c)))
+    return any_of(*(x if isinstance(x, Term) else condition_of(x, notation) for x in names))

@@ -12,7 +12,6 @@ from ..errors import InputError
 from ..kernel.exact import Evaluation, Undecided, simplest
 from ..kernel.terms import (
     TRUE,
-    UNDEFINED,
     M,
     N,
     Operand,
@@ -33,8 +32,9 @@ from ..syntax.notations import notation_named, romanised
 from ..syntax.printing import to_latex, to_text
 from ..syntax.reading import MAX_LENGTH, Reading, UnknownName, read
 from . import catalogue
+from .faces import KINDS
 from .parameters import Declaration, Params, declarations, number, overriding
-from .points import decimal, is_met_somewhere, table_of
+from .points import decimal, is_met_somewhere, is_never_met, table_of
 from .simplify import simplified
 from .tables import DUALS, MAPS, P
 
@@ -50,6 +50,10 @@ class UnusedParameter(InputError):
     """A parameter is declared that the formula does not have."""
 
     declared: list[Declaration]
+
+
+class DefinedNowhere(InputError):
+    """A formula is shown to have a value on no table."""
 
 
 def _names(declared: list[Declaration]) -> tuple[str, ...]:
@@ -184,11 +188,13 @@ class Measure(Displayed):
         term = substitute(typed, values)
         ranges = substitute(all_of(*(c for d in declared for c in d.conditions)), values)
         free = sorted((term.free | ranges.free) - {M, N, m, n}, key=lambda v: v.value)
-        if ranges is not TRUE and _never(ranges):
+        if ranges is not TRUE and is_never_met(ranges):
             raise InputError(f"no values of the parameters meet {', '.join(self._recipe['params'])}")
         ranges = ranges if ranges.free else TRUE
-        if (has_value := defined(term)) is not TRUE and _never(all_of(ranges, has_value)):
-            raise InputError(
+        has_value = defined(term)
+        needs = (all_of(ranges, kind.restricted(has_value)) for kind in KINDS)
+        if has_value is not TRUE and all(map(is_never_met, needs)):
+            raise DefinedNowhere(
                 f"{to_text(term, self.notation)[:200]} is defined nowhere: on every table it divides by zero"
                 " or leaves the domain of a function"
             )
@@ -238,7 +244,9 @@ class Measure(Displayed):
     @cached_property
     def shown(self) -> Term:
         """The term to print. It equals `term` wherever that is defined."""
-        return simplified(self.term, self.notation, factored=False) if self._derived else self.term
+        if not self._derived:
+            return self.term
+        return simplified(self.term, self.notation, factored=False, one_class=True)
 
     @cached_property
     def expr(self) -> Any:
@@ -252,7 +260,7 @@ class Measure(Displayed):
         """The sympy condition under which the measure has a value."""
         from ..syntax.symbols import to_sympy
 
-        return to_sympy(simplified(defined(self.term), "naish"))
+        return to_sympy(simplified(defined(self.term), "naish", one_class=True))
 
     def at(self, *unnamed: Any, **table: Any) -> Any:
         """The exact sympy number at tp, fp, fn, tn or at M, N, m, n; None where undefined."""
@@ -319,16 +327,6 @@ class Measure(Displayed):
         return self._made(term, "correlation-antisymmetric form")
 
 
-@lru_cache(512)
-def _never(condition: Term) -> bool:
-    """Whether it is proved that no table and no parameter values meet a condition."""
-    if is_met_somewhere(condition):
-        return False
-    from ..kernel.rules import nowhere_defined
-
-    return nowhere_defined(apply("if", condition, 0, UNDEFINED))
-
-
 def fixed(source: Any) -> Measure:
     """The measure, for a use that needs a value for each of its parameters."""
     measure = Measure(source)
@@ -345,7 +343,7 @@ def value_at(measure: Measure, given: Mapping[str, Any]) -> Operand | None:
     """The exact value, as the kernel holds it, at a table given by its cells or by M, N, m, n."""
     term, table = fixed(measure).term, table_of(given)
     try:
-        value = Evaluation(table).value(term) if table[M] and table[N] else None
+        value = Evaluation(table).value(term) if table[M] or table[N] else None
     except Undecided:
         raise InputError(_PAST_LIMITS) from None
     for part in subterms(value) if isinstance(value, Term) else ():

@@ -15,7 +15,9 @@ from flint import arb, ctx
 
 from ..errors import InputError
 from ..kernel.exact import MAX_PRECISION, Evaluation, Undecided, enclosure, simplest
-from ..kernel.terms import M, N, Operand, Rational, Term, constant, m, n, subterms
+from ..kernel.normal import TooLarge
+from ..kernel.terms import FALSE, M, N, Operand, Rational, Term, constant, defined, m, n, subterms, var
+from .tables import IN_CELLS
 
 CELLS, MARGINS = ("tp", "fp", "fn", "tn"), ("M", "N", "m", "n")
 MAX_DIGITS = 1000
@@ -83,12 +85,26 @@ def _candidates(condition: Term) -> Iterator[dict[Term, Rational]]:
 
 @lru_cache(512)
 def is_met_somewhere(condition: Term) -> bool:
-    """Whether a quick search finds a table, and parameter values, that meet a condition."""
+    """Whether a quick search finds a two-class table, and parameter values, that meet a condition."""
     for table in islice(_candidates(condition), TRIES):
         with suppress(Undecided):
             if Evaluation(table).truth(condition):
                 return True
     return False
+
+
+@lru_cache(512)
+def is_never_met(condition: Term) -> bool:
+    """Whether it is evident that no two-class table and no parameter values meet a condition."""
+    if is_met_somewhere(condition):
+        return False
+    from ..kernel.rules import Sequent
+
+    tables = Sequent((m, n, var("fn"), var("tn")), frozenset(), (M > 0, N > 0), FALSE)
+    try:
+        return tables.given(defined(condition), condition).rewritten(IN_CELLS).entails(FALSE)
+    except TooLarge:
+        return False
 
 
 def decimal(value: Operand, digits: int) -> Decimal:

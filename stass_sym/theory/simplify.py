@@ -35,6 +35,7 @@ from ..kernel.terms import (
     subterms,
 )
 from ..syntax.printing import to_text
+from .faces import KINDS, TWO_CLASS
 from .polynomials import is_positive, monomials, opposite, place, sign_in_cells, signed_sum, summands, written
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
@@ -73,9 +74,9 @@ def _over(top: list[Term], bottom: list[Term]) -> Term:
 class _Writer(Algebra):
     """Algebra on tables. A function that it cannot gather again is held whole, its arguments simplified."""
 
-    def __init__(self, notation: str, factored: bool) -> None:
+    def __init__(self, notation: str, factored: bool, one_class: bool) -> None:
         super().__init__()
-        self.notation, self.factored = notation, factored
+        self.notation, self.factored, self.one_class = notation, factored, one_class
         self.finished: dict[Term, Term] = {}
         self.signs: dict[Term, int] = {}
 
@@ -195,12 +196,16 @@ class _Writer(Algebra):
                 return -whole if sum(arg.op == "neg" for arg in args) % 2 else whole
         return Term(term.op, tuple(args))
 
+    def _is_positive(self, term: Term) -> bool:
+        kinds = KINDS if self.one_class else (TWO_CLASS,)
+        return all(is_positive(kind.restricted(term)) for kind in kinds)
+
     def _comparison(self, condition: Term) -> Term:
         """With the factors of known strict sign taken out, and no minus sign on either side."""
         op, (a, b) = condition.op, condition.args
         number, powers = self._product(self.form(a - b))
         powers = {
-            f: k for f, k in powers.items() if not (is_positive(f) or (k < 0 and self.weak_sign(f) > 0))
+            f: k for f, k in powers.items() if not (self._is_positive(f) or (k < 0 and self.weak_sign(f) > 0))
         }
         if not powers or not number:
             return TRUE if (number > 0) - (number < 0) in SIGNS[op] else FALSE
@@ -318,9 +323,12 @@ def _has_atoms(polynomial: Term) -> bool:
 
 
 @lru_cache(1 << 10)
-def simplified(term: Term, notation: str = "confusion", factored: bool = True) -> Term:
+def simplified(
+    term: Term, notation: str = "confusion", factored: bool = True, one_class: bool = False
+) -> Term:
     """A term or condition that agrees with this one wherever this one is defined.
 
     It is one factored fraction unless `factored` is false, when a sum stays a sum if that is shorter.
+    It takes M and N to be positive, unless it must agree on `one_class` tables too.
     """
-    return _Writer(notation, factored).write(term)
+    return _Writer(notation, factored, one_class).write(term)

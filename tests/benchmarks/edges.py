@@ -8,6 +8,7 @@ from stass_sym import Measure
 from stass_sym.analysis.extent.edges import edges
 from stass_sym.prover.gaps import undefined_where
 from stass_sym.theory import catalogue
+from stass_sym.theory.faces import KINDS
 
 
 def timed(function, *args, **options):
@@ -17,15 +18,14 @@ def timed(function, *args, **options):
 
 def main():
     measures = [measure for entry in catalogue.entries() if not (measure := Measure(entry.id)).parameters]
-    gaps = [timed(undefined_where, measure, "whole")[1] for measure in measures]
+    gaps = [timed(undefined_where, measure, "whole", KINDS)[1] for measure in measures]
     results, seconds = zip(*(timed(edges, measure, timeout=0.5) for measure in measures), strict=True)
     print(f"{len(measures)} measures")
     print(f"gaps: median {1000 * median(gaps):.1f} ms, most {1000 * max(gaps):.0f} ms")
     print(f"edges: median {median(seconds):.2f} s, most {max(seconds):.1f} s")
     print("bounds:", dict(Counter(bound.kind for r in results for bound in (r.lower, r.upper))))
-    print(
-        "bounds on a domain:", sum(b is not None for r in results for b in (r.domain_lower, r.domain_upper))
-    )
+    on_domains = [b for r in results for b in (r.domain_lower, r.domain_upper) if b is not None]
+    print("bounds on a domain:", sum(all(other for _, other in b.otherwise) for b in on_domains))
     print("at independence:", dict(Counter(r.independence.kind for r in results)))
 
 

@@ -10,6 +10,7 @@ from ...kernel.terms import TRUE, Term, as_term, constant, var
 from ...prover.gaps import in_words
 from ...prover.results import Result, spelling
 from ...syntax.printing import to_text
+from ...theory.faces import DomainKind
 from ...theory.measure import Measure
 from ...theory.points import json_number
 from ...theory.simplify import simplified
@@ -17,6 +18,7 @@ from ...theory.tables import P
 from .extremes import Cells, Extreme
 
 RATE = var("$r")  # the share of the cases that have the attribute
+Proofs = dict[DomainKind, Result]  # of one fact, on each kind of domain
 
 
 def _cells(cells: Cells) -> dict[str, int | str]:
@@ -35,9 +37,17 @@ def _number(value: Any) -> int | str:
     return to_text(term if term.free else simplified(term), "naish")
 
 
-def _basis(*proofs: Result | None) -> dict[str, Any]:
-    ways = {proof.checked_by for proof in proofs if proof is not None}
-    return {"checked_by": "z3" if "z3" in ways else "kernel"} if ways else {}
+def checked_by(*proofs: Proofs | None) -> str | None:
+    ways = {result.checked_by for proof in proofs if proof for result in proof.values()}
+    return "z3" if "z3" in ways else "kernel" if ways else None
+
+
+def _basis(*proofs: Proofs | None) -> dict[str, Any]:
+    return {"checked_by": way} if (way := checked_by(*proofs)) else {}
+
+
+def _where(condition: Term) -> dict[str, str]:
+    return {} if condition is TRUE else {"where": to_text(condition, "naish")}
 
 
 @dataclass(frozen=True)
@@ -46,8 +56,8 @@ class Bound:
 
     side: int
     best: Extreme | None
-    proof: Result | None = None  # that no table passes it
-    strictly: Result | None = None  # that none reaches it, or that those meeting `where` do and no others
+    proof: Proofs | None = None  # that no table passes it
+    strictly: Proofs | None = None  # that none reaches it, or that those meeting `where` do and no others
     where: Term | None = None
 
     @property
@@ -83,15 +93,21 @@ class Bound:
 
 @dataclass(frozen=True)
 class DomainBound:
-    """The maximum or minimum on each domain, as a formula in M and N, and a point that reaches it."""
+    """The maximum or minimum on each domain that meets `where`, in M and N, and a point that reaches it."""
 
     value: Term
     point: tuple[Term, Term]
-    proof: Result
+    proof: Proofs
+    where: Term = TRUE
+    otherwise: tuple[tuple[DomainKind, DomainBound | None], ...] = ()  # None if unknown
 
     def to_dict(self) -> dict[str, Any]:
-        point = [_number(x) for x in self.point]
-        return {"value": _number(self.value), "point": point} | _basis(self.proof)
+        found = {"value": _number(self.value), "point": [_number(x) for x in self.point]}
+        others = [
+            _where(kind.condition) | (bound.to_dict() if bound else {"value": None})
+            for kind, bound in self.otherwise
+        ]
+        return _where(self.where) | found | _basis(self.proof) | ({"otherwise": others} if others else {})
 
 
 @dataclass(frozen=True)
@@ -99,15 +115,16 @@ class Independence:
     """The value where tp tn = fp fn, in M, N and RATE. Two values that differ show that it is no constant."""
 
     value: Term | None = None
-    proof: Result | None = None
+    proof: Proofs | None = None
     differing: tuple[Extreme, ...] = ()
+    where: Term = TRUE  # the domains on which `value` is proved
 
     @property
     def kind(self) -> str:
         """constant, varies, undefined or unknown."""
         if self.differing or self.proof is None:
             return "varies" if self.differing else "unknown"
-        return "undefined" if self.proof.vacuous else "constant"
+        return "undefined" if self.value is None else "constant"
 
     def to_dict(self) -> dict[str, Any]:
         found: dict[str, Any] = {
@@ -115,6 +132,7 @@ class Independence:
             "kind": self.kind,
         }
         found["value"] = None if self.value is None else _number(self.value)
+        found |= _where(self.where)
         if self.differing:
             found["examples"] = [{"value": _number(e.value), "at": _cells(e.cells)} for e in self.differing]
         return found | _basis(self.proof)

@@ -15,8 +15,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernel.exact import Evaluation, Undecided, compare, simplest
-from ...kernel.terms import ONE, ZERO, Rational, Term, num, substitute
+from ...kernel.terms import ONE, ZERO, Term, num, substitute
 from ...prover.budget import Clock
+from ...theory.faces import TWO_CLASS, DomainKind, Face
 from ...theory.floats import Array, Estimate, Floats, estimate_of
 from ...theory.tables import P, Table, k
 from .limits import Limit, limit
@@ -52,6 +53,10 @@ def table(cells: Cells) -> Table:
     return Table(tp + fn, fp + tn, tp, fp)
 
 
+def face(cells: Cells) -> Face:
+    return tuple(cell is not ZERO for cell in cells)
+
+
 def value_on(formula: Term, cells: Cells) -> Extreme | None:
     """The value at a table, or the limit along a line of them."""
     term = table(cells).put_in(formula)
@@ -61,14 +66,13 @@ def value_on(formula: Term, cells: Cells) -> Extreme | None:
     return None if found is None else Extreme(found if isinstance(found, float) else simplest(found), cells)
 
 
-def reached_at(formula: Term, M: Rational, N: Rational, m: Rational, n: Rational) -> Extreme | None:
-    return value_on(formula, tuple(map(num, (m, n, M - m, N - n))))
-
-
 def _tables(choices: tuple[Term, ...]) -> list[Cells]:
-    """Simplest first, by the places of the cells among the choices."""
-    places = sorted(product(range(len(choices)), repeat=4), key=lambda p: (sum(p), [-i for i in p]))
-    return [tuple(choices[i] for i in p) for p in places if p[0] + p[2] and p[1] + p[3]]
+    """Those with two classes first; then simplest first, by the places of the cells among the choices."""
+    places = sorted(
+        filter(any, product(range(len(choices)), repeat=4)),
+        key=lambda p: (not (p[0] + p[2] and p[1] + p[3]), sum(p), [-i for i in p]),
+    )
+    return [tuple(choices[i] for i in p) for p in places]
 
 
 @cache
@@ -81,6 +85,12 @@ def small_tables(over: str) -> list[Cells]:
 def _lines(over: str) -> list[Cells]:
     shrinking = (1 / k, 1 / k**2) if over == "real" else ()
     return [cells for cells in _tables(_GROWTHS + shrinking) if any(cell.free for cell in cells)]
+
+
+@cache
+def is_of(kind: DomainKind, over: str, lines: bool = False) -> Array:
+    """Which of the small tables, or of the lines, are of this kind."""
+    return np.array([face(cells) in kind.faces for cells in (_lines if lines else small_tables)(over)])
 
 
 @cache
@@ -115,8 +125,12 @@ def _simplest_line(formula: Term, found: Extreme, side: int) -> Extreme:
     """The same limit, with each cell growing as plainly as it can."""
 
     def if_as_good(cells: Cells) -> Extreme:
-        is_table = all(cells[i] is not ZERO or cells[i + 2] is not ZERO for i in (0, 1))
-        other = value_on(formula, cells) if is_table and cells != found.cells else None
+        keeps_its_classes = face(cells) in TWO_CLASS.faces or face(found.cells) not in TWO_CLASS.faces
+        other = (
+            value_on(formula, cells)
+            if any(face(cells)) and keeps_its_classes and cells != found.cells
+            else None
+        )
         return found if other is None or found.beats(other, side) else other
 
     for change in ({k + 1: k, 2 * k: k, k**2: k}, {k + 1: k, 2 * k: k}):
@@ -135,7 +149,11 @@ def extreme(formula: Term, side: int, over: str, clock: Clock) -> Extreme | None
         rise = np.where((near > -inf) & (far > near), far - near, -inf)
         overflows = np.where((near > 1e30) & (far == -inf), near, -inf)
     candidates = [small_tables(over)[i] for i in _best(_surely(formula, side, over), 3)]
-    candidates += [_lines(over)[i] for scores in (rise, far, overflows) for i in _best(scores, LINES)]
+    two_class = is_of(TWO_CLASS, over, lines=True)
+    # Taken apart, so that neither kind of line crowds the other out.
+    for among, count in ((two_class, LINES), (~two_class, LINES // 2)):
+        for scores in (rise, far, overflows):
+            candidates += [_lines(over)[i] for i in _best(np.where(among, scores, -inf), count)]
     best: Extreme | None = None
     for cells in dict.fromkeys(candidates):
         if clock.left > 0 and (found := value_on(formula, cells)) is not None and found.beats(best, side):

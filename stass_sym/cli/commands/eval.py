@@ -52,7 +52,7 @@ def command(
     value, table = value_at(f, given), table_of(given)
     cells = {"tp": table[m], "fp": table[n], "fn": table[M] - table[m], "tn": table[N] - table[n]}
     if not as_json:
-        why = "" if table[M] and table[N] else " (a table needs tp + fn > 0 and fp + tn > 0)"
+        why = "" if table[M] or table[N] else " (a table needs at least one case)"
         where = ", ".join(f"{name} = {count}" for name, count in cells.items())
         click.echo(f"{reading(f)}\nat {where}: {value_text(value)}{why}")
         return
