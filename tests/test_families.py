@@ -13,7 +13,7 @@ from stass_sym.cli import main
 from stass_sym.kernel.terms import all_of, defined
 from stass_sym.syntax.reading import parameter, read_condition
 
-from .brute import Formula, refutes, violation
+from .brute import Formula, has_instance, refutes, violation
 
 PLANAR = "p*m/M - (1-p)*n/N"
 
@@ -121,6 +121,39 @@ def grown(example):
         return list(map(number, x)) if isinstance(x, list) else eval(str(x).replace("^", "**"), {"j": 10**6})
 
     return {key: number(x) for key, x in example.items() if key not in ("fails_on", "for_large")}
+
+
+@pytest.mark.parametrize(
+    ("formula", "id", "holds", "fails", "vacuous"),
+    [
+        ("sqrt(a)*m - n", "weakly-monotone", "a >= 0", None, "a < 0"),
+        ("sqrt(a)*m - n", "monotone", "a > 0", "a = 0", "a < 0"),
+        ("m/(a - 1)^2", "increasing-in-m", "a < 1 or a > 1", None, "a = 1"),
+        ("log(a - n) + m", "decreasing-in-n", "a > 1", None, "a <= 1"),
+        ("log(m - a)", "null-invariant", "any a", None, None),
+        ("m + sqrt(a - M)", "increasing-in-m", "a >= 1", None, "a < 1"),
+        ("m + sqrt(-a^2 - M)", "increasing-in-m", None, None, "any a"),
+    ],
+)
+def test_nothing_holds_without_an_instance(formula, id, holds, fails, vacuous):
+    (found,) = parameter_sets(formula, id, params="a")
+    data = found.to_dict()
+    assert [data[f"{key}_for"] for key in ("holds", "fails", "vacuous")] == [holds, fails, vacuous]
+    assert found.exact and ("no instance" in repr(found)) == (vacuous is not None)
+    for a in (Fraction(i, 2) for i in range(-2, 5)):
+        assert has_instance(Formula(formula, a=a), id, "whole") != any(a in part for part in found.vacuous)
+
+
+def test_conditions_and_conventions_decide_what_has_an_instance():
+    (own,) = parameter_sets("m + a", "f >= a if tp < a", params="a")
+    (assumed,) = parameter_sets("m + a", "increasing-in-m", params="a", assume="tp < a")
+    (filled,) = parameter_sets("sqrt(a)*m", "weakly-monotone", params="a", undefined=0)
+    assert [x.to_dict()["holds_for"] for x in (own, assumed, filled)] == ["a > 0", "a > 1", "any a"]
+
+
+def test_a_report_does_not_say_that_a_property_fails_without_an_instance():
+    report = check("sqrt(a)*m - n", "commutative", params="a")
+    assert "fails for a >= 0; no instance for a < 0" in repr(FamilyReport(report, report))
 
 
 def test_what_is_not_shown_is_unknown():

@@ -7,10 +7,10 @@ from functools import partial
 
 from ..analysis.parameters.families import FamilyReport, ParameterSet, ParameterSets, Witness
 from ..analysis.parameters.intervals import LARGE, Interval, Region
-from ..kernel.terms import TRUE, Term, substitute
+from ..kernel.terms import Term, substitute
 from ..theory.claims import extras
+from ..theory.faces import TWO_CLASS
 from ..theory.simplify import simplified
-from ..theory.tables import P
 from .document import (
     Block,
     Display,
@@ -26,7 +26,7 @@ from .document import (
     listed,
 )
 from .statements import coordinates, voice_of
-from .verdicts import POINTS, condition, evidence, reading
+from .verdicts import condition, evidence, reading, tables_meant
 
 _BELOW = {False: Symbol(" < ", " < "), True: Symbol(" <= ", r" \le ")}
 _ABOVE = {False: Symbol(" > ", " > "), True: Symbol(" >= ", r" \ge ")}
@@ -49,12 +49,18 @@ def _region(found: ParameterSet, region: Region) -> Inline:
 def outline(found: ParameterSet) -> Inline:
     """Where a property holds, in a line."""
     caveat = " (rests on z3)" * any(piece.result.checked_by == "z3" for piece in found.proofs)
-    caveat += " (vacuously)" * (bool(found.proofs) and all(piece.result.vacuous for piece in found.proofs))
-    if found.exact and not (found.holds and found.fails):
+    if found.exact and sum(map(bool, (found.holds, found.fails, found.vacuous))) == 1:
+        if found.vacuous:
+            return "no instance anywhere in the range"
         return f"holds on the whole range{caveat}" if found.holds else "fails on the whole range"
-    if found.exact:
+    if found.exact and not found.vacuous:
         return ["holds just for ", _region(found, found.holds), caveat]
-    regions = (("holds", found.holds, caveat), ("fails", found.fails, ""), ("unknown", found.unknown, ""))
+    regions = (
+        ("holds", found.holds, caveat),
+        ("fails", found.fails, ""),
+        ("no instance", found.vacuous, ""),
+        ("unknown", found.unknown, ""),
+    )
     parts: list[Inline] = [
         [f"{word} for ", _region(found, region), more] for word, region, more in regions if region
     ]
@@ -116,7 +122,7 @@ def summary(sets: Sequence[ParameterSet]) -> Table:
 
 
 def _after_report(result: FamilyReport) -> list[Block]:
-    partly = [found for found in result.sets if found.holds or found.unknown]
+    partly = [found for found in result.sets if found.holds or found.vacuous or found.unknown]
     blocks = [*described(result.shown)]
     if partly:
         blocks += [
@@ -134,19 +140,13 @@ def describe(result: ParameterSets | ParameterSet | FamilyReport) -> list[Block]
     if isinstance(result, FamilyReport):
         return _after_report(result)
     if isinstance(result, ParameterSet):
-        return [summary((result,))]
+        domains = condition(result.measure, TWO_CLASS.condition)
+        return [summary((result,))._replace(notes=[["Over tables with ", domains, "."]])]
     report = result.report
     measure = report.measure
-    assumed: Inline = "" if report.condition is TRUE else [" with ", condition(measure, report.condition)]
-    tables = Math(
-        "(",
-        *[piece for x in coordinates(P, measure.notation) for piece in (x, ", ")][:-1],
-        ")",
-        notation=measure.notation,
-    )
     return [
         Heading(f"Parameter values of {measure.name or 'a family'}", 0),
         *reading(measure),
         summary(result.sets),
-        Paragraph([f"Over {POINTS[report.over]} ", tables, assumed, "."]),
+        Paragraph(["Over ", tables_meant(measure, report.over, report.condition), "."]),
     ]

@@ -2,13 +2,16 @@
 
 The prover is asked about what is left of the range. Each counterexample that it finds is solved for every
 value at which it fails, those values are taken out, and it is asked again.
+
+A proof also covers values at which the property has no instance. The same search tells those apart: it is
+run on the claim that there is none, whose counterexamples are instances.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import islice, pairwise, product
@@ -18,15 +21,27 @@ from typing import Any, NamedTuple
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel.exact import Evaluation, approximate
-from ...kernel.terms import Operand, Rational, Term, all_of, as_term, defined, negation, num, substitute
+from ...kernel.terms import (
+    Operand,
+    Rational,
+    Term,
+    all_of,
+    as_term,
+    conjuncts,
+    defined,
+    negation,
+    num,
+    substitute,
+)
 from ...prover.budget import Clock
+from ...prover.decide import FULL, SHORTLISTING, Methods
 from ...prover.examiner import Examiner
 from ...prover.report import Report, check, valid_timeout
 from ...prover.results import Counterexample, Result
 from ...prover.sweep import fails
 from ...syntax.printing import to_text
 from ...theory.claims import Claim, extras, frame
-from ...theory.measure import Measure
+from ...theory.measure import DefinedNowhere, Measure
 from ...theory.points import json_number
 from ...theory.properties import Property, Statement
 from ...theory.tables import P
@@ -37,6 +52,7 @@ from .intervals import LARGE, Interval, Region, common, solve, union, without
 MAX_ROUNDS, MAX_RAYS = 16, 600
 PLAIN_ROUNDS = 2  # with single tables, which are easier to check than growing ones
 MAX_LONE = 4  # counterexamples that refute only isolated values
+SHARE = 0.8  # of the time, for the property; the rest is kept for finding its instances
 Values = dict[Term, Term]
 
 
@@ -97,13 +113,14 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class ParameterSet(Displayed):
-    """The declared range, split into where one property is proved, where refuted and where unknown."""
+    """The declared range, split into where one property holds, fails, has no instance, and is unknown."""
 
     topic = "families"
     measure: Measure
     definition: Property
     proofs: tuple[Piece, ...]
     witnesses: tuple[Witness, ...]
+    vacuous: Region
     unknown: Region
 
     @property
@@ -127,7 +144,7 @@ class ParameterSet(Displayed):
         return not self.unknown
 
     def to_dict(self) -> dict[str, Any]:
-        regions = {"holds": self.holds, "fails": self.fails, "unknown": self.unknown}
+        regions = {"holds": self.holds, "fails": self.fails, "vacuous": self.vacuous, "unknown": self.unknown}
         found: dict[str, Any] = {"property": self.id, "parameter": self.parameter, "exact": self.exact}
         found |= {f"{key}_for": written(r, self.parameter) if r else None for key, r in regions.items()}
         found["intervals"] = {key: _listed(region) for key, region in regions.items()}
@@ -204,23 +221,45 @@ def _probes(region: Region) -> list[Operand]:
     return [x for x in found if any(x in part for part in region)]
 
 
+def _no_instance(definition: Property) -> Property:
+    """Each statement, made false at every one of its instances. It mentions the same tables and values."""
+    statements = (
+        Statement(all_of(P.M < 0, s.conclusion), (*s.hypotheses, *conjuncts(defined(s.conclusion))))
+        for s in definition.statements
+    )
+    return definition._replace(statements=tuple(statements))
+
+
 class _Search:
-    def __init__(self, report: Report, whole: Result, declared: Region, clock: Clock) -> None:
-        self.report, self.whole, self.range, self.clock = report, whole, declared, clock
+    """Splits a region into where a property is proved, where it is refuted, and what stays open."""
+
+    def __init__(
+        self, report: Report, definition: Property, region: Region, clock: Clock, methods: Methods = FULL
+    ) -> None:
+        self.report, self.definition, self.range = report, definition, region
+        self.clock, self.methods = clock, methods
         (self.x,) = report.measure.parameters
         self.proofs: list[Piece] = []
         self.witnesses: list[Witness] = []
+        self.undefined: Region = ()  # where a member has no value at all
 
     def examine(self, piece: Interval) -> Result | None:
-        """The verdict on the members in one piece. None for a member that is defined nowhere."""
+        """The verdict on the members in one piece. None if they are defined nowhere, or cannot be made."""
         report, name = self.report, self.x.value[1:]
+        # A member has values wherever a convention gives it some, even if the formula gives it none.
+        source = report.measure if report.measure.to_dict()["undefined"] is None else report.measure.term
         try:
-            member = Measure(report.measure, params=written((piece,), name).removeprefix("any "))
+            params = written((piece,), name).removeprefix("any ")
+            member = Measure(source, report.measure.notation, params=params)
+        except DefinedNowhere:
+            self.undefined = union(self.undefined, (piece,))
+            return None
         except InputError:
             return None
         fixed = {self.x: as_term(piece.sample())} if piece.is_point else {}
-        examiner = Examiner(member, over=report.over, condition=substitute(report.condition, fixed))
-        definition = self.whole.definition  # a user's own property may mention the parameter
+        condition = substitute(report.condition, fixed)
+        examiner = Examiner(member, over=report.over, condition=condition, methods=self.methods)
+        definition = self.definition  # a user's own property may mention the parameter
         statements = tuple(
             Statement(substitute(s.conclusion, fixed), tuple(substitute(h, fixed) for h in s.hypotheses))
             for s in definition.statements
@@ -246,7 +285,7 @@ class _Search:
 
     def refute(self, piece: Interval, verdict: Result, found: Counterexample, rays: bool) -> Witness:
         """The witness made from this counterexample that leaves the least of the piece."""
-        general = self.whole.definition.statements[verdict.definition.statements.index(found.claim.statement)]
+        general = self.definition.statements[verdict.definition.statements.index(found.claim.statement)]
         claim = Claim(general, (self.report.measure.term,), self.report.condition)
         value = found.assignment.get(self.x, piece.sample())
         values = {
@@ -275,14 +314,15 @@ class _Search:
             self.proofs.append(Piece(piece, verdict))
         return (piece,)
 
-    def run(self) -> ParameterSet:
+    def run(self, whole: Result | None = None) -> _Search:
+        """`whole` is the verdict on all of the region, if that is known."""
         left = self.range
-        if self.whole.verdict == "proved":
-            self.proofs, left = [Piece(piece, self.whole) for piece in left], ()
-        elif (found := self.whole.counterexample) is not None:
+        if whole and whole.verdict == "proved":
+            self.proofs, left = [Piece(piece, whole) for piece in left], ()
+        elif whole and (found := whole.counterexample) is not None:
             piece = next(piece for piece in left if found.assignment[self.x] in piece)
-            left = without(left, self.step(piece, self.whole, rays=False))
-        for turn in range(MAX_ROUNDS if self.whole.verdict == "refuted" else 0):
+            left = without(left, self.step(piece, whole, rays=False))
+        for turn in range(0 if whole and whole.verdict == "unknown" else MAX_ROUNDS):
             lone = sum(all(part.is_point for part in witness.region) for witness in self.witnesses)
             if left and lone < MAX_LONE and self.clock.left > 0:
                 piece = left[turn % len(left)]
@@ -291,16 +331,33 @@ class _Search:
             for part in () if piece.is_point else piece.cut():
                 if self.clock.left > 0 and common((part,), self.open):
                     self.step(part, self.examine(part), rays=True)
-        proofs = tuple(sorted(self.proofs, key=lambda proof: approximate(proof.interval.sample())))
-        return ParameterSet(
-            self.report.measure, self.whole.definition, proofs, _fewest(self.witnesses), self.open
-        )
+        return self
+
+    @property
+    def proved(self) -> Region:
+        return union(self.undefined, *((piece.interval,) for piece in self.proofs))
+
+    @property
+    def refuted(self) -> Region:
+        return union(*(witness.region for witness in self.witnesses))
 
     @property
     def open(self) -> Region:
-        return without(
-            self.range, union(*(w.region for w in self.witnesses), *((p.interval,) for p in self.proofs))
-        )
+        return without(self.range, union(self.proved, self.refuted))
+
+
+def _parameter_set(report: Report, whole: Result, declared: Region, seconds: float) -> ParameterSet:
+    clock = Clock(seconds)
+    found = _Search(report, whole.definition, declared, Clock(SHARE * seconds)).run(whole)
+    unrefuted = without(declared, found.refuted)
+    # These methods leave z3 out, so that the kernel vouches for each value that is said to have no instance.
+    empty = _Search(report, _no_instance(whole.definition), unrefuted, clock, SHORTLISTING)
+    vacuous = unrefuted if whole.vacuous else union(found.undefined, empty.run().proved)
+    proofs = [Piece(part, result) for i, result in found.proofs for part in common((i,), empty.refuted)]
+    proofs.sort(key=lambda proof: approximate(proof.interval.sample()))
+    unknown = without(unrefuted, union(vacuous, *((proof.interval,) for proof in proofs)))
+    witnesses = _fewest(found.witnesses)
+    return ParameterSet(report.measure, whole.definition, tuple(proofs), witnesses, vacuous, unknown)
 
 
 def _fewest(witnesses: list[Witness]) -> tuple[Witness, ...]:
@@ -320,7 +377,7 @@ def refine(report: Report, timeout: float | None = 10) -> ParameterSets:
         declared = solve(all_of(defined(ranges), ranges), report.measure.parameters[0])
     except TOO_HARD:
         raise InputError("the ends of the parameter's range must be explicit numbers, as in 0<p<1") from None
-    return ParameterSets(report, tuple(_Search(report, r, declared, Clock(seconds)).run() for r in report))
+    return ParameterSets(report, tuple(_parameter_set(report, r, declared, seconds) for r in report))
 
 
 class FamilyReport(Displayed):
@@ -332,10 +389,8 @@ class FamilyReport(Displayed):
     topic = "families"
 
     def __init__(self, report: Report, shown: Any, timeout: float = 10) -> None:
-        self.shown, self.sets = (
-            shown,
-            [s for s in refine(report, timeout) if report[s.id].verdict == "refuted"],
-        )
+        refuted = replace(report, results=tuple(r for r in report if r.verdict == "refuted"))
+        self.shown, self.sets = shown, refine(refuted, timeout).sets
 
     def to_dict(self) -> dict[str, Any]:
         found, sets = self.shown.to_dict(), {s.id: {"parameter_set": s.to_dict()} for s in self.sets}
