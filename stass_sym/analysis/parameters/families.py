@@ -316,7 +316,7 @@ class _Search:
 
     def run(self, whole: Result | None = None) -> _Search:
         """`whole` is the verdict on all of the region, if that is known."""
-        left = self.range
+        left = self.open if self.witnesses else self.range
         if whole and whole.verdict == "proved":
             self.proofs, left = [Piece(piece, whole) for piece in left], ()
         elif whole and (found := whole.counterexample) is not None:
@@ -352,8 +352,12 @@ def _parameter_set(report: Report, whole: Result, declared: Region, seconds: flo
     unrefuted = without(declared, found.refuted)
     # These methods leave z3 out, so that the kernel vouches for each value that is said to have no instance.
     empty = _Search(report, _no_instance(whole.definition), unrefuted, clock, SHORTLISTING)
+    for claim, values, _ in found.witnesses[:1] if unrefuted else ():  # often an instance for every value
+        statement = empty.definition.statements[whole.definition.statements.index(claim.statement)]
+        empty.witnesses += filter(None, [empty.witness(claim._replace(statement=statement), values)])
     vacuous = unrefuted if whole.vacuous else union(found.undefined, empty.run().proved)
-    proofs = [Piece(part, result) for i, result in found.proofs for part in common((i,), empty.refuted)]
+    inhabited = empty.refuted
+    proofs = [Piece(part, result) for i, result in found.proofs for part in common((i,), inhabited)]
     proofs.sort(key=lambda proof: approximate(proof.interval.sample()))
     unknown = without(unrefuted, union(vacuous, *((proof.interval,) for proof in proofs)))
     witnesses = _fewest(found.witnesses)
