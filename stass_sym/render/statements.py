@@ -91,7 +91,7 @@ class Voice:
 
     def tidy(self, term: Term) -> Term:
         """Simplified, with no number on the left of a comparison and no minus sign before a difference."""
-        term = simplified(term, self.notation)
+        term = simplified(term, self.notation, one_class=self.statement.space.kind != "domain")
         backwards = (c for c in subterms(term) if c.op in SIGNS and not c.args[0].free)
         term = substitute(term, {c: Term(MIRRORED[c.op], c.args[::-1]) for c in backwards})
         if term.op == "neg" and (pair := operands(term.args[0])) is not None:

@@ -8,12 +8,11 @@ import re
 from typing import Any
 
 from ..analysis.table import PropertyTable
-from ..kernel.terms import TRUE
 from ..prover.results import Result
 from ..theory.measure import Measure
 from .document import Block, Heading, Inline, Math, Styled, Symbol, Table, pieces
 from .terminal import inert, plain
-from .verdicts import POINTS, condition, near_miss
+from .verdicts import near_miss, tables_meant
 
 MARKS = {
     "proved": Symbol("yes", r"\checkmark"),
@@ -48,8 +47,8 @@ def _grid(table: PropertyTable) -> Table:
         ]
 
     rows = [[name, *map(cell, line)] for name, line in zip(side, lines, strict=True)]
-    assumed: Inline = "" if first.condition is TRUE else [" with ", condition(first.measure, first.condition)]
-    key: list[Inline] = [Math(MARKS["proved"]), f": proved for all {POINTS[first.over]}", assumed, "; "]
+    meant = tables_meant(first.measure, first.over, first.condition, first)
+    key: list[Inline] = [Math(MARKS["proved"]), ": proved for all ", meant, "; "]
     key += [Math(MARKS["refuted"]), ": refuted by a counterexample"]
     if any(result.verdict == "unknown" for line in lines for result in line):
         key += ["; ", Math(MARKS["unknown"]), ": neither"]
