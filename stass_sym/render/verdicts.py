@@ -315,7 +315,7 @@ def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
 
 
 def tables_meant(measure: Measure, over: str, assumed: Term = TRUE, results: Iterable[Result] = ()) -> Inline:
-    """The tables that verdicts on properties speak of. Only the axioms of a metric include one-class tables."""
+    """The tables that verdicts on properties speak of. Only the metric axioms include one-class tables."""
     metric = [result.definition in SETS["metric"] for result in results] or [False]
     meant = all_of(TRUE if all(metric) else TWO_CLASS.condition, assumed)
     words: list[Inline] = [f"{POINTS[over]} ", CELL_ORDER]
