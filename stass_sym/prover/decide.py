@@ -107,6 +107,8 @@ EVERY = _enumerating("every size within reach", Cost.MEDIUM, levels=None)
 TIES = _enumerating("ties on small tables, exactly", Cost.HIGH, levels=2, thorough=True)
 SAMPLE = Method("a fixed random sample", Cost.LOW, Decision.sample, lambda _: True)
 CONSTANTS = Method("tables at the formula's constants", Cost.MEDIUM, _at_constants)
+RANDOM = _refuting("random tables of every size", Cost.HIGH, hunt.scan)
+BISECTION = _refuting("random, large and targeted tables", Cost.GREAT, hunt.hunt)._replace(reported=True)
 PROOF = _proving("a search for a proof", Cost.MEDIUM, steps=70, general=2, whole=True)
 _OPENING = (
     SMALL,
@@ -127,11 +129,11 @@ FULL: Schedule = (
     _refuting("neighbours on larger domains", Cost.MEDIUM, partial(neighbours, groups=MIDDLE)),
     EVERY,
     PROOF,
-    _refuting("random tables of every size", Cost.HIGH, hunt.scan),
+    RANDOM,
     TIES,
     _refuting("neighbours on the largest domains", Cost.HIGH, partial(neighbours, groups=FAR)),
     _proving("a longer search for a proof", Cost.GREAT, 400, 2, whole=True)._replace(reported=True),
-    _refuting("random, large and targeted tables", Cost.GREAT, hunt.hunt)._replace(reported=True),
+    BISECTION,
     Method("z3", Cost.GREAT, Decision.solve, _is_algebraic, reported=True),
     _enumerating("all ties, exactly", Cost.GREAT, levels=None, thorough=True),
 )
