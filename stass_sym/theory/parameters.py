@@ -12,6 +12,7 @@ from ..kernel.terms import Term, all_of, substitute
 from ..syntax.markup import bare
 from ..syntax.notations import GREEK
 from ..syntax.reading import parameter, read, read_condition
+from .points import is_never_met
 
 Params = str | Iterable[str] | Mapping[str, Any] | None
 
@@ -127,7 +128,9 @@ def settled(declared: list[Declaration]) -> tuple[dict[Term, Term], Term]:
     """The fixed values, and the condition on the other parameters."""
     values = {v: value for d in declared if (value := d.value) is not None for v in d.variables}
     ranges = substitute(all_of(*(c for d in declared for c in d.conditions)), values)
-    return values, ranges
+    if ranges is not TRUE and is_never_met(ranges):
+        raise InputError(f"no values of the parameters meet {', '.join(d.text for d in declared)}")
+    return values, ranges if ranges.free else TRUE
 
 
 def overriding(new: list[Declaration], old: list[Declaration]) -> list[Declaration]:

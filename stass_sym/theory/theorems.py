@@ -29,7 +29,7 @@ from ..syntax.theorems import TABLES, Theorem, TheoremSource, is_measure, measur
 from ..syntax.tokens import WORD, word_key
 from . import catalogue
 from .custom import table_with
-from .measure import Measure, UnusedParameter, _never
+from .measure import Measure, UnusedParameter
 from .named import Named, find, ids, inherited, is_published, with_suggestions, written_out
 from .parameters import Declaration, Params, declarations, names_of, overriding, settled
 from .spaces import cells_of, tables
@@ -46,6 +46,10 @@ class Stated(NamedTuple):
     ranges: Term  # on all parameters, including those in the statement alone
     params: tuple[str, ...]  # the declarations, as text
     notes: tuple[str, ...]  # sentences for the echo
+
+    @property
+    def parameter_names(self) -> tuple[str, ...]:
+        return names_of(declarations(self.params))
 
 
 def _sources(where: Where) -> dict[str, Any]:
@@ -308,9 +312,6 @@ def read_theorem(
         raise InputError(f"{idle[0].text!r} declares a parameter that the statement and its measures lack.")
     declared = _in_use(declared, {*free, *_declared_in(measures.values())})
     values, ranges = settled(overriding(declared, []))
-    if ranges is not TRUE and _never(ranges):
-        raise InputError(f"no values of the parameters meet {', '.join(d.text for d in declared)}")
-    ranges = ranges if ranges.free else TRUE
     statements = _statements(theorem, measures, values)
     measures = {name: measures[name] for name in statements[0].names}
 
