@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..kernel.exact import Evaluation, Undecided
-from ..kernel.terms import Term, all_of, substitute
+from ..kernel.terms import TRUE, Term, all_of, substitute
 from ..syntax.markup import bare
 from ..syntax.notations import GREEK
 from ..syntax.reading import parameter, read, read_condition
