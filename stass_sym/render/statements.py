@@ -195,14 +195,15 @@ class Voice:
                 words += [". Write ", measure_name(MEAN), " for the mean of ", Math("f")]
                 words += [" over all arrangements of the predictions that keep a table's margins"]
         elif not statement.has_two_points:
-            words = ["Let ", self.spelt_out(P), f" be any {kind}table"]
+            both = " with both classes" * (statement.space.kind == "domain")
+            words = ["Let ", self.spelt_out(P), f" be any {kind}table{both}"]
         elif self.notation == "naish":
             words = ["Let ", self.table(P), " and ", self.table(Q), f" be any {kind}points of a domain "]
             words.append(self.math("(", P.M, ", ", P.N, ")"))
         else:
             named = [Math(self.table(x), " = ", self.spelt_out(x)) for x in (P, Q)]
             words = ["Let ", listed(named), f" be any {kind}tables with the same "]
-            words += [self.math(P.M), " and ", self.math(P.N)]
+            words += [self.math(P.M > 0), " and ", self.math(P.N > 0)]
         if sizes := statement.space.scales:
             integers = " be an integer" if len(sizes) == 1 else " be integers"
             words += [", and let ", self.math(*separated(sizes, ", "), " > 0"), integers * bool(kind)]
