@@ -2,11 +2,13 @@
 
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stass_sym import verify
 from stass_sym.kernel.calculus import derivative
 from stass_sym.kernel.exact import Evaluation, Undecided, approximate, compare, sign, simplest
 from stass_sym.kernel.normal import TooLarge, rational_form, spell
@@ -159,3 +161,9 @@ def test_factors_with_large_coefficients_are_found():
     expanded = -6 * (3 * 10**12 * x**2 + (3 - 10**32) * x * y) + 6 * 10**20 * y**2
     assert rational_form(expanded) == rational_form(-6 * a * b)
     assert len(rational_form(expanded).powers) == 2
+
+
+@pytest.mark.parametrize("name", ["false-atan.json", "false-exp.json"])
+def test_certificates_of_false_claims_are_rejected(name):
+    counts = verify(Path(__file__).parent / "data" / name).counts
+    assert counts == {"confirmed": 0, "not-replayed": 0, "rejected": 1}

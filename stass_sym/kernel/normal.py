@@ -3,6 +3,11 @@
 The polynomials are in the variables and in atoms: |p|, roots and logarithms of |p| for irreducible
 p, and other functions of normal arguments. A form equals its term wherever the term is defined.
 Equal forms therefore prove terms equal; different forms prove nothing.
+
+One kind of atom may have no value there: xlogy(x, y) becomes x log y, and at x = 0 that can hold a
+log of 0. Read each such atom as a negative number of its own, as large as you please. The form is
+then defined, and equals its term whichever numbers are chosen. Every rewrite keeps this so, and so
+may take a log's argument to be positive only if the form's value would otherwise vary with that log.
 """
 
 from __future__ import annotations
@@ -16,7 +21,20 @@ from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly_ctx, fmpz, fmpz_mpoly_ctx
 
-from .terms import CACHED, HALF, PI, SIGNS, ZERO, Rational, Term, apply, constant, num, rational_power
+from .terms import (
+    CACHED,
+    HALF,
+    PI,
+    SIGNS,
+    ZERO,
+    Rational,
+    Term,
+    apply,
+    constant,
+    num,
+    rational_power,
+    subterms,
+)
 
 MAX_TERMS, MAX_DEGREE = 4000, 80  # of one polynomial, so that no single step takes long
 
@@ -337,11 +355,21 @@ class Algebra:
             return times(Form(size.args[1].value), self._log(size.args[0]))
         return self.form(size.args[0]) if size.op == "exp" else atom(apply("log", size))
 
+    def _may_be_log_of_zero(self, part: Term, polynomial: Term) -> bool:
+        """Whether a monomial is k log p, where p may be 0 because other monomials can cancel it."""
+        log = part.args[1] if part.op == "mul" and len(part.args) == 2 and part.args[0].op == "num" else part
+        return (
+            log.op == "log"
+            and log in subterms(*(other for other in polynomial.args if other is not part))
+            and not self.decide(log.args[0] > 0)
+        )
+
     def _exp(self, form: Form) -> Form:
+        """exp(a + b) = exp a exp b, and exp(k log p) = p^k if p > 0: so no log of 0 may be split off."""
         if not form.number:
             return Form(1)
         inner = spell(Form(1, form.powers))
-        if inner.op == "add":
+        if inner.op == "add" and not any(self._may_be_log_of_zero(part, inner) for part in inner.args):
             return times(*(self._exp(times(Form(form.number), self.form(part))) for part in inner.args))
         return self._root(
             self.form(inner.args[0]) if inner.op == "log" else atom(apply("exp", inner)), form.number
@@ -360,8 +388,10 @@ class Algebra:
             )
         if op != "sin" and (square := constant(spell(product((form, 2))))) is not None:
             for angle, sine in _SINE_SQUARED.items():
-                if sine == (square if op == "asin" else Fraction(square) / (1 + square)):
-                    return Form(angle, ((PI, 1),))
+                is_angle = sine == (square if op == "asin" else Fraction(square) / (1 + square))
+                # The square gives only the size: p/|p| has the square 1 and either sign.
+                if is_angle and (sign := self.weak_sign(spell(form))):
+                    return Form(sign * angle, ((PI, 1),))
         if op != "sin" and self.decide(spell(form) > 0 if op == "atan" else spell(form) >= 0):
             # Of two complementary angles, the one that is shorter to write stands for both.
             squared = product((form, 2))

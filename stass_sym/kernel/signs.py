@@ -241,8 +241,7 @@ class Context(Algebra):
         if term.op == "hold":
             return ANY
         if (simpler := same_sign_as(term)) is not None:
-            is_root = term.op == "pow" and not isinstance(constant(term.args[1]), int)
-            return _meet(self.signs(simpler), _allowed(">=") if is_root or term.op == "acos" else ANY)
+            return self._by_simpler(term, simpler)
         x, y = term.args[0], term.args[-1]
         match term.op:
             case "add" | "mul":
@@ -276,6 +275,17 @@ class Context(Algebra):
             case "factorial" | "hypertail" if self.weak_sign(x) == 1:
                 return EXACTLY[1]
         return ANY
+
+    def _by_simpler(self, term: Term, simpler: Term) -> Signs:
+        signs = self.signs(simpler)
+        if term.op == "acos" or (term.op == "pow" and not isinstance(constant(term.args[1]), int)):
+            return _meet(signs, _allowed(">="))  # acos and roots are never negative
+        if term.op == "add" and term.args[-1].op != "neg" and signs[1] & self.faces:
+            # A sum of logs, as one product against another. If both are 0, it has a log of 0 on each side.
+            up, down = simpler.args[0], simpler.args[1].args[0]
+            both = signs[1] & self.signs(up)[1] & self.signs(down)[1]
+            return signs[0] | both, signs[1], signs[2] | both
+        return signs
 
     def _assume(self, condition: Term, where: int) -> None:
         """Take in that the condition is true on the given faces."""
