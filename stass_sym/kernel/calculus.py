@@ -54,7 +54,11 @@ def _if(guard: Term, then: Term, otherwise: Term) -> Term:
 
 
 def _step(t: Term, slopes: list[Term]) -> Term:
-    """The derivative of t, from those of its arguments."""
+    """The derivative of t, from those of its arguments.
+
+    It must have a value at each generic point where t has, or a claim about its sign would be empty.
+    Hence the branches: a root, power, xlogy, asin or acos at the edge of its domain is constant there.
+    """
     (x, y), (dx, dy) = (t.args[0], t.args[-1]), (slopes[0], slopes[-1])
     match t.op:
         case "add":
@@ -120,12 +124,12 @@ def continuity(term: Term, direction: Direction) -> Term:
         if not any(moving):
             parts, extra = [], defined(t)
         elif t.op in ("factorial", "binomial", "hypertail", "hold", "same", "differ"):
-            extra = FALSE
+            extra = FALSE  # `derivative` knows nothing of these
         elif t.op == "pow" and moving[1]:
-            extra = t.args[0] > 0
+            extra = t.args[0] > 0  # 0^y jumps at y = 0
         elif t.op == "xlogy" and not all(map(is_rational, t.args)):  # else x vanishes faster than log y grows
             extra = unequal(t.args[1], 0)
-        elif t.op == "if":
+        elif t.op == "if":  # no comparison is at its boundary, or else the branches meet
             guard, then, otherwise = t.args
             apart = all_of(
                 *(unequal(*c.args) for c in comparisons(guard) if not c.free.isdisjoint(direction))

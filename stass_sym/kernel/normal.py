@@ -107,7 +107,7 @@ def _relation(factor: Term) -> tuple[int, Form]:
 
 
 def product(*raised: tuple[Form, int]) -> Form:
-    """The product of forms to whole powers."""
+    """The product of forms to whole powers. A factor may cancel, since a divisor is not 0."""
     number: Rational = 1
     powers: dict[Term, int] = {}
     for form, k in raised:
@@ -201,12 +201,15 @@ class Ring:
             content, factors = polynomial.factor()
         except OverflowError:  # python-flint 0.9 cannot sort integer factors with coefficients past 2^31
             rationals = fmpq_mpoly_ctx.get(self.context.names(), "lex")
-            content, factors = rationals.from_dict(polynomial.to_dict()).factor()  # these are primitive too
+            content, factors = rationals.from_dict(polynomial.to_dict()).factor()
+            # FLINT gives primitive integer factors here too, but its type allows fractions.
+            if any(c.q != 1 for c in (content, *(c for f, _ in factors for c in f.coeffs()))):
+                raise TooLarge from None
         return Form(int(content), tuple((self.term(f), int(k)) for f, k in factors))
 
 
 def _common(forms: Sequence[Form]) -> Form:
-    """The least power of each factor, counting a polynomial as a power of its root if one occurs."""
+    """The least power of each factor. If a root of p occurs it has a value, so p counts as its power."""
     roots = sorted({f for form in forms for f, _ in form.powers if root_index(f)}, key=_order)
     units = {base: (root, root_index(root)) for root in roots for base, _ in _relation(root)[1].powers}
     tables: list[dict[Term, int]] = [{} for _ in forms]
@@ -251,7 +254,10 @@ def rational_form(term: Term) -> Form:
 
 
 class Algebra:
-    """Lowers terms to forms. A subclass says what is known about signs and conditions."""
+    """Lowers terms to forms. A subclass says what is known about signs and conditions.
+
+    A rewrite may assume that its term is defined. Whatever else it needs is its side condition.
+    """
 
     def __init__(self) -> None:
         self.forms: dict[Term, Form] = {}
@@ -285,15 +291,15 @@ class Algebra:
                 return product((self.form(x), 1), (self.form(y), -1))
             case "pow":
                 return self._power(x, self.form(y))
-            case "abs":
+            case "abs":  # x or -x if x has one sign, and otherwise the product of its factors' sizes
                 sign = self.weak_sign(x)
                 return times(Form(sign), self.form(x)) if sign else self._root(self.form(x), 1)
             case "min" | "max":
                 gap = apply("abs", x - y)
                 return self.form(HALF * apply("add", x, y, gap if term.op == "max" else -gap))
-            case "if" if (taken := self.decide(x)) is not None:
+            case "if" if (taken := self.decide(x)) is not None:  # one branch is always taken
                 return self.form(term.args[1 if taken else 2])
-            case "log":
+            case "log":  # x > 0, so x is the product of its factors' sizes, and none is 0
                 return total(*(times(Form(k), self._log(p)) for p, k in self._sizes(self.form(x))))
             case "xlogy":  # where x = 0, whatever stands for log y is multiplied away
                 return self.form(x * apply("log", y))
@@ -308,6 +314,7 @@ class Algebra:
             case "acos":
                 return self.form(HALF * PI - apply("asin", x))
             case "binomial" if self.weak_sign(y) == self.weak_sign(x - y) == 1:
+                # With 0 <= y <= x, no factorial has a pole.
                 return self.form(apply("factorial", x) / (apply("factorial", y) * apply("factorial", x - y)))
             case "hypertail":  # each term of its sum is symmetric in tp and tn, and in fp and fn
                 tp, fp, fn, tn = (spell(self.form(arg)) for arg in term.args)
@@ -318,7 +325,10 @@ class Algebra:
         return atom(term)
 
     def _sizes(self, form: Form) -> list[tuple[Term, int]]:
-        """The absolute value of a form, as powers of numbers and of factors that are never negative."""
+        """The absolute value of a form, as powers of numbers and of factors that are never negative.
+
+        A factor goes without bars only if it has one sign. Roots, logs and powers split over these.
+        """
         sizes = []
         for part, direction in ((abs(form.number.numerator), 1), (form.number.denominator, -1)):
             primes = fmpz(part).factor_smooth(16) if 0 < part < 1 << 256 else [(part, 1)]
@@ -343,6 +353,7 @@ class Algebra:
         return product(*raised)
 
     def _power(self, x: Term, exponent: Form) -> Form:
+        """A fractional power has a value only if x >= 0. A variable one splits only if x >= 0 is known."""
         base, k = self.form(x), exponent.number
         if not exponent.powers:
             return product((base, k.numerator)) if k.denominator == 1 else self._root(base, k)
@@ -351,6 +362,7 @@ class Algebra:
         return atom(spell(base) ** spell(exponent))
 
     def _log(self, size: Term) -> Form:
+        """log undoes a root or exp. The size is 0 only under an xlogy that multiplies the result by 0."""
         if root_index(size):
             return times(Form(size.args[1].value), self._log(size.args[0]))
         return self.form(size.args[0]) if size.op == "exp" else atom(apply("log", size))
@@ -379,7 +391,7 @@ class Algebra:
         """sin, asin or atan, with their values at multiples of 30 and 45 degrees."""
         if form.number <= 0:
             return _negated(self._odd(op, _negated(form))) if form.number else form
-        if op == "sin" and form.powers == ((PI, 1),):
+        if op == "sin" and form.powers == ((PI, 1),):  # a rational multiple of pi, brought into [0, pi/2]
             half_turns, angle = divmod(Fraction(form.number), 1)
             angle = min(angle, 1 - angle)
             known = self.form(num(_SINE_SQUARED[angle]) ** HALF) if angle in _SINE_SQUARED else None
@@ -394,6 +406,7 @@ class Algebra:
                     return Form(sign * angle, ((PI, 1),))
         if op != "sin" and self.decide(spell(form) > 0 if op == "atan" else spell(form) >= 0):
             # Of two complementary angles, the one that is shorter to write stands for both.
+            # They sum to pi/2 only if the argument is not negative, and atan's must have a reciprocal.
             squared = product((form, 2))
             other = (
                 product((form, -1))

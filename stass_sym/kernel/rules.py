@@ -3,6 +3,10 @@
 A `Sequent` claims that its goal is false at no point where its hypotheses are all true. Each rule
 takes a sequent and the terms that a certificate supplies, and returns the sequents that are left to
 prove, or raises `Rejected`. `check` walks a certificate with these rules, and trusts nothing in it.
+
+A rule is sound if any point that refutes its sequent gives a point that refutes one that is left.
+An undefined goal is not false, but an undefined hypothesis is not true either, and would hide the
+point. So whatever a rule adds to the hypotheses must first be shown to be defined.
 """
 
 from __future__ import annotations
@@ -130,13 +134,13 @@ def evident(claim: Sequent) -> list[Sequent]:
 
 
 def each(claim: Sequent) -> list[Sequent]:
-    """Prove the parts of a conjunction in turn."""
+    """Prove the parts of a conjunction in turn. The first false part has only true ones before it."""
     parts = conjuncts(claim.goal)
     return [claim.given(*parts[:i]).show(part) for i, part in enumerate(parts)] if parts else []
 
 
 def cases(claim: Sequent, alternatives: Terms) -> list[Sequent]:
-    """Comparisons of one pair of terms, of which one must hold."""
+    """Comparisons of one pair of defined terms. One holds, if they cover each sign that the gap can have."""
     _require(all(c.op in SIGNS and c.args == alternatives[0].args for c in alternatives), "the cases match")
     _require_defined(claim, alternatives[0])
     covered = {sign for c in alternatives for sign in SIGNS[c.op]}
@@ -146,19 +150,26 @@ def cases(claim: Sequent, alternatives: Terms) -> list[Sequent]:
 
 
 def have(claim: Sequent, fact: Term) -> list[Sequent]:
-    """Prove a fact, then use it."""
+    """Prove a fact, then use it. It must be defined, so that it is true where it is not false."""
     _require_defined(claim, fact)
     return [claim.show(fact), claim.given(fact)]
 
 
 def note(claim: Sequent, term: Term) -> list[Sequent]:
-    """Keep in mind a way of writing something, such as a sum of squares, that shows its sign."""
+    """Keep in mind a way of writing something, such as a sum of squares, that shows its sign.
+
+    A defined term has the same sign as itself, so the new hypothesis is true.
+    """
     _require_defined(claim, term)
     return [claim.given(apply("same", term, term))]
 
 
 def let(claim: Sequent, x: Term, value: Term, u: Term, fact: Term) -> list[Sequent]:
-    """Call u the amount by which `fact`, a >= b or a > b, holds, and eliminate x: it equals `value`."""
+    """Call u the amount by which `fact`, a >= b or a > b, holds, and eliminate x: it equals `value`.
+
+    Nothing mentions u, so a point may be given u = a - b. That is not negative, since the fact holds,
+    and it is whole if a - b is.
+    """
     _require(x.op == "var" and x not in value.free and claim.is_fresh(u), "the variables are apart")
     _require(fact.op in (">", ">="), "the fact is an inequality")
     meaning = substitute(value, {u: gap(fact)})
@@ -178,7 +189,7 @@ def _without(claim: Sequent, x: Term, value: Term) -> Sequent:
 
 
 def put(claim: Sequent, old: Term, new: Term) -> list[Sequent]:
-    """Replace a term by its equal."""
+    """Replace a term by its equal. Both are defined at every point, so no value changes."""
     _require_defined(claim, old, new)
     _require(claim.entails(equal(old, new)), "the two are equal")
     eliminates = old.op == "var" and old not in new.free
@@ -186,7 +197,7 @@ def put(claim: Sequent, old: Term, new: Term) -> list[Sequent]:
 
 
 def hold(claim: Sequent, terms: Terms) -> list[Sequent]:
-    """Treat some terms as unknown numbers from here on."""
+    """Treat some terms as unknown numbers from here on. No value changes."""
     return [claim.rewritten({term: apply("hold", term) for term in terms})]
 
 
@@ -215,7 +226,11 @@ def _general(claim: Sequent, variables: Terms, whole: set[Term], given: Terms, g
 
 
 def lemma(claim: Sequent, variables: Terms, given: Terms, fact: Term, *instances: Terms) -> list[Sequent]:
-    """Prove a fact once, from `given` alone, and use it at each of several values of the variables."""
+    """Prove a fact once, from `given` alone, and use it at each of several values of the variables.
+
+    Each instance must be a point of the general claim: defined, not negative, and meeting `given`. A
+    variable is whole only if it is so in every instance. The fact must be defined there, to be true.
+    """
     whole = {v for i, v in enumerate(variables) if all(claim.is_whole(values[i]) for values in instances)}
     rest = claim
     for values in instances:
@@ -246,6 +261,10 @@ def slope(
     Left to prove: h is continuous at the two ends; it is continuous between them, and the segment
     stays `within` some conditions; and the derivative has the sign wherever those hold. For the last,
     each `generic` term may be taken to be non-zero unless its own derivative is zero too.
+
+    The speeds are numbers and v is new, so the path is a line; its length is positive, and it reaches
+    `end`. A variable that moves is not whole along the way. A polynomial that is not constant on a line
+    has finitely many zeros there, and `calculus.py` says why such points may be passed over.
     """
 
     def at(values: Terms, term: Term) -> Term:

@@ -6,6 +6,23 @@ points where the term is defined. A polynomial with no negative coefficient has 
 each face, which is how strict inequalities and edge cases come out without a case split.
 
 Every answer errs on the side of "may". Nothing here searches: the same question gets the same work.
+
+Why it is sound. Take any point at which the hypotheses are true. Three things always hold:
+
+1. Its face is in `faces`.
+2. Each term that is defined there has its sign among those given for that face: by `signs`, by
+   `factor_signs`, and in `facts`, where a tuple of factors stands for their product.
+3. Each condition that is defined there has its truth value among those given by `truth`.
+
+They hold at the start, when only the variables have facts. Each rule below derives a mask from masks
+for which they hold, one face at a time, and two such masks may be intersected. A fact comes only from
+a condition that is true at the point, and so defined there. New facts only narrow, so an answer that
+was remembered earlier is still right. The forms of `normal.py` rest on 2 and 3, and 2 uses forms,
+but each answer uses only earlier ones.
+
+A factor of a form may hold a log of 0. It counts as defined, with that log read as in `normal.py`:
+a negative number as large as you please. So log p has the sign of p - 1 at p = 0 too, and a sum of
+logs has the sign that `same_sign_as` gives it unless logs of 0 pull both ways.
 """
 
 from __future__ import annotations
@@ -28,6 +45,7 @@ def _meet(a: Signs, b: Signs) -> Signs:
 
 
 def _plus(a: Signs, b: Signs) -> Signs:
+    """A sum has a sign only if a part has it, and is 0 only if both parts are or they are opposed."""
     return a[0] | b[0], a[1] & b[1] | a[0] & b[2] | a[2] & b[0], a[2] | b[2]
 
 
@@ -37,11 +55,12 @@ def _times(a: Signs, b: Signs) -> Signs:
 
 def _over(a: Signs, b: Signs) -> Signs:
     """The signs of x for which x times something with signs b can have signs a."""
-    idle = a[1] & b[1]
+    idle = a[1] & b[1]  # x times 0 is 0, whatever x is
     return a[0] & b[2] | a[2] & b[0] | idle, a[1], a[0] & b[0] | a[2] & b[2] | idle
 
 
 def _power(a: Signs, k: int) -> Signs:
+    """An odd power keeps the sign, an even one drops it, and 0^0 is 1."""
     return a if k % 2 else (0, a[1], a[0] | a[2]) if k else EXACTLY[1]
 
 
@@ -57,6 +76,7 @@ def _allowed(relation: str) -> Signs:
 
 @cache
 def _positive_faces(index: int, count: int) -> int:
+    """Bit f is set if bit `index` of f is: face f has those variables positive whose bits it has."""
     width = 1 << index
     return ((1 << (1 << count)) - 1) // ((1 << 2 * width) - 1) * ((1 << width) - 1 << width)
 
@@ -76,13 +96,14 @@ def same_sign_as(term: Term) -> Term | None:
         return x - 1 if term.op == "log" else 1 - x
     if term.op in ("asin", "atan") or (term.op == "pow" and _keeps_order(term)):
         return x
-    if term.op == "add" and len(term.args) == 2 and term.args[1].op == "neg":
+    if term.op == "add" and len(term.args) == 2 and term.args[1].op == "neg":  # g(a) - g(b), for one g
         y = term.args[1].args[0]
         if x.op == y.op and x.args[1:] == y.args[1:]:
             if x.op in ("log", "exp", "asin", "atan") or (x.op == "pow" and _keeps_order(x)):
                 return x.args[0] - y.args[0]
             if x.op == "acos":
                 return y.args[0] - x.args[0]
+    # A sum of whole multiples of logs is the log of a quotient.
     logs = [(t.args[0].value, t.args[1]) if t.op == "mul" and len(t.args) == 2 else (1, t) for t in term.args]
     if term.op == "add" and all(t.op == "log" and isinstance(k, int) and abs(k) < 20 for k, t in logs):
         up, down = (Term("mul", (ONE, *(t.args[0] ** abs(k) for k, t in logs if k * s > 0))) for s in (1, -1))
@@ -91,6 +112,7 @@ def same_sign_as(term: Term) -> Term | None:
 
 
 def _keeps_order(power: Term) -> bool:
+    """A positive power is increasing if it is odd, or a fraction and so defined only from 0 up."""
     k = constant(power.args[1])
     return k is not None and k > 0 and k % 2 != 0
 
@@ -116,7 +138,7 @@ class Context(Algebra):
         waiting = []
         for h in hypotheses:
             if is_rational(h) and self.blank.settled(self.blank.signs(gap(h))):
-                self.faces &= self.blank.truth(h)[0]
+                self.faces &= self.blank.truth(h)[0]  # it says no more than which faces are left
             else:
                 waiting.append(h)
         # Later hypotheses tend to settle the branches and signs inside earlier ones.
@@ -169,7 +191,7 @@ class Context(Algebra):
         if condition.op in ("same", "differ"):
             return self._agreement(*condition.args)[:: 1 if condition.op == "same" else -1]  # type: ignore[return-value]
         flip = {"and": 1, "or": -1}[condition.op]
-        every, some = -1, 0
+        every, some = -1, 0  # where the reading may go on past every part so far, and where it may stop
         for part in condition.args:
             if every & self.faces:
                 goes_on, stops = self.truth(part)[::flip]
@@ -177,7 +199,7 @@ class Context(Algebra):
         return (every, some) if flip == 1 else (some, every)
 
     def _agreement(self, x: Term, y: Term) -> tuple[int, int]:
-        """Factors that the two share cannot make their signs differ."""
+        """Factors that the two share, to powers of one parity, cannot make their signs differ."""
         a, b = self.signs(x), self.signs(y)
         if differ := _mixed(a, b) & self.faces:
             f, g = self.form(x), self.form(y)
@@ -222,12 +244,14 @@ class Context(Algebra):
         return reduce(_times, parts, EXACTLY[sign(form.number)])
 
     def _by_factors(self, form: Form) -> Signs:
+        """A fact on a product of odd powers serves for any others of the same factors."""
         signs = self._rest(form)
         if (core := self._open(form)) in self.facts:
             signs = _meet(signs, _times(self.facts[core], self._rest(form, core)))
         return signs
 
     def _by_parts(self, term: Term, part: Callable[[Term], Signs]) -> Signs:
+        """From the signs of the arguments, which are defined since the term is, but for a branch."""
         if term.op == "num":
             return EXACTLY[sign(term.value)]
         if term.op == "var":
@@ -252,9 +276,9 @@ class Context(Algebra):
                 return _times(part(x), _meet(part(y), _allowed("!=")))
             case "abs":
                 return _power(part(x), 2)
-            case "pow" if (k := constant(y)) is not None:
+            case "pow" if (k := constant(y)) is not None:  # a fraction here is negative, so x > 0
                 return _power(part(x), int(k)) if k.denominator == 1 else EXACTLY[1]
-            case "pow":
+            case "pow":  # a negative base can give either sign, and 0 gives 0 or 1
                 (negative, zero, positive), exponent = part(x), part(y)
                 return negative, zero & exponent[2], negative | zero & exponent[1] | positive
             case "exp":
@@ -264,15 +288,16 @@ class Context(Algebra):
                 a, b = part(x)[::flip], part(y)[::flip]
                 least = a[0] | b[0], a[1] & (b[1] | b[2]) | b[1] & a[2], a[2] & b[2]
                 return least if flip == 1 else least[::-1]
-            case "if":
+            case "if":  # each branch counts on the faces where it may be taken
                 true, false = self.truth(x)
                 a, b = (
                     part(t) if mask & self.faces else ANY for t, mask in ((term.args[1], true), (y, false))
                 )
                 return a[0] & true | b[0] & false, a[1] & true | b[1] & false, a[2] & true | b[2] & false
             case "sin" if self.weak_sign(PI - x) == self.weak_sign(PI + x) == 1:
+                # From -pi to pi, these are its only zeros.
                 return reduce(_times, map(part, (x, PI - x, PI + x)))
-            case "factorial" | "hypertail" if self.weak_sign(x) == 1:
+            case "factorial" | "hypertail" if self.weak_sign(x) == 1:  # gamma is positive past 0
                 return EXACTLY[1]
         return ANY
 
@@ -299,13 +324,18 @@ class Context(Algebra):
         elif condition.op == "and":
             for part in condition.args:
                 self._assume(part, where)
-        elif condition.op == "or":
+        elif condition.op == "or":  # a part is known to be true only on faces where no other can be
             may = [self.truth(part)[0] for part in condition.args]
             self.faces &= reduce(int.__or__, may, ~where)
             for i, part in enumerate(condition.args):
                 self._assume(part, where & ~reduce(int.__or__, may[:i] + may[i + 1 :], 0))
 
     def _record(self, term: Term, allowed: Signs, where: int) -> None:
+        """Take in that, on the faces `where`, the term is defined and has an allowed sign.
+
+        Each factor then has a sign that the other factors can turn into the term's. Under an even
+        power, that says only whether it is 0. Nothing is learnt about the other faces.
+        """
         signs = _meet(self.signs(term), allowed)
         self.faces &= signs[0] | signs[1] | signs[2] | ~where
         if (simpler := same_sign_as(term)) is not None:
