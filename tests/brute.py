@@ -9,6 +9,7 @@ import math
 import operator
 import random
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cmp_to_key, reduce
 from itertools import pairwise, permutations, product
@@ -40,6 +41,7 @@ class Formula:
         self.parameters = {name: rational(value) for name, value in parameters.items()}
         self.tame = True  # no exponentials, so values that agree to thousands of digits are equal
         self.tied = False  # whether a ball has been taken for zero
+        self.constants = set()  # sizes of a cell at which it may change its ways, past the small tables
         self.run = self.compile(ast.parse(self.text, mode="eval").body)
         self.known = {}
 
@@ -69,6 +71,8 @@ class Formula:
                 return lambda _: truth
             case ast.Constant():
                 number = rational(ast.get_source_segment(self.text, node))
+                if number and (large := int(max(number, 1 / number).floor())) > 4:
+                    self.constants.add(large)
                 return lambda _: number
             case ast.Name(id="pi"):
                 return lambda _: arb.pi()
@@ -171,6 +175,12 @@ class Formula:
 
     def f_cos(self, x):
         return arb(x).cos()
+
+    def f_tan(self, x):
+        return self.divide(self.f_sin(x), self.f_cos(x))
+
+    def f_asin(self, x):
+        return arb.pi() / 2 - self.f_acos(x) if self.sign(x) else ZERO
 
     def f_acos(self, x):
         below, above = self.sign(1 - x), self.sign(1 + x)
@@ -365,14 +375,39 @@ def large_domains(over, count, rng):
         yield M * unit, N * unit, sorted((x * unit, y * unit) for x, y in points)
 
 
+def domains_past(c):
+    """Each cell in turn is just short of c, at it and just past it, and so is each margin."""
+    wide = 2 * c + 3
+    counts = {wide: (0, 1, c - 1, c, c + 1, c + 3, c + 4, wide), 2: (0, 1, 2)} | {
+        total: (0, 1, total) for total in (c, c + 1)
+    }
+    for M, N in ((wide, 2), (2, wide), (wide, wide), (c, c + 1), (c + 1, c)):
+        yield fmpq(M), fmpq(N), [(fmpq(m), fmpq(n)) for m, n in product(counts[M], counts[N])]
+
+
 @cache
 def groups(id, over, largest, count):
     """Lists of instances. For a ranking, each list has the single points of one domain, to be paired."""
     rng = random.Random(0)
+    return grouped(id, over, [*small_domains(over, largest), *large_domains(over, count, rng)], largest, rng)
+
+
+@cache
+def groups_past(id, over, c):
+    return grouped(id, over, domains_past(c), 0, random.Random(0))
+
+
+def groups_for(f, id, over, largest, count):
+    yield from groups(id, over, largest, count)
+    for c in sorted(f.constants):
+        yield from groups_past(id, over, c)
+
+
+def grouped(id, over, domains, largest, rng):
     letters = MAPPED[id][1] if id in MAPPED else ""
     plain = {"": [()], "s": [(2,), (3,)], "st": [(1, 2), (3, 1), (2, 3)], "k": [(1,), (4,)]}[letters]
     found = []
-    for M, N, points in [*small_domains(over, largest), *large_domains(over, count, rng)]:
+    for M, N, points in domains:
         tables = [t for m, n in points if (t := table(M, N, m, n)).valid and t.is_among(over)]
         settings = [tuple(map(fmpq, row)) for row in plain] if max(M, N) <= largest else []
         for extras in dict.fromkeys([*settings, tuple(size(rng, over) for _ in letters)]):
@@ -394,10 +429,10 @@ def neighbours(group, f, conditions):
 
 
 def violation(f, id, over="whole", conditions=(), largest=4, count=30):
-    """A certain failure, with M and N up to `largest` or in one of `count` large domains."""
+    """A certain failure, with M and N up to `largest`, in `count` large domains, or past a constant."""
     doubts = 0
     with ctx.workprec(ROUGH):
-        for group in groups(id, over, largest, count):
+        for group in groups_for(f, id, over, largest, count):
             try:
                 for instance in neighbours(group, f, conditions) if id in SAME_RANKING else group:
                     if instance.fails(f, conditions):
@@ -413,12 +448,32 @@ def violation(f, id, over="whole", conditions=(), largest=4, count=30):
 
 def has_instance(f, id, over="whole", conditions=(), largest=4, count=30):
     with ctx.workprec(ROUGH):
-        for group in groups(id, over, largest, count):
+        for group in groups_for(f, id, over, largest, count):
             try:
                 if any(instance.values(f, conditions) for instance in group):
                     return True
             except Unsure:
                 continue
+    return False
+
+
+def values_where(f, condition, largest=4, count=30):
+    """The formula's value at each whole table tried that meets a condition."""
+    values = {}
+    with ctx.workprec(ROUGH):
+        for group in groups_for(f, "confirmation", "whole", largest, count):
+            for (point,) in (instance.points for instance in group):
+                with suppress(Unsure):
+                    if condition.at(point) and (value := f.at(point)) is not None:
+                        values[point] = value
+    return values
+
+
+def is_false_at(text, point):
+    """Whether a condition is certainly false at a table."""
+    condition = Formula(text)
+    with ctx.workprec(FINE), suppress(Unsure):
+        return condition.at(point) is False and (condition.tame or not condition.tied)
     return False
 
 

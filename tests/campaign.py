@@ -1,28 +1,41 @@
 """The soundness campaign: verdicts on random formulas, set against the brute force.
 
     python -m tests.campaign --count 20000 --seed 1
+    python -m tests.campaign --count 20000 --seed 1 --no-refuter
+
+Without the refuter, the proof search is set on claims that the brute force has shown to be false, so
+that only the kernel stands between it and a false proof.
 
 Each fault and each unknown is printed as it is found, with the formula's index; `--start` goes on from
 an index. The exit status is 1 if there was a fault.
 """
 
+import random
 import sys
 import time
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from importlib import import_module
+from itertools import islice
+from math import ceil, floor
+from unittest.mock import patch
 
 import click
 from tqdm import tqdm
 
-from stass_sym import InputError, check
+from stass_sym import InputError, Measure, check
 from stass_sym.analysis.batch.workers import Lost, spread
 from stass_sym.prover.certificates import certificate
 from stass_sym.prover.verification import replay
 
 from . import brute
 from .random_formulas import KINDS, formula
+
+UNGUARDED = ("nested", "rich", "nested", "monotone", "nested", "perturbed", "nested", "symmetric", "tree")
+MONOTONE = ("weakly-monotone", "weakly-monotone", "increasing-in-m", "decreasing-in-n")
+STEPS = (1, 1, 1, 2, 2, 2, 2, 8)  # for each plan: a formula draws one of these
+SECONDS = 0.25  # for each statement
 
 
 def trial(text, over="whole", timeout=2, near_misses=True):
@@ -52,6 +65,76 @@ def trial(text, over="whole", timeout=2, near_misses=True):
     return counts, lines + ([f"unknown {' '.join(unknown)}"] if unknown else [])
 
 
+def is_proved(measure, claim, steps):
+    """Whether the search finds a proof on whole tables, when no table and no sample point may refute it."""
+    from stass_sym.kernel.exact import Undecided
+    from stass_sym.kernel.normal import TooLarge
+    from stass_sym.kernel.rules import Rejected, check
+    from stass_sym.prover.budget import Clock, OutOfTime
+    from stass_sym.prover.examiner import Examiner
+    from stass_sym.prover.plans import plans_for
+    from stass_sym.prover.samples import Samples
+    from stass_sym.prover.search import Search
+    from stass_sym.theory.selection import select
+
+    def has_proof(part):
+        sequent, clock = part.sequent("whole"), Clock(SECONDS)
+        with suppress(OutOfTime), clock.running():
+            for plan in plans_for(part.statement, "real", 1):
+                with suppress(TooLarge, Undecided, Rejected, RecursionError):
+                    if (proof := plan(Search(clock, steps), part, sequent)) and not check(sequent, proof):
+                        return True
+        return False
+
+    (definition,) = select([claim], (), measure)
+    with patch.object(Samples, "refuting", return_value=None):
+        return all(map(has_proof, Examiner(measure).claims(definition)))
+
+
+def false_bounds(f, rng):
+    """Claims about one table that only just fail, each with a table at which it does."""
+    cell, far = rng.choice(("tp", "fp", "fn", "tn")), rng.choice(sorted(f.constants) or [1])
+    condition = rng.choice(("", f"{cell} = 0", f"{cell} = 0", f"{cell} {rng.choice(('=', '>', '>='))} {far}"))
+    values = brute.values_where(f, brute.Formula(condition or "True"), largest=2, count=4)
+    sizes = {point: size for point, value in values.items() if abs(size := float(brute.arb(value))) < 1e15}
+    if not sizes:
+        return
+    low, high = min(sizes, key=sizes.get), max(sizes, key=sizes.get)
+    bounds = [(f"< {floor(sizes[high])}", high), (f"> {ceil(sizes[low])}", low)]
+    signs = [("<= 0", high), (">= 0", low), ("!= 0", min(sizes, key=lambda point: abs(sizes[point])))]
+    for bound, point in (*rng.sample(bounds, 1), *rng.sample(signs, 3), *bounds):
+        if brute.is_false_at(f"({f.text}) {bound}", point):
+            yield f"f {bound}" + f" if {condition}" * bool(condition), f"(M, N, m, n) = {point.key}"
+
+
+def unguarded_trial(text):
+    """As `trial`, with the refuter off. One claim in ten that seems true is tried too, as a control."""
+    f, rng, counts, lines = brute.Formula(text), random.Random(text), Counter(), []
+    try:
+        measure = Measure(text)
+    except InputError as error:
+        if "defined nowhere" in str(error) and not brute.has_instance(f, "confirmation", "real"):
+            return Counter({"defined nowhere": 1}), []
+        return Counter(faults=1), [f"FAULT refused: {error}"]
+    claims = dict(islice(false_bounds(f, rng), 2))
+    counts["false bounds"] = len(claims)
+    id, steps = rng.choice(rng.choice((MONOTONE, brute.PROPERTIES))), rng.choice(STEPS)
+    if where := brute.violation(f, id, largest=2, count=4):
+        claims[id] = where
+        counts["false properties"] += 1
+    elif rng.random() < 0.1:
+        counts["controls"] += 1
+        if is_proved(measure, id, steps):
+            counts["controls proved"] += 1
+            if where := brute.violation(f, id):
+                lines.append(f"FAULT {id} is proved but fails at {where}")
+    for claim, where in claims.items():
+        if is_proved(measure, claim, steps):
+            lines.append(f"FAULT {claim} is proved but fails at {where}")
+    counts["faults"] = len(lines)
+    return counts, lines
+
+
 @click.command(help=__doc__)
 @click.option("--count", default=1000, show_default=True)
 @click.option("--seed", default=0, show_default=True)
@@ -60,11 +143,14 @@ def trial(text, over="whole", timeout=2, near_misses=True):
 @click.option("--over", default="whole", type=click.Choice(["whole", "integral", "real"]))
 @click.option("--timeout", default=2.0, show_default=True, help="Seconds for each property.")
 @click.option("--near-misses/--no-near-misses", default=True)
+@click.option("--refuter/--no-refuter", default=True, help="Without it, the three options above are idle.")
 @click.option("--jobs", type=int, help="[default: all cores]")
-def main(count, seed, start, kinds, jobs, **options):
-    texts = (formula(seed, index, kinds or tuple(KINDS)) for index in range(start, start + count))
+def main(count, seed, start, kinds, refuter, jobs, **options):
+    kinds = kinds or (tuple(KINDS) if refuter else UNGUARDED)
+    one_trial = partial(trial, **options) if refuter else unguarded_trial
+    texts = (formula(seed, index, kinds) for index in range(start, start + count))
     totals = Counter(faults=0)
-    with closing(spread(partial(trial, **options), texts, 60 + 30 * options["timeout"], jobs)) as trials:
+    with closing(spread(one_trial, texts, 60 + 30 * options["timeout"], jobs)) as trials:
         try:
             for index, (text, found) in enumerate(tqdm(trials, total=count, disable=None), start):
                 counts, lines = (

@@ -114,10 +114,40 @@ def symmetric(rng):
     )
 
 
-KINDS = {kind.__name__: kind for kind in (tree, rich, perturbed, monotone, symmetric)}
+def _nest(rng, depth, far):
+    cell = rng.choice(CELLS)
+    turning = rng.choice((f"({far} - {cell})", f"({cell} - {far})"))
+    if depth == 0:
+        return rng.choice((turning, turning, cell, cell, rng.choice(("1", "2", "0.5"))))
+    a, b = _nest(rng, depth - 1, far), _nest(rng, rng.randrange(depth), far)
+    outer = rng.choice(("atan", "asin", "acos", "sin", "cos", "exp", "exp", "log", "sqrt", "abs"))
+    return rng.choice(
+        (
+            *(f"({a} {rng.choice('+-*/')} {b})", f"{outer}({a})", f"{outer}({a} {rng.choice('+-*/')} {b})")
+            * 2,
+            f"{outer}({a}/abs({a}))",
+            f"{outer}({a}/sqrt({rng.choice('1234')}*({a})^2))",
+            f"{outer}(xlogy({turning}, {rng.choice(CELLS)}) + {b})",
+            f"xlogy({a}, {b})",
+            f"{rng.choice(('min', 'max'))}({a}, {b})",
+            f"({a})^{rng.choice(('2', '(-1)', '(1/3)', '(3/2)', '(-1/2)'))}",
+            f"(({a})^2)^{rng.choice(('(1/2)', '(1/4)', '(3/2)'))}",
+            f"({a})^({cell}/(1 + {cell}))",
+            f"({a} if {turning} {rng.choice(('<', '<=', '==', '!='))} 0 else {b})",
+        )
+    )
 
 
-def formula(seed, index, kinds=tuple(KINDS)):
+def nested(rng):
+    """Functions of functions, of parts whose signs change only where a cell passes a large constant."""
+    return _nest(rng, rng.choice((1, 2, 2, 3)), rng.choice((10, 50, 1000, 10**6)))
+
+
+KINDS = {kind.__name__: kind for kind in (tree, rich, perturbed, monotone, symmetric, nested)}
+USUAL = ("tree", "rich", "perturbed", "monotone", "symmetric")
+
+
+def formula(seed, index, kinds=USUAL):
     """One formula of an endless stream that takes the kinds in turn. Any one can be made again alone."""
     return KINDS[kinds[index % len(kinds)]](random.Random(f"{seed}/{index}"))
 
@@ -125,5 +155,5 @@ def formula(seed, index, kinds=tuple(KINDS)):
 def formulas(*kinds):
     """A hypothesis strategy."""
     return strategies.builds(
-        formula, strategies.just(0), strategies.integers(0, 10**9), strategies.just(kinds or tuple(KINDS))
+        formula, strategies.just(0), strategies.integers(0, 10**9), strategies.just(kinds or USUAL)
     )

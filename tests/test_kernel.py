@@ -1,5 +1,6 @@
 """The kernel's parts against plain evaluation, and its rules against steps that do not follow."""
 
+import ast
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -16,6 +17,8 @@ from stass_sym.kernel.rules import Rejected, Sequent, Step, check, premises
 from stass_sym.kernel.signs import Context
 from stass_sym.kernel.terms import HALF, ONE, PI, SIGNS, ZERO, apply, defined, equal, num, var
 from stass_sym.theory.floats import Floats, estimate_of
+
+from .mutation import KERNEL, mutants
 
 x, y, z, u = map(var, "xyzu")
 VALUES = (0, Fraction(1, 2), 1, 2)
@@ -167,3 +170,10 @@ def test_factors_with_large_coefficients_are_found():
 def test_certificates_of_false_claims_are_rejected(name):
     counts = verify(Path(__file__).parent / "data" / name).counts
     assert counts == {"confirmed": 0, "not-replayed": 0, "rejected": 1}
+
+
+def test_each_mutation_applies_to_the_source():
+    listed = list(mutants())
+    assert {mutant.file for mutant in listed} == {path.name for path in KERNEL.glob("[!_]*.py")}
+    for mutant in listed:
+        assert mutant.old != mutant.new and ast.parse(mutant.source()), mutant

@@ -37,8 +37,7 @@ from .terms import (
 )
 
 MAX_TERMS, MAX_DEGREE = 4000, 80  # of one polynomial, so that no single step takes long
-
-
+MAX_ROOTS = 200  # square roots, one inside another
 MAX_FACTORED = 600  # terms; a longer polynomial only gives up its common monomial
 # Called between polynomial operations, so that whoever is waiting can raise an exception to stop them.
 interruption: ContextVar[Callable[[], None]] = ContextVar("interruption", default=lambda: None)
@@ -346,6 +345,8 @@ class Algebra:
             base = Form(-1, ((size.args[0], 1),)) if size.op == "neg" else atom(size)
             raised.append((Form(size.value) if size.op == "num" else base, int(whole)))
             q = part.denominator
+            if q % (1 << MAX_ROOTS) == 0:
+                raise TooLarge
             while q > 1:  # a fourth root is the root of a root, so that the two are related
                 step = 2 if q % 2 == 0 else q
                 size, q = size ** Fraction(1, step), q // step
