@@ -92,6 +92,7 @@ def check_context(term, hypotheses=(), points=None):
             return False
         if is_condition:
             assert answers[not value] >> face & 1, f"it is {value} at {point}"
+            assert value or not context.holds(term), f"it is false at {point}"
             return True
         in_form = Point(point, log_of_zero=True)
         with suppress(Unsure):

@@ -10,6 +10,7 @@ import pytest
 from flint import fmpq, fmpq_mpoly_ctx
 
 from stass_sym.kernel import exact, normal
+from stass_sym.kernel.calculus import continuity
 from stass_sym.kernel.normal import Ring, TooLarge, rational_form, spell
 from stass_sym.kernel.rules import Rejected, Sequent, Step, check, premises
 from stass_sym.kernel.signs import Context
@@ -48,6 +49,7 @@ from .kernel_checks import (
     y,
     z,
 )
+from .reference import Point
 
 far = 1000 - x
 ROOT2 = num(2) ** HALF
@@ -63,6 +65,7 @@ REWRITES = [
     (asin(far / size(2 * far)),),
     (atan((z - 5) / size(z - 5)), z < 5),
     (atan(2 * z / size(z)), z > 0),
+    (atan(z * (z - 1) / size(z) / size(z - 1)), z * (z - 1) < 0),
     (1 + exp(xlogy(far, y) + 1),),
     (exp(xlogy(far, y) / 2 + 1),),
     (exp(xlogy(far, y) + 1), equal(y, 0)),
@@ -84,7 +87,7 @@ REWRITES = [
     ((2 * z) ** x,),
     ((z * (z - 1)) ** x,),
     ((x - x) ** y,),
-    (z**0,),
+    ((z - z) ** 0,),
     (branch(far > 0, x, y),),
     (branch(x > 0, x, y), equal(x, 0)),
     (least(z, 1) - most(z, x),),
@@ -97,7 +100,8 @@ REWRITES = [
     (sin(-z) + cos(z) + tan(z) + acos(z),),
     (sin(size(z) / z), z > 0),
     (atan(1 / z),),
-    (atan(1 / x),),
+    (atan(x / y),),
+    (atan(y / x),),
     (atan(size(z) ** HALF * x),),
     (asin(z * (1 - z**2) ** HALF / size(z)),),
     (asin((1 - z**2) ** HALF),),
@@ -131,8 +135,23 @@ SIGN_RULES = [
     (apply("hold", z),),
     (branch(x > 0, -1, 1),),
     (branch(z > 0, x, -y),),
+    (x**0,),
+    (acos(z), z < 1),
+    (z**x, z < 0),
+    (x**-3 - 1, x > 1),
+    *((f(z) - f(x), z < x) for f in (log, exp, asin, acos, atan, sin)),
+    *((z**k - x**k, z < x) for k in (2, 3, -1, HALF, -HALF)),
+    (x**3 - y**HALF, x < y),
+    (exp(z) - atan(x), z < x),
+    (apply("add", exp(z), -exp(x), 5), z < x),
+    (exp(z) + size(exp(x)), z < x),
+    (log(x) * log(y), x * y < 1),
+    (log(x) + apply("mul", 1, log(y), z), x * y < 1),
+    (sin(x), x > PI),
+    (sin(-x), x > PI),
 ]
 LOGS_OF_ZERO = [
+    (xlogy(x, 0),),
     (xlogy(z, x) - xlogy(z, y),),
     (xlogy(z, x) + xlogy(z, y) - xlogy(z, x + y),),
 ]
@@ -175,6 +194,11 @@ FACTS = [
     (same(z * x, -z * x),),
     (same((z - 1) * z, (z - 1) * z**2),),
     (same(x, y),),
+    (apply("differ", z, z),),
+    (same((z - 5) * x, (z - 5) * y), z < 5),
+    (z, either(x > 0, either(equal(x, 0), x < 0))),
+    (z, either(x > 0, either(z > 0, x < 0))),
+    (z, either(x > 0, (y + 1) * atan(z) > 0)),
 ]
 
 
@@ -202,6 +226,15 @@ def test_normal_forms_still_make_the_sound_rewrites(a, b, hypotheses):
     assert not Context((x, y), hypotheses).form(a - b).number
 
 
+def test_signs_that_cannot_be_computed_are_left_open():
+    assert Context((), ()).possible(cos(F(1, 10**3000)) - 1) == (-1, 0, 1)
+
+
+def test_normal_polynomials_have_no_negative_powers():
+    with pytest.raises(TooLarge):
+        Ring([x]).multiply(1, [(x, -1)])
+
+
 def test_signs_of_entropies_with_empty_cells():
     assert Context((x, y), ()).holds(xlogy(x, x / (x + y)) + xlogy(y, y / (x + y)) <= 0)
 
@@ -214,12 +247,21 @@ def test_signs_of_entropies_with_empty_cells():
         *(branch(z > 0, log(z - 1), 1 / z), branch(1 / z > 0, 1, 2), UNDEFINED + x, size(z), most(z, ROOT2)),
         *(both(z > 0, 1 / (z - 1) > 0), either(z > 0, 1 / z > 0), both(1 / z > 0, x > 0), same(z, x)),
         *(z ** (x * ROOT2**2), z ** (log(4) / log(2)), hypertail(x, 4, 5, y), hypertail(y, 4, 5, 7)),
+        *(branch(z >= 0, 1, 1 / z), either(z >= 0, 1 / z > 0)),
         *(ROOT2 * x - x, (ROOT2 + z) ** 2, exp(z / 10**3000), ROOT2 / z, z * ROOT2),
     ],
     ids=lambda term: term.op,
 )
 def test_terms_have_their_domains_and_exact_values(term):
     assert check_exact(term)
+
+
+@pytest.mark.parametrize(
+    ("term", "value"),
+    [(xlogy(ROOT2**2 - 2, 0), 0), ((ROOT2**2 - 2) ** 0, 1), (num(-2) ** (ROOT2**2 + 1), -8)],
+)
+def test_exact_values_where_an_integer_does_not_look_like_one(term, value):
+    assert exact.approximate(exact.Evaluation({}).value(term)) == pytest.approx(value)
 
 
 def test_terms_are_undefined_at_a_pole_of_tan():
@@ -241,16 +283,17 @@ def test_exact_separation_bound_is_below_small_numbers():
     big = 10**30
     gap = apply("add", num(big**2 + 1) ** HALF, -big)  # just under 1/(2 big)
     second = apply("add", num(big**2 + 1) ** HALF, num(big**2 - 1) ** HALF, -2 * big)
-    for term in (gap, second, gap * gap, gap / big, gap**5, num(big) ** -3, num(F(1, big)) ** F(7, 2)):
+    for term in (gap, second, gap * gap, ONE / big, gap**5, num(big) ** -3, num(F(1, big)) ** F(7, 2)):
         assert 2.0 ** -min(exact._separation(term), 1000) <= abs(exact.approximate(term))
 
 
 @pytest.mark.parametrize(
     "term",
     [
-        *(1 / z, x**z, size(z) ** z, z**x, xlogy(z, z), xlogy(x, z), z**HALF + 1 / x, z + 1 / x),
+        *(1 / z, x**z, size(z) ** z, z**x, xlogy(z, z), xlogy(x, z), z**HALF + 1 / x, z + exp(1 / x)),
         *(branch(z > 0, 1, 0), branch(z >= 0, z, x), branch(both(x > 0, z > 0), 1, 0)),
         *(branch(z > -5, 1 / z, 0), branch(z < -5, 0, 1 / z), branch(1 / z > 1, 1, 0)),
+        *(branch(x > 0, branch(apply(op, z, 1), 1, 0), 0) for op in ("same", "differ")),
         branch(z >= 0, 0, branch(equal(z, 0), 0, 1)),
         branch(z > 0, branch(equal(z, 0), 0, 1), 0),
     ],
@@ -258,6 +301,10 @@ def test_exact_separation_bound_is_below_small_numbers():
 )
 def test_calculus_continuity(term):
     assert check_continuity(term)
+
+
+def test_calculus_asks_more_of_xlogy_than_it_may_need():
+    assert Point({z: 0})(continuity(xlogy(z, size(z)), {z: ONE})) is False
 
 
 flat = most(z - 5, 0)  # zero all around each point of the grid, but not evidently
@@ -269,8 +316,11 @@ flat = most(z - 5, 0)  # zero all around each point of the grid, but not evident
         *(f(z / 3) for f in (log, exp, sin, cos, tan, asin, acos, atan, size)),
         *(z**2, z**3, z**0 + z, z**-HALF, z**x, x**z, z**z, x * z * z, z / x, z / (1 + z), xlogy(z, 2 * z)),
         *(least(z, 1), most(z, 1), branch(z > 0, z, 2 * z), -z),
-        *(flat**HALF, flat**x, xlogy(flat, -1), asin(1 + flat), acos(flat - 1)),
-        *(z + branch(z > 0, f, 0) for f in (factorial(z), binomial(z, 2), apply("hold", z))),
+        *(flat**HALF, z + flat**0, flat**x, xlogy(flat, -1), asin(1 + flat), acos(flat - 1)),
+        *(
+            z + branch(z > 0, f, 0)
+            for f in (factorial(z), binomial(z, 2), hypertail(z, 1, 1, 1), apply("hold", z))
+        ),
     ],
     ids=lambda term: term.op,
 )
@@ -292,6 +342,8 @@ def slope(h, relation, start, end, /, *hypotheses, whole=(), **changes):
 
 
 BOTH = {"variables": (z, u), "speeds": (ONE, ZERO), "start": (ZERO, x), "end": (ONE, x)}
+ONCE = (x - 1) / (x - 1)  # 1, but undefined at x = 1
+BACK = branch(equal(x, 1), -1, 1)
 # Each claim is false. The step would leave only true ones, were it not for one of its side conditions.
 FALSE_STEPS = [
     (claim(x > 0), "evident", ()),
@@ -318,6 +370,12 @@ FALSE_STEPS = [
     (claim(x > 0), "let", (x, x + 0 * u, u, x >= 0)),
     (claim(unequal(2 * x, 1)), "let", (x, u, u, x >= 0)),
     (claim(unequal(x, 1), whole=[x]), "let", (x, 2 * u, u, x / 2 >= 0)),
+    (claim(unequal(2 * x, 1), whole=[u]), "let", (x, u, u, x >= 0)),
+    (claim(x < 1, equal(u, 0)), "let", (x, u, u, x >= 0)),
+    (claim(x > 0), "let", (x, ONE, ONE, x >= 0)),
+    (claim(unequal(x, 1), whole=[x]), "whole", (ONCE,)),
+    (claim(unequal(x, 1)), "lemma", ((z,), (), z >= 0, (ONCE,))),
+    (claim(unequal(x, 1)), "lemma", ((x,), (ONCE > 0,), unequal(x, 1), (x,))),
     (claim(x > 0), "put", (x, y + 1)),
     (claim(x > 0), "put", (x, x * x / x)),
     (claim(z >= 0, equal(z, z)), "put", (z, z + 0)),
@@ -360,6 +418,29 @@ FALSE_STEPS = [
     slope(branch(z < 1, z, z - 5), ">", 0, 2, equal(x, HALF), v=x),
     slope(z * (1 - v) + v, "==", 0, 1, goal=equal(ONE, ZERO)),
     slope(z, "<", 0, 1, within=(equal(z, v),)),
+    slope(z, ">=", 1, 0, equal(z, -1), speeds=(z,), length=ONE),
+    slope(
+        z,
+        ">",
+        ZERO,
+        BACK,
+        variables=(u, z),
+        speeds=(ZERO, ONE),
+        length=ONE,
+        start=(ONCE, ZERO),
+        end=(ONE, BACK),
+    ),
+    slope(
+        z,
+        ">",
+        ZERO,
+        BACK,
+        variables=(u, z),
+        speeds=(ZERO, ONE),
+        length=ONE,
+        start=(ONE, ZERO),
+        end=(ONCE, BACK),
+    ),
     slope(2 * z**3 - 3 * z**2, ">=", 0, 1),
     slope(z * u * (u - 1), ">=", 0, 1, goal=ONE * x * (x - 1) >= ZERO * x * (x - 1), **BOTH),
 ]
@@ -376,6 +457,27 @@ def test_rules_leave_a_false_claim_of_a_false_one(sequent, rule, terms):
     except Rejected:
         return
     assert any(map(is_false, left))
+
+
+@pytest.mark.parametrize(
+    ("sequent", "rule", "terms"),
+    [
+        (claim(x >= 0), "let", (x, y, y, x >= 0)),
+        (claim(x >= 0), "let", (x + 0, u, u, x >= 0)),
+        (claim(x >= 0), "let", (x, x + 0 * u, u, x >= 0)),
+        (claim(x >= 0, equal(x, y)), "let", (x, y, u, ONCE >= 0)),
+        (claim(x >= 0), "put", (ONCE, ONE)),
+        slope(v, ">", ZERO, ONE, variables=(v,), goal=ONE > ZERO),
+        slope(z, ">", 0, 1, length=1 + 0 * v),
+        slope(z, ">", ZERO, ONE, **BOTH | {"start": (ZERO, v), "end": (ONE, v)}),
+        slope(z, ">", 0, 1, within=(v >= 0,)),
+        slope(z, ">", 0, 1, generic=(v,)),
+        slope(z, ">", 0, 1, generic=(exp(z),)),
+    ],
+)
+def test_rules_refuse_harmless_steps_that_their_arguments_do_not_cover(sequent, rule, terms):
+    with pytest.raises(Rejected):
+        premises(sequent, rule, terms)
 
 
 def test_rules_are_replayed_for_every_part():
