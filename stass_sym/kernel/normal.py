@@ -3,6 +3,11 @@
 The polynomials are in the variables and in atoms: |p|, roots and logarithms of |p| for irreducible
 p, and other functions of normal arguments. A form equals its term wherever the term is defined.
 Equal forms therefore prove terms equal; different forms prove nothing.
+
+One kind of atom may have no value there: xlogy(x, y) becomes x log y, and at x = 0 that can hold a
+log of 0. Read each such atom as a negative number of its own, as large as you please. The form is
+then defined, and equals its term whichever numbers are chosen. Every rewrite keeps this so, and so
+may take a log's argument to be positive only if the form's value would otherwise vary with that log.
 """
 
 from __future__ import annotations
@@ -16,11 +21,23 @@ from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly_ctx, fmpz, fmpz_mpoly_ctx
 
-from .terms import CACHED, HALF, PI, SIGNS, ZERO, Rational, Term, apply, constant, num, rational_power
+from .terms import (
+    CACHED,
+    HALF,
+    PI,
+    SIGNS,
+    ZERO,
+    Rational,
+    Term,
+    apply,
+    constant,
+    num,
+    rational_power,
+    subterms,
+)
 
 MAX_TERMS, MAX_DEGREE = 4000, 80  # of one polynomial, so that no single step takes long
-
-
+MAX_ROOTS = 200  # square roots, one inside another
 MAX_FACTORED = 600  # terms; a longer polynomial only gives up its common monomial
 # Called between polynomial operations, so that whoever is waiting can raise an exception to stop them.
 interruption: ContextVar[Callable[[], None]] = ContextVar("interruption", default=lambda: None)
@@ -89,7 +106,7 @@ def _relation(factor: Term) -> tuple[int, Form]:
 
 
 def product(*raised: tuple[Form, int]) -> Form:
-    """The product of forms to whole powers."""
+    """The product of forms to whole powers. A factor may cancel, since a divisor is not 0."""
     number: Rational = 1
     powers: dict[Term, int] = {}
     for form, k in raised:
@@ -183,12 +200,15 @@ class Ring:
             content, factors = polynomial.factor()
         except OverflowError:  # python-flint 0.9 cannot sort integer factors with coefficients past 2^31
             rationals = fmpq_mpoly_ctx.get(self.context.names(), "lex")
-            content, factors = rationals.from_dict(polynomial.to_dict()).factor()  # these are primitive too
+            content, factors = rationals.from_dict(polynomial.to_dict()).factor()
+            # FLINT gives primitive integer factors here too, but its type allows fractions.
+            if any(c.q != 1 for c in (content, *(c for f, _ in factors for c in f.coeffs()))):
+                raise TooLarge from None
         return Form(int(content), tuple((self.term(f), int(k)) for f, k in factors))
 
 
 def _common(forms: Sequence[Form]) -> Form:
-    """The least power of each factor, counting a polynomial as a power of its root if one occurs."""
+    """The least power of each factor. If a root of p occurs it has a value, so p counts as its power."""
     roots = sorted({f for form in forms for f, _ in form.powers if root_index(f)}, key=_order)
     units = {base: (root, root_index(root)) for root in roots for base, _ in _relation(root)[1].powers}
     tables: list[dict[Term, int]] = [{} for _ in forms]
@@ -233,7 +253,10 @@ def rational_form(term: Term) -> Form:
 
 
 class Algebra:
-    """Lowers terms to forms. A subclass says what is known about signs and conditions."""
+    """Lowers terms to forms. A subclass says what is known about signs and conditions.
+
+    A rewrite may assume that its term is defined. Whatever else it needs is its side condition.
+    """
 
     def __init__(self) -> None:
         self.forms: dict[Term, Form] = {}
@@ -267,15 +290,15 @@ class Algebra:
                 return product((self.form(x), 1), (self.form(y), -1))
             case "pow":
                 return self._power(x, self.form(y))
-            case "abs":
+            case "abs":  # x or -x if x has one sign, and otherwise the product of its factors' sizes
                 sign = self.weak_sign(x)
                 return times(Form(sign), self.form(x)) if sign else self._root(self.form(x), 1)
             case "min" | "max":
                 gap = apply("abs", x - y)
                 return self.form(HALF * apply("add", x, y, gap if term.op == "max" else -gap))
-            case "if" if (taken := self.decide(x)) is not None:
+            case "if" if (taken := self.decide(x)) is not None:  # one branch is always taken
                 return self.form(term.args[1 if taken else 2])
-            case "log":
+            case "log":  # x > 0, so x is the product of its factors' sizes, and none is 0
                 return total(*(times(Form(k), self._log(p)) for p, k in self._sizes(self.form(x))))
             case "xlogy":  # where x = 0, whatever stands for log y is multiplied away
                 return self.form(x * apply("log", y))
@@ -290,6 +313,7 @@ class Algebra:
             case "acos":
                 return self.form(HALF * PI - apply("asin", x))
             case "binomial" if self.weak_sign(y) == self.weak_sign(x - y) == 1:
+                # With 0 <= y <= x, no factorial has a pole.
                 return self.form(apply("factorial", x) / (apply("factorial", y) * apply("factorial", x - y)))
             case "hypertail":  # each term of its sum is symmetric in tp and tn, and in fp and fn
                 tp, fp, fn, tn = (spell(self.form(arg)) for arg in term.args)
@@ -300,7 +324,10 @@ class Algebra:
         return atom(term)
 
     def _sizes(self, form: Form) -> list[tuple[Term, int]]:
-        """The absolute value of a form, as powers of numbers and of factors that are never negative."""
+        """The absolute value of a form, as powers of numbers and of factors that are never negative.
+
+        A factor goes without bars only if it has one sign. Roots, logs and powers split over these.
+        """
         sizes = []
         for part, direction in ((abs(form.number.numerator), 1), (form.number.denominator, -1)):
             primes = fmpz(part).factor_smooth(16) if 0 < part < 1 << 256 else [(part, 1)]
@@ -318,6 +345,8 @@ class Algebra:
             base = Form(-1, ((size.args[0], 1),)) if size.op == "neg" else atom(size)
             raised.append((Form(size.value) if size.op == "num" else base, int(whole)))
             q = part.denominator
+            if q % (1 << MAX_ROOTS) == 0:
+                raise TooLarge
             while q > 1:  # a fourth root is the root of a root, so that the two are related
                 step = 2 if q % 2 == 0 else q
                 size, q = size ** Fraction(1, step), q // step
@@ -325,6 +354,7 @@ class Algebra:
         return product(*raised)
 
     def _power(self, x: Term, exponent: Form) -> Form:
+        """A fractional power has a value only if x >= 0. A variable one splits only if x >= 0 is known."""
         base, k = self.form(x), exponent.number
         if not exponent.powers:
             return product((base, k.numerator)) if k.denominator == 1 else self._root(base, k)
@@ -333,15 +363,26 @@ class Algebra:
         return atom(spell(base) ** spell(exponent))
 
     def _log(self, size: Term) -> Form:
+        """log undoes a root or exp. The size is 0 only under an xlogy that multiplies the result by 0."""
         if root_index(size):
             return times(Form(size.args[1].value), self._log(size.args[0]))
         return self.form(size.args[0]) if size.op == "exp" else atom(apply("log", size))
 
+    def _may_be_log_of_zero(self, part: Term, polynomial: Term) -> bool:
+        """Whether a monomial is k log p, where p may be 0 because other monomials can cancel it."""
+        log = part.args[1] if part.op == "mul" and len(part.args) == 2 and part.args[0].op == "num" else part
+        return (
+            log.op == "log"
+            and log in subterms(*(other for other in polynomial.args if other is not part))
+            and not self.decide(log.args[0] > 0)
+        )
+
     def _exp(self, form: Form) -> Form:
+        """exp(a + b) = exp a exp b, and exp(k log p) = p^k if p > 0: so no log of 0 may be split off."""
         if not form.number:
             return Form(1)
         inner = spell(Form(1, form.powers))
-        if inner.op == "add":
+        if inner.op == "add" and not any(self._may_be_log_of_zero(part, inner) for part in inner.args):
             return times(*(self._exp(times(Form(form.number), self.form(part))) for part in inner.args))
         return self._root(
             self.form(inner.args[0]) if inner.op == "log" else atom(apply("exp", inner)), form.number
@@ -351,7 +392,7 @@ class Algebra:
         """sin, asin or atan, with their values at multiples of 30 and 45 degrees."""
         if form.number <= 0:
             return _negated(self._odd(op, _negated(form))) if form.number else form
-        if op == "sin" and form.powers == ((PI, 1),):
+        if op == "sin" and form.powers == ((PI, 1),):  # a rational multiple of pi, brought into [0, pi/2]
             half_turns, angle = divmod(Fraction(form.number), 1)
             angle = min(angle, 1 - angle)
             known = self.form(num(_SINE_SQUARED[angle]) ** HALF) if angle in _SINE_SQUARED else None
@@ -360,10 +401,13 @@ class Algebra:
             )
         if op != "sin" and (square := constant(spell(product((form, 2))))) is not None:
             for angle, sine in _SINE_SQUARED.items():
-                if sine == (square if op == "asin" else Fraction(square) / (1 + square)):
-                    return Form(angle, ((PI, 1),))
+                is_angle = sine == (square if op == "asin" else Fraction(square) / (1 + square))
+                # The square gives only the size: p/|p| has the square 1 and either sign.
+                if is_angle and (sign := self.weak_sign(spell(form))):
+                    return Form(sign * angle, ((PI, 1),))
         if op != "sin" and self.decide(spell(form) > 0 if op == "atan" else spell(form) >= 0):
             # Of two complementary angles, the one that is shorter to write stands for both.
+            # They sum to pi/2 only if the argument is not negative, and atan's must have a reciprocal.
             squared = product((form, 2))
             other = (
                 product((form, -1))
