@@ -117,7 +117,10 @@ def test_wider_points_and_dropped_assumptions_are_rejected():
 
 def test_the_solver_is_never_confirmed(tmp_path):
     proofs = [{"scope": "real", "step": 0}]
-    document = edited(saved(OP), "general-scalable", proofs=proofs) | {"steps": [["solver", [], []]]}
+    solver = {"steps": [["solver", [], []]]}
+    false = edited(saved(OP), "general-scalable", proofs=proofs, checked_by="z3") | solver
+    assert statuses(false) == ["rejected"]  # it holds on whole points only
+    document = edited(saved(OP), "increasing-in-m", proofs=proofs) | solver
     assert statuses(document) == ["rejected"]
     document["results"][0]["checked_by"] = "z3"
     assert statuses(document) == ["not-replayed"]
@@ -174,7 +177,7 @@ def with_terms(*rows):
         (lambda d: "[" * 100_000, "not valid JSON"),
         (lambda d: " " * (20 * 10**6 + 1), "limit of 20 MB"),
         (lambda d: "[1]", "not a certificate"),
-        (lambda d: json.dumps(d | {"version": 2}), "version 2"),
+        (lambda d: json.dumps(d | {"version": 3}), "version 3"),
         (lambda d: json.dumps(d | {"formula": "m"}), "unexpected key 'formula'"),
         (lambda d: json.dumps(d | {"results": []}), "no results"),
         (lambda d: '{"over": "real", ' + json.dumps(d)[1:], "same key twice"),

@@ -101,7 +101,7 @@ def test_every_property_is_explained():
     explained = json.loads(stass("properties", *NAMED, "--json"))["properties"]
     assert [one["id"] for one in explained] == list(NAMED) and all(one["statements"] for one in explained)
     told = flat(stass("properties", "nm-antisymmetric", "--notation", "naish"))
-    assert "h(m, n) = -f(N, M, n, m)" in told
+    assert "h(m, n) = -f(n, m; N, M)" in told
 
 
 def test_a_cold_check_loads_nothing_heavy():

@@ -185,7 +185,7 @@ def test_a_proof_on_whole_tables_says_so():
 def test_a_lemma_on_two_tables_is_stated_with_all_that_it_needs():
     told = proof("op", "general-scalable")
     assert "f(m, n) > f(m', n') for any two whole tables of one domain with m > m'." in told
-    assert "We apply this to (m, n) and (m', n'), and to (s*M, t*N, s*m, t*n) and" in told
+    assert "We apply this to (m, n) and (m', n'), and to (s*m, t*n; s*M, t*N) and" in told
     assert "n/n = 1" in proof("sqrt(m) + m + n/n", "rotation-antisymmetric")
 
 
@@ -195,7 +195,7 @@ def test_every_rule_of_the_kernel_can_be_told():
 
 def test_a_step_that_rests_on_the_solver_says_so():
     claim = check("jaccard", "increasing-in-m")[0].verdicts[0].claim
-    outcome = Verdict(claim, "whole", Step("solver"), "real")
+    outcome = Verdict(claim, "whole", Theorem(claim.sequent("real"), Step("solver")), "real")
     assert "rests on z3" in text(derivation.derivation(outcome, "naish"))
 
 

@@ -89,7 +89,7 @@ def test_without_tex_pdf_says_how_to_get_one_and_writes_nothing(tmp_path):
 def test_a_document_has_each_part_and_a_fragment_no_preamble():
     report = check("jaccard", ["error-symmetric", "monotone", "commutative"])
     whole = report.to_latex()
-    for part in (r"\documentclass", r"\toprule", "error dual", r"\begin{proposition}", "Instance"):
+    for part in (r"\documentclass", r"\toprule", "error dual", r"\begin{proposition}", "Counterexample"):
         assert part in whole
     assert whole.count(r"\begin{proof}") == 3  # commutative, and the two halves of the near miss
     assert r"\documentclass" not in report.to_latex(fragment=True)

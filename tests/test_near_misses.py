@@ -33,7 +33,7 @@ def test_a_condition_does_not_bind_the_image():
 
 @pytest.mark.parametrize(
     "text",
-    [F1, "accuracy", "crupi-z", "max(tp*tn - fp*fn, 0)", "m/max(M, N)", "m/min(N, M) if n = 0 else 0"],
+    [F1, "accuracy", "crupi-z", "max(tp*tn - fp*fn, 0)", "m/min(M, N)", "m/min(N, M) if n = 0 else 0"],
 )
 def test_each_near_miss_holds_from_every_table_that_meets_it(text):
     f, seen = Measure(text), 0

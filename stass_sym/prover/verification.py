@@ -29,6 +29,7 @@ from ..theory.measure import Measure
 from ..theory.selection import resolve
 from ..theory.spaces import OVER, Space, valid_over
 from ..theory.tables import P
+from ..theory.theorems import read_theorem
 from . import formats, solver
 from .packing import Unpacker, claim_text
 
