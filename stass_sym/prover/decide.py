@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import IntEnum
@@ -82,6 +82,23 @@ def _by_sufficient_claim(work: Decision) -> None:
             return
 
 
+def _by_monotone_map(work: Decision, lemmas: Sequence[Verdict] = ()) -> None:
+    from .rankings import by_monotone_map  # few claims need its many modules
+
+    if theorem := by_monotone_map(work.claim, work.over, work.clock, lemmas):
+        work.learn(theorem=theorem[0], scope=theorem[1])
+
+
+def _has_two_rankings(work: Decision) -> bool:
+    return _is_written_out(work) and len(work.claim.statement.calls) == 4
+
+
+def monotone_map(lemmas: Sequence[Verdict] = ()) -> Method:
+    """`lemmas` are verdicts on the claim's first measure and others, through which the proof may go."""
+    run = partial(_by_monotone_map, lemmas=lemmas)
+    return Method("a monotone map from one ranking to the other", Cost.LOW, run, _has_two_rankings)
+
+
 def _seek_an_instance(work: Decision) -> None:
     """A proof over the reals may have no instance on the points that count."""
     claim, statement = work.claim, work.claim.statement
@@ -112,6 +129,7 @@ BISECTION = _refuting("random, large and targeted tables", Cost.GREAT, hunt.hunt
 PROOF = _proving("a search for a proof", Cost.MEDIUM, steps=70, general=2, whole=True)
 _OPENING = (
     SMALL,
+    monotone_map()._replace(when=lambda work: len(work.claim.formulas) > 1 and _has_two_rankings(work)),
     SAMPLE._replace(when=_is_slow_to_prove),
     MEDIUM._replace(when=_is_slow_to_prove),
     _proving("a proof in one step", Cost.LOW, steps=2, general=0),
@@ -130,6 +148,7 @@ FULL: Schedule = (
     EVERY,
     PROOF,
     RANDOM,
+    monotone_map()._replace(cost=Cost.HIGH),
     TIES,
     _refuting("neighbours on the largest domains", Cost.HIGH, partial(neighbours, groups=FAR)),
     _proving("a longer search for a proof", Cost.GREAT, 400, 2, whole=True)._replace(reported=True),

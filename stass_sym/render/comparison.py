@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..analysis.likeness.across import Across
-from ..analysis.likeness.comparison import SAME_RANKING, Comparison, Conversion, Gap
-from ..analysis.likeness.maps import X
-from ..kernel.exact import Evaluation
-from ..kernel.terms import Rational, Term, num, substitute
+from ..analysis.likeness.comparison import SAME_RANKING, Comparison, Gap
+from ..kernel.terms import TRUE, Term
+from ..prover.maps import X
+from ..prover.rankings import Conversion
 from ..prover.results import Instance, Result
-from ..theory.points import decimal
-from ..theory.simplify import simplified
+from ..theory.measure import Measure
 from ..theory.tables import P
-from .counterexamples import ABOUT, in_brief
+from .counterexamples import in_brief
 from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed, separated
 from .statements import CELL_ORDER, coordinates
 from .verdicts import POINTS, condition, evidence, reading, reason
@@ -26,7 +23,7 @@ _VERDICTS: dict[str, Inline] = {
     "same-ranking": [F, " and ", G, " rank every domain with both classes alike"],
     "reversed-ranking": [F, " and ", G, " rank every domain with both classes in opposite orders"],
 }
-_BRIEF = 12  # characters in an exact value
+_AT_MOST = Symbol(" <= ", r" \le ")
 
 
 def conversion(found: Conversion, notation: str) -> Math:
@@ -35,43 +32,41 @@ def conversion(found: Conversion, notation: str) -> Math:
     return Math(image, " = ", found.phi, notation=notation, names={X: Symbol(source, source)})
 
 
-def table(values: tuple, notation: str) -> Math:
-    """M, N, m, n as the notation names a table."""
-    parts = (str(Evaluation({}).value(x)) for x in coordinates(map(num, values)))
-    return Math(f"({','.join(parts)})")
+def _on_z3(result: Result) -> str:
+    return " (rests on z3)" * (result.checked_by == "z3")
 
 
-def _value(term: Term) -> Math:
-    exact = Math(" = ", simplified(term))
-    if len(exact.spelt("text")) <= _BRIEF:
-        return exact
-    near = decimal(Evaluation({}).value(term), 12)  # type: ignore[arg-type]
-    return Math(ABOUT, f"{near.normalize():f}" if near.is_finite() else str(near))
+def assuming(measure: Measure, term: Term) -> list[Block]:
+    """Said before any verdict, as it binds them all."""
+    words: Inline = ["Only tables with ", condition(measure, term), " count in what follows."]
+    return [] if term is TRUE else [Paragraph(words)]
 
 
-def _with(setting: Sequence[tuple[Term, Rational]]) -> Inline:
-    return [", with ", listed(Math(v, " = ", x) for v, x in setting)] if setting else ""
-
-
-def _across(comparison: Comparison, found: Across) -> Inline:
-    if found.tables is None:
-        return [
-            "The same is proved of tables from different domains."
-            if found.proof
-            else "Whether that holds of tables from different domains too is unknown."
-        ]
-    setting = {v: num(x) for v, x in found.setting}
-    words: list[Inline] = ["That fails across domains: "]
-    for letter, measure in zip("fg", comparison.measures, strict=True):
-        for values, after in zip(found.tables, (" and ", ", but " if letter == "f" else ""), strict=True):
-            there = substitute(measure.term, dict(zip(P, map(num, values), strict=True)) | setting)
-            words += [Math(letter, table(values, comparison.measures[0].notation), _value(there)), after]
-    return [words, _with(found.setting), "."]
+def _across(found: Result) -> Inline:
+    if (example := found.counterexample) is not None:
+        return ["That fails across domains: ", in_brief(example), "."]
+    if found.verdict == "proved":
+        return f"The same is proved of tables from different domains{_on_z3(found)}."
+    return "Whether that holds of tables from different domains too is unknown."
 
 
 def _example(found: Instance) -> Inline:
-    place = table(tuple(found.assignment[v] for v in P), found.notation)
-    return [place, _with([(v, found.assignment[v]) for v in found.claim.parameters])]
+    place = Math(f"({','.join(str(found.value(x)) for x in coordinates(P))})")
+    setting = [Math(v, " = ", found.assignment[v]) for v in found.claim.parameters]
+    return [place, [", with ", listed(setting)] if setting else ""]
+
+
+def _inequality(result: Result) -> Math:
+    low, high = result.id.split(" <= ")
+    return Math(low, _AT_MOST, high)
+
+
+def _inequalities(comparison: Comparison) -> list[Block]:
+    if not (found := comparison.inequalities):
+        return []
+    where = f"on all {POINTS[comparison.over]} where both are defined, with one class or both"
+    folds = (Fold(_inequality(result), partial(evidence, result)) for result in found)
+    return [Paragraph(["It is proved that ", listed(map(_inequality, found)), f" {where}."]), *folds]
 
 
 def gap(comparison: Comparison, letter: Math, found: Gap) -> Inline:
@@ -85,20 +80,21 @@ def gap(comparison: Comparison, letter: Math, found: Gap) -> Inline:
 def _one_class(comparison: Comparison) -> Inline:
     """What the relation leaves out."""
     found, parts = comparison.one_class, list[Inline]()
-    if (same := found.identical) is not None:
+    if (same := found.get("identical")) is not None:
         if same.counterexample:
             parts.append(["they are not identical: ", in_brief(same.counterexample)])
         elif same.verdict == "unknown":
             parts.append("whether their values agree is unknown")
         elif not same.vacuous:
-            parts.append("their values agree wherever both are defined")
-    for letter, result in zip((F, G), found.covered, strict=True):
+            parts.append(f"their values agree wherever both are defined{_on_z3(same)}")
+    covered = found["g_defined_where_f_is"], found["f_defined_where_g_is"]
+    for letter, result in zip((F, G), covered, strict=True):
         if result.counterexample:
             parts.append(["only ", letter, " is defined at ", _example(result.counterexample)])
         elif result.verdict == "unknown":
             parts.append(["whether there is one where only ", letter, " is defined is unknown"])
-    if all(result.verdict == "proved" for result in found.covered):
-        parts.append("neither is defined without the other")
+    if all(result.verdict == "proved" for result in covered):
+        parts.append(f"neither is defined without the other{max(map(_on_z3, covered))}")
     return ["On one-class tables, ", separated(parts, "; "), "."]
 
 
@@ -127,12 +123,14 @@ def _verdict(comparison: Comparison) -> Inline:
             " on tables with both classes" if relation == "identical" else "",
             " where both are defined" * any(comparison.gaps),
             through,
+            _on_z3(comparison.relations[-1]),
             ".",
         ]
     if comparison.vacuous:
         return [
             lead,
             ": no domain with both classes has two points at which both are defined,",
+            " among those that count," * (comparison.condition is not TRUE),
             " so there is nothing to agree on.",
         ]
     if relation == "different":
@@ -146,8 +144,8 @@ def _section(result: Result, title: str) -> list[Block]:
 
 def proofs(comparison: Comparison) -> list[Block]:
     """The proof of the relation, after that of the map if there is one."""
-    by_map = _section(comparison.map.identity, "map") if comparison.map else []
-    return [*by_map, *_section(comparison.results[-1], comparison.relation)]
+    by_map = [] if comparison.map_identity is None else _section(comparison.map_identity, "map")
+    return [*by_map, *_section(comparison.relations[-1], comparison.relation)]
 
 
 def remarks(comparison: Comparison) -> list[Block]:
@@ -157,7 +155,7 @@ def remarks(comparison: Comparison) -> list[Block]:
         gap(comparison, letter, found) for letter, found in zip((F, G), comparison.gaps, strict=True) if found
     ]
     lines = [
-        *([_across(comparison, across)] if across else []),
+        *([] if across is None else [_across(across)]),
         *(gaps or ["With both classes, they are defined on the same tables."]),
     ]
     return list(map(Paragraph, lines))
@@ -165,19 +163,20 @@ def remarks(comparison: Comparison) -> list[Block]:
 
 def describe(comparison: Comparison) -> list[Block]:
     first, second = comparison.measures
-    results = comparison.results
+    results = comparison.relations
     rows: list[list[Inline]] = [[r.id, Styled(r.verdict, r.verdict), _reason(r)] for r in results]
-    has_pair = any(result.counterexample for result in results[1:])
-    key: Inline = [" After a pair of tables come the values of ", F, ", then of ", G, "."] if has_pair else ""
-    mapped = [Fold("The map", partial(evidence, comparison.map.identity))] if comparison.map else []
+    identity = comparison.map_identity
+    mapped = [] if identity is None else [Fold("The map", partial(evidence, identity))]
     return [
         Heading(f"{first.name or 'f'} against {second.name or 'g'}", 0),
         *reading(first),
         *reading(second, "g"),
+        *assuming(first, comparison.condition),
         Table([], rows, "llp", [partial(_section, r, r.id) for r in results]),
         Paragraph(_verdict(comparison)),
         *remarks(comparison),
         Paragraph(_one_class(comparison)),
-        Paragraph([f"Compared over {POINTS[comparison.over]} ", CELL_ORDER, " with both classes.", key]),
+        Paragraph([f"Compared over {POINTS[comparison.over]} ", CELL_ORDER, " with both classes."]),
+        *_inequalities(comparison),
         *mapped,
     ]

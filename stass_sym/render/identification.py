@@ -8,7 +8,7 @@ from math import floor
 
 from ..analysis.likeness.identification import Identification, Match, Neighbour
 from ..syntax.reading import parameter
-from .comparison import F, G, conversion, proofs, remarks
+from .comparison import F, G, assuming, conversion, proofs, remarks
 from .document import Block, Heading, Inline, Math, Paragraph, Styled, Table, listed, separated
 from .verdicts import POINTS, condition, reading
 
@@ -34,7 +34,7 @@ def _notes(match: Match) -> Inline:
     notes: list[Inline] = [conversion(comparison.map, first.notation)] if comparison.map else []
     for letter, gap in zip((F, G), comparison.gaps, strict=True):
         notes += [["only ", letter, " is defined where ", condition(first, gap.where)]] if gap else []
-    notes += ["rests on z3"] if comparison.results[-1].checked_by == "z3" else []
+    notes += ["rests on z3"] if comparison.relations[-1].checked_by == "z3" else []
     return [piece for note in notes for piece in (note, "; ")][:-1]
 
 
@@ -43,7 +43,7 @@ def _row(match: Match, name: Inline) -> list[Inline]:
     return [
         name,
         Styled("proved", match.relation),
-        _ACROSS[across.verdict] if across else "",
+        "" if across is None else _ACROSS[across.verdict],
         _notes(match),
     ]
 
@@ -94,6 +94,7 @@ def describe(found: Identification) -> list[Block]:
     blocks: list[Block] = [
         Heading(f"Is {found.measure.name or 'the measure'} new?", 0),
         *reading(found.measure),
+        *assuming(found.measure, found.condition),
     ]
     blocks += [_table(found.matches, _name)] if found.matches else []
     if found.members:

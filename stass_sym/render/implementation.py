@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..analysis.likeness.implementation import Audit, Sighting
 from ..theory.points import CELLS
+from .comparison import assuming
 from .document import Block, Heading, Inline, Paragraph, Styled
 from .verdicts import reading
 
@@ -38,4 +39,9 @@ def describe(audit: Audit) -> list[Block]:
         lines.append(["It overflows on counts as NumPy holds them: ", _at(audit, seen)])
     for who, gap in (("formula", audit.only_formula), ("code", audit.only_code)):
         lines += [[f"On some tables only the {who} has a value: ", _at(audit, gap)]] if gap else []
-    return [Heading("Code against formula", 0), *reading(audit.measure), *map(Paragraph, lines)]
+    return [
+        Heading("Code against formula", 0),
+        *reading(audit.measure),
+        *assuming(audit.measure, audit.condition),
+        *map(Paragraph, lines),
+    ]

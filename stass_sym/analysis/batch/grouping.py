@@ -8,9 +8,9 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 
+from ...prover import fingerprint
 from ...theory.floats import Array
 from ...theory.measure import Measure
-from ..likeness import fingerprint
 from ..likeness.comparison import DIRECTIONS, Comparison
 
 

@@ -15,16 +15,16 @@ import numpy as np
 from ...kernel.exact import Evaluation
 from ...kernel.rules import Sequent
 from ...kernel.terms import TRUE, Term, all_of, any_of, apply, conjuncts, defined, negation, num
+from ...prover import fingerprint
 from ...prover.budget import Clock, OutOfTime
+from ...prover.fingerprint import Order, Setting
 from ...prover.gaps import is_proved
 from ...prover.instances import exact, parameter_values
+from ...prover.local import TOO_HARD
 from ...theory.floats import Array
 from ...theory.measure import Measure
 from ...theory.tables import P, Table
-from ..local import TOO_HARD
 from ..parameters.intervals import Interval, solve
-from . import fingerprint
-from .fingerprint import Order, Setting
 from .samples import Sample
 
 Pattern = tuple[tuple[int, int], ...]  # pairs of the sample, each with a sign

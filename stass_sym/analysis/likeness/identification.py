@@ -14,9 +14,14 @@ import numpy as np
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel.terms import TRUE, Term, num, substitute
+from ...prover import fingerprint
 from ...prover.budget import Clock, collector_at_rest
-from ...prover.gaps import is_proved
+from ...prover.decide import BRIEF, decide
+from ...prover.fingerprint import Order
+from ...prover.local import TOO_HARD
 from ...prover.report import valid_timeout
+from ...prover.results import Result
+from ...prover.verdict import Verdict
 from ...syntax.printing import to_text
 from ...syntax.reading import read
 from ...theory import catalogue
@@ -24,14 +29,10 @@ from ...theory.claims import Claim
 from ...theory.measure import Measure
 from ...theory.spaces import valid_over
 from ...theory.statements import Statement
-from ..local import TOO_HARD
-from . import fingerprint
-from .comparison import BOTH_CLASSES, DIRECTIONS, Comparison, summary
+from .comparison import DIRECTIONS, Comparison, assumption, summary, tables_dict
 from .exclusion import Family
-from .fingerprint import Order
 from .members import Solution, members
 from .samples import FIXED, Sample, sample_for
-from .transfer import STEPS
 
 NEAREST = 3
 MIN_PAIRS = 20  # of sampled tables, on which both must be defined to count as a match
@@ -52,8 +53,8 @@ class Match(NamedTuple):
         return self.comparison.relation
 
     def to_dict(self) -> dict[str, Any]:
-        found = self.comparison.to_dict(one_class=False)
-        own: dict[str, Any] = {"name": self.name, "relation": self.relation, "formula": found["g"]["formula"]}
+        formula = summary(self.comparison.measures[1])["formula"]
+        own: dict[str, Any] = {"name": self.name, "relation": self.relation, "formula": formula}
         own |= (
             {
                 "parameters": {
@@ -63,9 +64,7 @@ class Match(NamedTuple):
             if self.parameters
             else {}
         )
-        return own | {
-            key: x for key, x in found.items() if key not in ("f", "g", "over", "tables", "results")
-        }
+        return own | self.comparison.remarks_dict()
 
 
 class Neighbour(NamedTuple):
@@ -76,6 +75,8 @@ class Neighbour(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Identification(Displayed):
+    """It is true if some entry of the catalogue is proved to match."""
+
     topic = "identification"
     measure: Measure
     over: str
@@ -84,11 +85,21 @@ class Identification(Displayed):
     undecided: tuple[str, ...]  # neither matched nor ruled out
     nearest: tuple[Neighbour, ...]  # of the others
     searched: int  # catalogue entries
+    condition: Term = TRUE  # on every table
 
+    def __bool__(self) -> bool:
+        return bool(self.matches)
+
+    @property
+    def results(self) -> list[Result]:
+        """What a certificate holds: the claims behind each match and member."""
+        compared = (match.comparison for match in self.matches + self.members)
+        return [result for c in compared for result in (c.relations[-1], *c.remarks)]
+
+    @collector_at_rest()
     def to_dict(self) -> dict[str, Any]:
         return summary(self.measure) | {
-            "over": self.over,
-            "tables": BOTH_CLASSES,
+            **tables_dict(self.measure, self.over, self.condition),
             "matches": [match.to_dict() for match in self.matches],
             "members": [match.to_dict() for match in self.members],
             "undecided": list(self.undecided),
@@ -130,36 +141,39 @@ def _is_in_range(measure: Measure, family: Measure, values: Solution) -> bool:
     """Whether values that are written in the measure's parameters stay in the family's ranges."""
     wanted = substitute(family.ranges, values)
     claim = Claim(Statement(wanted), (measure.term,), TRUE, measure.ranges)
-    return not wanted.free or is_proved(claim.sequent("real"), Clock(1), STEPS)
+    return not wanted.free or decide(claim, "real", Clock(1), BRIEF, least=False).status == "proved"
 
 
 class _Search:
     """Each entry of the catalogue ends as a match, as a member, ruled out, or in `undecided`."""
 
-    def __init__(self, measure: Measure, over: str, timeout: float) -> None:
-        self.measure, self.over, self.timeout = measure, over, timeout
+    def __init__(self, measure: Measure, over: str, timeout: float, condition: Term) -> None:
+        self.measure, self.over, self.timeout, self.condition = measure, over, timeout, condition
+        self.term = fingerprint.restricted(measure.term, condition)  # no other table may rule an entry out
         self.setting = fingerprint.typical(measure.parameters, measure.ranges)
-        self.sample = sample_for(measure.term, self.setting, timeout)
-        self.order = self.sample.order(measure.term, self.setting)
+        self.sample = sample_for(self.term, self.setting, timeout)
+        self.order = self.sample.order(self.term, self.setting)
         self.undecided: set[str] = set()
 
     def fixed_matches(self) -> Iterator[Match]:
         names, orders = _catalogue()
         alike, rare = list[Measure](), list[Measure]()
-        for i in np.flatnonzero(~_differs(FIXED.order(self.measure.term, self.setting), orders)):
+        for i in np.flatnonzero(~_differs(FIXED.order(self.term, self.setting), orders)):
             order = self.sample.order(_measure(names[i]).term)
             if not _differs(self.order, order) and not self.breaks_a_tie(_measure(names[i]).term, order):
                 (alike if _overlaps(self.order, order, self.sample) else rare).append(_measure(names[i]))
         compared: dict[str, Comparison] = {}
         for other in sorted(alike, key=lambda other: other.term.order):  # the simplest may lead to the rest
-            known = [c for c in compared.values() if c.relation in DIRECTIONS and c.relation != "identical"]
+            known = [
+                c.relations[-1].verdicts[0] for c in compared.values() if c and c.relation != "identical"
+            ]
             compared[str(other.name)] = self.compared(self.measure, other, known)
         self.undecided |= {name for name, c in compared.items() if c.relation == "unknown"}
         for other in rare:
             if len(rare) > MAX_RARE or self.compared(self.measure, other).relation != "different":
                 self.undecided.add(str(other.name))
         for name in filter(compared.__contains__, names):
-            yield from [Match(name, compared[name], {})] if compared[name].relation in DIRECTIONS else ()
+            yield from [Match(name, compared[name], {})] if compared[name] else ()
 
     def breaks_a_tie(self, term: Term, order: Order) -> bool:
         """Whether just one of the two ties some pair. The prover is slow to find one among large tables."""
@@ -170,8 +184,8 @@ class _Search:
             for i in np.flatnonzero(own.defined & (own.sign == 0) & (other.sign != 0))[:MAX_TIES]
         )
 
-    def compared(self, first: Measure, second: Measure, known: Sequence[Comparison] = ()) -> Comparison:
-        return Comparison(first, second, self.over, self.timeout, known, brief=True)
+    def compared(self, first: Measure, second: Measure, lemmas: Sequence[Verdict] = ()) -> Comparison:
+        return Comparison(first, second, self.over, self.timeout, self.condition, lemmas, brief=True)
 
     def guesses(self, family: Family, target: Measure, order: Order) -> Iterator[tuple[Solution, Measure]]:
         """Members that the sample does not tell from the target: those solved for, then those of the grid."""
@@ -212,7 +226,7 @@ class _Search:
 
     def member(self, name: str, family: Family) -> Match | None:
         for values, member in islice(self.guesses(family, self.measure, self.order), MAX_GUESSES):
-            if (comparison := self.compared(self.measure, member)).relation in DIRECTIONS:
+            if comparison := self.compared(self.measure, member):
                 return _match(name, comparison, values)
         return None
 
@@ -222,7 +236,8 @@ class _Search:
         matched = {match.name: match.relation for match in matches}
         for entry in (e for e in catalogue.entries() if matched.get(e.id) != "identical"):
             target = _measure(entry.id)
-            order = self.sample.order(target.term, fingerprint.typical(target.parameters, target.ranges))
+            term = fingerprint.restricted(target.term, self.condition)
+            order = self.sample.order(term, fingerprint.typical(target.parameters, target.ranges))
             # Two families may share some members even though neither holds the other.
             if (
                 entry.id not in matched
@@ -236,7 +251,7 @@ class _Search:
             for values, member in islice(guesses, 1 if entry.id in matched else MAX_GUESSES):
                 comparison = self.compared(member, target)
                 is_news = entry.id not in matched or comparison.identical.verdict == "proved"
-                if is_news and comparison.relation in DIRECTIONS:
+                if is_news and comparison:
                     self.undecided.discard(entry.id)
                     yield _match(entry.id, comparison, values)
                     break
@@ -265,22 +280,34 @@ def _nearest(own: Order, left_out: set[str]) -> tuple[Neighbour, ...]:
 
 
 @collector_at_rest()
-def identify(measure: Any, over: str = "whole", timeout: float | None = 10, **options: Any) -> Identification:
+def identify(
+    measure: Any,
+    over: str = "whole",
+    timeout: float | None = 10,
+    *,
+    assume: str | Term | None = None,
+    **options: Any,
+) -> Identification:
     """Find each catalogue measure that is this one, or ranks the same or in reverse on every domain.
 
     For a family, also find the catalogue measures that its members match.
     `measure` and `options` (notation, params, undefined, name) are as for `Measure`. `timeout` is in seconds,
-    for each claim about a candidate.
+    for each claim about a candidate. `assume` restricts every table.
     """
     measure, over, seconds = Measure(measure, **options), valid_over(over), valid_timeout(timeout)
-    search = _Search(measure, over, seconds)
+    condition = assumption(assume, over, measure)
+    if not condition.free.isdisjoint(measure.parameters):
+        raise InputError('here an assumption is about the table alone: give a range as in --param "a>0"')
+    search = _Search(measure, over, seconds, condition)
     matches = _by_relation((*search.fixed_matches(), *search.family_matches()))
     known = _by_relation(search.known_members(matches)) if measure.parameters else ()
     undecided = tuple(entry.id for entry in catalogue.entries() if entry.id in search.undecided)
-    own = FIXED.order(measure.term, search.setting)
+    own = FIXED.order(search.term, search.setting)
     listed = {match.name for match in matches + known}.union(undecided)
     nearest = _nearest(own, listed) if _overlaps(own, own, FIXED) else ()
-    return Identification(measure, over, matches, known, undecided, nearest, len(catalogue.entries()))
+    return Identification(
+        measure, over, matches, known, undecided, nearest, len(catalogue.entries()), condition
+    )
 
 
 class RankClass(NamedTuple):

@@ -16,14 +16,16 @@ import numpy as np
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel.exact import Evaluation, Undecided, approximate
-from ...kernel.terms import constant, subterms
+from ...kernel.terms import TRUE, Term, constant, subterms
 from ...prover.budget import Clock
+from ...prover.fingerprint import estimate
+from ...prover.report import assumed
+from ...syntax.printing import to_text
 from ...theory.measure import Measure, fixed
 from ...theory.points import CELLS
 from ...theory.tables import P
 from .arguments import Argument, Cells, arguments_of, call
 from .comparison import summary
-from .fingerprint import estimate
 
 EVERY_TOTAL, MAX_DIGITS, DRAWS = 12, 10, 300
 SLOW = 0.02  # seconds: if a table's size adds this much to a call, larger tables might never return
@@ -62,6 +64,7 @@ class Audit(Displayed):
     name: str
     arguments: list[Argument]
     tolerance: float
+    condition: Term = TRUE  # on the tables that are tried
     counterexample: Sighting | None = None
     overflow: Sighting | None = None  # a departure that only 64-bit counts bring out
     only_formula: Sighting | None = None  # the smallest table found on which only the formula has a value
@@ -69,6 +72,10 @@ class Audit(Displayed):
     tables: int = 0  # on which both have a value
     every_total: int = 0  # every table with up to so many cases was tried
     largest_total: int = 0
+
+    def __bool__(self) -> bool:
+        """A test never proves that the code is right."""
+        return False
 
     @property
     def relation(self) -> str:
@@ -81,6 +88,7 @@ class Audit(Displayed):
             "g": {"function": self.name},
         }
         found |= {"counterexample": self.counterexample.to_dict()} if self.counterexample else {}
+        found |= {} if self.condition is TRUE else {"assume": to_text(self.condition)}
         found["overflow"] = self.overflow and self.overflow.to_dict()
         gaps = {"only_f_defined": self.only_formula, "only_g_defined": self.only_code}
         checked = {"tables": self.tables, "max_total": self.every_total, "largest_total": self.largest_total}
@@ -176,6 +184,8 @@ class _Auditor:
 
     def visit(self, cells: Cells, near: float, error: float) -> None:
         audit = self.audit
+        if audit.condition is not TRUE and not Evaluation(_table(*cells)).truth(audit.condition):
+            return
         self.look(cells, "int", near, error)
         is_new = _is_smaller(cells, audit.overflow) and _is_smaller(cells, audit.counterexample)
         if is_new and sum(cells) > EVERY_TOTAL:
@@ -208,14 +218,25 @@ class _Auditor:
                 return
 
 
-def audit(formula: Any, function: Callable, timeout: float, tolerance: float = 1e-6, **options: Any) -> Audit:
+def audit(
+    formula: Any,
+    function: Callable,
+    timeout: float,
+    assume: str | Term | None,
+    tolerance: float = 1e-6,
+    **options: Any,
+) -> Audit:
     """Look for a table on which the function departs from the formula by more than rounding."""
     if not (isinstance(tolerance, int | float) and 0 < tolerance < 1):
         raise InputError(f"tolerance is a relative error between 0 and 1, such as 1e-6, not {tolerance!r}")
     measure, name = fixed(Measure(formula, **options)), getattr(function, "__name__", "function")
-    found = Audit(measure, name, arguments_of(function, options.get("notation")), tolerance)
+    found = Audit(
+        measure, name, arguments_of(function, options.get("notation")), tolerance, assumed(assume, measure)
+    )
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         _Auditor(found, function).run(Clock(timeout))
+    if found.condition is not TRUE and not found.largest_total:
+        raise InputError(f"none of the tables tried meets the assumption {to_text(found.condition)[:200]}")
     if not found.tables and not found.counterexample and (failed := found.only_formula):
         raise InputError(
             f"the function gave a number on no table where the formula has one. At tp, fp, fn, tn ="

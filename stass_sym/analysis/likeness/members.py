@@ -12,13 +12,13 @@ from ...kernel.calculus import derivative
 from ...kernel.exact import Evaluation
 from ...kernel.normal import generators
 from ...kernel.terms import HALF, ONE, ZERO, Operand, Term, constant, m, n, num, substitute
+from ...prover import fingerprint, maps
 from ...prover.instances import parameter_values
+from ...prover.local import TOO_HARD, Local
 from ...prover.polynomials import polynomial
 from ...theory.measure import Measure
 from ...theory.simplify import simplified
 from ...theory.tables import Table
-from ..local import TOO_HARD, Local
-from . import fingerprint, maps
 
 Solution = dict[Term, Term]
 # Two tables with positive correlation and one with negative, none of them special in any other way.

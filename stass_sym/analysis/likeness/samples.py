@@ -9,15 +9,14 @@ import numpy as np
 
 from ...kernel.exact import Evaluation, Undecided, compare
 from ...kernel.terms import FALSE, TRUE, Term, all_of, num, substitute
-from ...prover import hunt, scatter
+from ...prover import fingerprint, hunt, scatter
 from ...prover.budget import Clock
 from ...prover.decide import BISECTION, RANDOM, decide
+from ...prover.fingerprint import Order, Setting
 from ...theory.claims import Claim
 from ...theory.floats import Array, Estimate
 from ...theory.statements import Statement, f, same_sign
 from ...theory.tables import P
-from . import fingerprint
-from .fingerprint import Order, Setting
 
 Counts = tuple[int, ...]  # M, N, m, n
 PLENTY = 400  # pairs with no empty cell

@@ -1,10 +1,11 @@
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from ..checking import show
+from ..checking import assume_option, save, save_option, show
 from ..options import (
     build_measure,
     emit,
@@ -18,12 +19,23 @@ from ..options import (
 
 @click.command()
 @click.argument("measure")
+@assume_option
 @over_option
 @timeout_option
 @measure_options
+@save_option
 @full_option
 @json_option
-def command(measure: str, over: str, timeout: float, full: bool, as_json: bool, **reading: Any) -> None:
+def command(
+    measure: str,
+    assume: str | None,
+    over: str,
+    timeout: float,
+    certificates: Path | None,
+    full: bool,
+    as_json: bool,
+    **reading: Any,
+) -> None:
     """Say whether a measure is new.
 
     Finds each published measure that is identical to it, ranks the same or ranks in reverse, and the nearest
@@ -31,6 +43,6 @@ def command(measure: str, over: str, timeout: float, full: bool, as_json: bool, 
     """
     from ...analysis.likeness.identification import identify
 
-    emit(
-        identify(build_measure(measure, **reading), over, timeout), as_json, lambda result: show(result, full)
-    )
+    found = identify(build_measure(measure, **reading), over, timeout, assume=assume)
+    emit(found, as_json, lambda result: show(result, full))
+    save(found, certificates)

@@ -5,16 +5,17 @@ The proof bounds f, shows g = φ(f), and then forgets what f is: φ is monotone 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import starmap
+from typing import NamedTuple
 
-from ...kernel import rules
-from ...kernel.normal import is_rational
-from ...kernel.rules import Rejected, Sequent, Step
-from ...kernel.terms import (
+from ..kernel import rules
+from ..kernel.normal import is_rational
+from ..kernel.rules import Rejected, Sequent, Step
+from ..kernel.terms import (
     ONE,
     SIGNS,
     M,
@@ -26,15 +27,14 @@ from ...kernel.terms import (
     constant,
     defined,
     equal,
-    substitute,
     subterms,
     var,
 )
-from ...prover.budget import Clock, OutOfTime
-from ...prover.samples import samples
-from ...prover.search import Search, Tactic, Untrue
-from ..local import TOO_HARD
+from ..theory.tables import P, Table
+from .budget import Clock
 from .maps import X, of, root_depth
+from .samples import samples
+from .search import Search
 
 _LOW, _HIGH = var("y"), var("z")
 Link = tuple[Sequent, Step]  # a claim and its proof
@@ -43,12 +43,30 @@ _TRIGONOMETRIC = ("sin", "cos", "tan", "asin", "acos", "atan")
 _EDGES = {X: X, 1 + X: X - 1, 1 - X: 1 - X}  # a distance from a usual bound, and X in terms of it
 
 
-def checked(plan: Callable[[Search, Sequent], Step | None], claim: Sequent, clock: Clock) -> Step | None:
-    """The proof that a plan finds, if the kernel accepts it."""
-    with suppress(*TOO_HARD, Rejected, Untrue, OutOfTime), clock.running():
-        proof = plan(Search(clock, STEPS), claim)
-        return proof if proof and not rules.check(claim, proof) else None
-    return None
+class Pair(NamedTuple):
+    """The two tables that are ranked. `given` holds of each, and is written in M, N, m, n."""
+
+    first: Table
+    second: Table
+    given: tuple[Term, ...]
+
+    def at(self, term: Term) -> tuple[Term, Term]:
+        return self.first.put_in(term), self.second.put_in(term)
+
+    @property
+    def moving(self) -> list[int]:
+        """The coordinates in which the two may differ."""
+        return [i for i in range(4) if self.first[i] is not self.second[i]]
+
+    def lemma(self, fact: Term) -> Step:
+        """Prove a fact of any table that meets what is given, and use it at both."""
+        variables, *places = (tuple(table[i] for i in self.moving) for table in (P, self.first, self.second))
+        return Step("lemma", (variables, self.given, fact, *places))
+
+    @property
+    def fixed(self) -> tuple[Term, ...]:
+        """What is given of the things that the two share."""
+        return tuple(h for h in self.given if h.free.isdisjoint(P[i] for i in self.moving))
 
 
 def _has_cases(term: Term) -> bool:
@@ -88,20 +106,11 @@ def _critical(phi: Term) -> Iterator[tuple[Term, tuple[str, ...]]]:
             yield from ((side, (">=",)) for side in (1 - part.args[0], 1 + part.args[0]))
 
 
-def _at_both(
-    search: Search, claim: Sequent, second: Mapping[Term, Term], fact: Term, proof: Tactic, then: Tactic
-) -> Step | None:
-    """Prove a fact of the first table, from what is assumed of both, and use it at both."""
-    here, there = tuple(second), tuple(second.values())
-    given = [h for h in claim.hypotheses if h.free.isdisjoint(there)]
-    shared = tuple(h for h in given if substitute(h, second) in claim.hypotheses)
-    return search.take(claim, Step("lemma", (here, shared, fact, here, there)), proof, then)
-
-
 @dataclass(frozen=True)
 class _Argument:
     clock: Clock
-    second: Mapping[Term, Term]  # the first table's variables, and the second's
+    pair: Pair
+    proved: dict[Sequent, Step]
     f: Term
     g: Term
     phi: Term
@@ -113,7 +122,7 @@ class _Argument:
     @property
     def search(self) -> Search:
         """Each part of the argument has steps of its own, so that one that fails does not starve the rest."""
-        return Search(self.clock, self.steps)
+        return Search(self.clock, self.steps, self.proved)
 
     @property
     def is_literal(self) -> bool:
@@ -130,11 +139,10 @@ class _Argument:
             reached.append(left)
             return replace(self, bounds=(*self.bounds, bound)).bounded(left, parts[1:])
 
-        seen = samples(claim).signs(of(part, self.f))
+        seen = samples(claim).signs(of(part, self.pair.first.put_in(self.f)))
         for bound in (apply(r, part, 0) for r in relations if seen and seen.issubset(SIGNS[r])):
-            proof = _at_both(
-                self.search, claim, self.second, of(bound, self.f), partial(self.bound, bound), go_on
-            )
+            step = self.pair.lemma(of(bound, self.f))
+            proof = self.search.take(claim, step, partial(self.bound, bound), go_on)
             if reached:
                 return proof
         return self.bounded(claim, parts[1:])
@@ -146,20 +154,18 @@ class _Argument:
             link, proof = self.shown
             while proof.rule == "each":  # φ(f) is shown to be defined, and last to be g
                 link, proof = rules.premises(link, "each", ())[-1], proof.proofs[-1]
-            here, there = tuple(self.second), tuple(self.second.values())
-            step = Step("lemma", (here, link.hypotheses, fact, here, there))
+            step = self.pair._replace(given=link.hypotheses).lemma(fact)
             with suppress(Rejected):
                 rules.check(rules.premises(claim, step.rule, step.terms)[0], proof)
                 return search.take(claim, step, lambda _: proof, self.held)
-        return _at_both(
-            search, claim, self.second, fact, partial(identity, (self.f, self.g), search), self.held
-        )
+        prove = partial(identity, (self.f, self.g), search)
+        return search.take(claim, self.pair.lemma(fact), prove, self.held)
 
     def bound(self, bound: Term, claim: Sequent) -> Step | None:
         """From the bounds before it, or else from the formula."""
         if (edge := self.edge) is not None and not claim.entails(claim.goal):
             *within, fact = (of(c, of(_EDGES[edge], _LOW)) for c in (*self.bounds, bound))
-            step = Step("lemma", ((_LOW,), (*self.fixed(claim), *within), fact, (of(edge, self.f),)))
+            step = Step("lemma", ((_LOW,), (*self.pair.fixed, *within), fact, (of(edge, self.f),)))
             if proof := self.search.take(claim, step, self.search.prove, self.search.evident):
                 return proof
         search, square = self.search, 1 - self.f * self.f
@@ -177,19 +183,17 @@ class _Argument:
                 return proof
         return self.search.prove(claim)
 
-    def fixed(self, claim: Sequent) -> tuple[Term, ...]:
-        return tuple(h for h in claim.hypotheses if h.free.isdisjoint((*self.second, *self.second.values())))
-
     @property
     def edge(self) -> Term | None:
         return next((e for e in _EDGES if (e >= 0) in self.bounds or (e > 0) in self.bounds), None)
 
     @property
     def ends(self) -> tuple[Term, Term]:
-        return apply("hold", self.f), apply("hold", substitute(self.f, self.second))
+        a, b = self.pair.at(self.f)
+        return apply("hold", a), apply("hold", b)
 
     def held(self, claim: Sequent) -> Step | None:
-        images = () if self.is_literal else (self.g, substitute(self.g, self.second))
+        images = () if self.is_literal else self.pair.at(self.g)
         steps = [Step("hold", (tuple(dict.fromkeys((*(end.args[0] for end in self.ends), *images))),))]
         steps += [
             Step("put", (apply("hold", y), of(self.phi, x))) for x, y in zip(self.ends, images, strict=False)
@@ -214,7 +218,7 @@ class _Argument:
         search, (a, b) = self.search, (of(edge, end) for end in self.ends)
         h = of(self.phi, _EDGES[edge])
         within = [of(bound, _EDGES[edge]) for bound in self.bounds]
-        fixed = self.fixed(claim)
+        fixed = self.pair.fixed
         rises = (self.direction > 0) == (edge is not 1 - X)
         fact = apply(">" if rises else "<", of(h, _HIGH), of(h, _LOW))
         # The ends may be stationary, so the slope is wanted only strictly inside the bounds.
@@ -235,36 +239,39 @@ class _Argument:
         return search.take(claim, step, lemma, self.by_cases)
 
 
+def from_rankings(
+    links: Sequence[Link], terms: tuple[Term, ...], pair: Pair, search: Search, claim: Sequent
+) -> Step | None:
+    """Prove a claim that follows from how some terms order the two tables, whatever their values are."""
+    if links:
+        (link, proof), rest = links[0], partial(from_rankings, links[1:], terms, pair, search)
+        return search.take(claim, Step("lemma", ((), link.hypotheses, link.goal, ())), lambda _: proof, rest)
+    a, b = pair.at(terms[0])
+    both = tuple(dict.fromkeys(x for term in terms for x in pair.at(term)))
+    # Cases come first, as holding one term inside another would hide that the outer one is defined.
+    steps = [Step("cases", ((a > b, equal(a, b), a < b),)), Step("hold", (both,))]
+    return (
+        search.evident(claim) if claim.goal in claim.hypotheses else search.chain(claim, steps, search.clear)
+    )
+
+
 def chained(
-    links: Sequence[Link],
-    terms: tuple[Term, ...],
-    second: Mapping[Term, Term],
-    search: Search,
-    claim: Sequent,
+    links: Sequence[Link], terms: tuple[Term, ...], pair: Pair, search: Search, claim: Sequent
 ) -> Step | None:
     """Join proofs that f and h rank alike and that h and g do, if h is defined wherever f and g are.
 
     `terms` are f, h and g.
     """
-    f, h, _ = terms
-    both = tuple(dict.fromkeys(x for term in terms for x in (term, substitute(term, second))))
-    variables = (*second, *second.values())
 
-    def use(claim: Sequent, left: Sequence[Link]) -> Step | None:
-        if not left:  # cases come first, as holding an h inside f would hide that f is defined
-            there = substitute(f, second)
-            steps = [Step("cases", ((f > there, equal(f, there), f < there),)), Step("hold", (both,))]
-            return search.chain(claim, steps, search.evident)
-        link, proof = left[0]
-        step = Step("lemma", (variables, link.hypotheses, link.goal, variables))
-        return search.take(claim, step, lambda _: proof, partial(use, left=left[1:]))
-
-    def exists(claim: Sequent, needs: tuple[Term, ...]) -> Step | None:
+    def exists(claim: Sequent, pair: Pair, needs: tuple[Term, ...]) -> Step | None:
         if not needs:
-            return use(claim, links)
-        return _at_both(search, claim, second, needs[0], search.prove, partial(exists, needs=needs[1:]))
+            return from_rankings(links, terms, pair, search, claim)
+        more = pair._replace(given=tuple(dict.fromkeys((*pair.given, needs[0]))))
+        return search.take(
+            claim, pair.lemma(needs[0]), search.prove, partial(exists, pair=more, needs=needs[1:])
+        )
 
-    return exists(claim, conjuncts(defined(h)))
+    return exists(claim, pair, tuple(c for c in conjuncts(defined(terms[1])) if c not in pair.given))
 
 
 def _is_plain(term: Term) -> bool:
@@ -280,19 +287,16 @@ def through(
     phi: Term,
     direction: int,
     shown: Link | None,
-    second: Mapping[Term, Term],
+    pair: Pair,
     search: Search,
     claim: Sequent,
 ) -> Step | None:
-    """Prove that f and g = φ(f) order two tables alike, or in reverse if `direction` is -1.
-
-    `second` renames the variables of the first table to those of the second.
-    """
+    """Prove that f and g = φ(f) order two tables alike, or in reverse if `direction` is -1."""
     parts = [entry for entry in _critical(phi) if X in entry[0].free]
     sizes = [Step("whole", (size,)) for size in (M, N) if size in claim.whole and size in phi.free]
 
     def attempt(parts: list[tuple[Term, tuple[str, ...]]], steps: int) -> Step | None:
-        argument = _Argument(search.clock, second, f, g, phi, direction, shown, steps)
+        argument = _Argument(search.clock, pair, search.proved, f, g, phi, direction, shown, steps)
         return search.chain(claim, sizes, lambda left: argument.bounded(left, list(dict.fromkeys(parts))))
 
     if all(_is_plain(part) for part in subterms(phi) if X in part.free):

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import InputError
-from ...kernel.exact import Evaluation, Undecided, approximate
-from ...kernel.terms import Rational, Term, subterms
-from ...prover.instances import parameter_values
-from ...theory.floats import EPSILON, Array, Estimate, Floats, estimate_of
-from ...theory.tables import P
+from ..errors import InputError
+from ..kernel.exact import Evaluation, Undecided, approximate
+from ..kernel.terms import TRUE, UNDEFINED, Rational, Term, apply, subterms
+from ..theory.floats import EPSILON, Array, Estimate, Floats, estimate_of
+from ..theory.tables import P
+from .instances import parameter_values
 
 Setting = tuple[tuple[Term, Rational], ...]  # a value for each parameter
 DOMAINS = ((1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (4, 3), (5, 9), (13, 7), (23, 31), (40003, 90001))
@@ -58,6 +58,11 @@ def typical(parameters: tuple[Term, ...], ranges: Term) -> Setting:
         if Evaluation(nudged).truth(ranges):
             return tuple(nudged.items())
     return rows[0]
+
+
+def restricted(term: Term, condition: Term) -> Term:
+    """The term, with no value where the condition fails."""
+    return term if condition is TRUE else apply("if", condition, term, UNDEFINED)
 
 
 def _by_exact_values(term: Term, setting: Setting) -> Estimate:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernel.terms import (
+from ..kernel.terms import (
     CONDITIONS,
     HALF,
     ONE,
@@ -31,13 +31,13 @@ from ...kernel.terms import (
     subterms,
     var,
 )
-from ...syntax.printing import to_text
-from ...theory.floats import Array, Floats, estimate_of
-from ...theory.simplify import simplified
-from ...theory.tables import P
-from ..local import TOO_HARD, Local
+from ..syntax.printing import to_text
+from ..theory.floats import Array, Floats, estimate_of
+from ..theory.simplify import simplified
+from ..theory.tables import P
 from . import fingerprint
 from .fingerprint import Setting
+from .local import TOO_HARD, Local
 
 X = var("x")
 _DOMAIN = fingerprint.on_domain(fingerprint.DOMAINS[-2]) & fingerprint.INTERIOR
