@@ -58,7 +58,7 @@ def least_disagreement(texts, direction, largest=6):
 def test_the_published_classes(names):
     for pair in combinations(names.split(), 2):
         found = compare(*pair)
-        assert (found.relation, found.results[-1].checked_by) == ("same-ranking", "kernel"), pair
+        assert (found.relation, found.relations[-1].checked_by) == ("same-ranking", "kernel"), pair
         assert found.map is not None, pair
 
 
@@ -90,7 +90,7 @@ def test_the_map_and_other_domains(first, second, relation, phi, across):
     assert (
         data["map"][0] == "g" and abs(float(claimed.at(at(3, 4, 1, 1)) - expected.at(at(3, 4, 1, 1)))) < 1e-12
     )
-    for outcome in (*found.results[-1].verdicts, *found.map.identity.verdicts):
+    for outcome in (*found.relations[-1].verdicts, found.map.identity):
         assert rules.check(outcome.claim.sequent(outcome.scope), outcome.proof) == []
     if across == "refuted":
         texts = [data[key]["formula"] for key in "fg"]
@@ -142,7 +142,7 @@ def test_random_pairs_against_brute_force(first, other, wrap):
 
 def test_a_proof_may_go_through_what_a_formula_wraps():
     found = compare("pearson-heron-2", "log-odds-ratio")
-    assert (found.relation, found.results[-1].checked_by) == ("same-ranking", "kernel")
+    assert (found.relation, found.relations[-1].checked_by) == ("same-ranking", "kernel")
 
 
 def test_a_difference_that_only_huge_tables_show():

@@ -44,7 +44,7 @@ def test_a_proof_may_go_through_a_third_measure():
 def test_nested_roots_are_matched_through_a_simpler_measure():
     found = identify("pearson-3")
     assert not found.undecided and relations(found)["correlation-distance"] == "reversed-ranking"
-    assert {match.comparison.results[-1].checked_by for match in found.matches} == {"kernel"}
+    assert {match.comparison.relations[-1].checked_by for match in found.matches} == {"kernel"}
 
 
 def test_a_new_measure_has_neighbours_only():

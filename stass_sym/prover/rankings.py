@@ -21,7 +21,7 @@ from ..syntax.printing import to_text
 from ..theory.claims import Claim
 from ..theory.spaces import DOMAIN, ONE_TABLE, Space, cells_of
 from ..theory.statements import Statement, f, g, has_value, same_sign
-from ..theory.tables import TO_SECOND, P
+from ..theory.tables import TO_SECOND, P, Table
 from . import fingerprint, maps, transfer
 from .budget import Clock
 from .fingerprint import Setting
@@ -152,7 +152,7 @@ def _formulas(claim: Claim) -> tuple[Term, ...]:
     calls = [call for call in statement.calls if not own.isdisjoint(call.free)]
     calls.sort(key=lambda call: (call.args != first, statement.names.index(call.op[1:])))
     found = tuple(substitute(Term("list", call.args), back) for call in calls)
-    found = tuple(P._make(at.args).put_in(claim.formula(call)) for at, call in zip(found, calls, strict=True))
+    found = tuple(Table(*at.args).put_in(claim.formula(call)) for at, call in zip(found, calls, strict=True))
     return found if {at.put_in(x) for x in found for at in (first, second)} == set(values.values()) else ()
 
 
@@ -184,15 +184,15 @@ class _Prover:
         for phi, source, identity in conversions():
             if self.space is not DOMAIN and not phi.free.isdisjoint(P):
                 return  # the two tables do not share M and N
-            terms = both.one.formulas[:: -1 if source else 1]
-            yield partial(transfer.through, *terms, phi, way, _link(identity), self.pair(both))
+            a, b = both.one.formulas[:: -1 if source else 1]
+            yield partial(transfer.through, a, b, phi, way, _link(identity), self.pair(both))
 
     def link(self, both: Functions, way: int) -> Link | None:
         claim = both.about(ranking(self.space, way))
         if claim not in self.known and claim not in both.rankings:
             both.rankings[claim] = self.first(both, claim, way, self.by_map(both, way))
         found = self.known.get(claim) or both.rankings[claim]
-        return found and _link(found)
+        return None if found is None else _link(found)
 
     def by_third(self, both: Functions, way: int, thirds: Sequence[Term]) -> Iterator[Argument]:
         own, other = both.one.formulas

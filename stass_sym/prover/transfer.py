@@ -53,6 +53,9 @@ class Pair(NamedTuple):
     def at(self, term: Term) -> tuple[Term, Term]:
         return self.first.put_in(term), self.second.put_in(term)
 
+    def also(self, *facts: Term) -> Pair:
+        return self._replace(given=tuple(dict.fromkeys((*self.given, *facts))))
+
     @property
     def moving(self) -> list[int]:
         """The coordinates in which the two may differ."""
@@ -137,7 +140,8 @@ class _Argument:
 
         def go_on(left: Sequent) -> Step | None:
             reached.append(left)
-            return replace(self, bounds=(*self.bounds, bound)).bounded(left, parts[1:])
+            pair = self.pair.also(of(bound, self.f))
+            return replace(self, pair=pair, bounds=(*self.bounds, bound)).bounded(left, parts[1:])
 
         seen = samples(claim).signs(of(part, self.pair.first.put_in(self.f)))
         for bound in (apply(r, part, 0) for r in relations if seen and seen.issubset(SIGNS[r])):
@@ -266,9 +270,11 @@ def chained(
     def exists(claim: Sequent, pair: Pair, needs: tuple[Term, ...]) -> Step | None:
         if not needs:
             return from_rankings(links, terms, pair, search, claim)
-        more = pair._replace(given=tuple(dict.fromkeys((*pair.given, needs[0]))))
         return search.take(
-            claim, pair.lemma(needs[0]), search.prove, partial(exists, pair=more, needs=needs[1:])
+            claim,
+            pair.lemma(needs[0]),
+            search.prove,
+            partial(exists, pair=pair.also(needs[0]), needs=needs[1:]),
         )
 
     return exists(claim, pair, tuple(c for c in conjuncts(defined(terms[1])) if c not in pair.given))
@@ -293,11 +299,13 @@ def through(
 ) -> Step | None:
     """Prove that f and g = φ(f) order two tables alike, or in reverse if `direction` is -1."""
     parts = [entry for entry in _critical(phi) if X in entry[0].free]
-    sizes = [Step("whole", (size,)) for size in (M, N) if size in claim.whole and size in phi.free]
+    sizes = [size for size in (M, N) if size in claim.whole and size in phi.free]
+    pair = pair.also(*(size >= 1 for size in sizes))
 
     def attempt(parts: list[tuple[Term, tuple[str, ...]]], steps: int) -> Step | None:
         argument = _Argument(search.clock, pair, search.proved, f, g, phi, direction, shown, steps)
-        return search.chain(claim, sizes, lambda left: argument.bounded(left, list(dict.fromkeys(parts))))
+        whole = [Step("whole", (size,)) for size in sizes]
+        return search.chain(claim, whole, lambda left: argument.bounded(left, list(dict.fromkeys(parts))))
 
     if all(_is_plain(part) for part in subterms(phi) if X in part.free):
         return attempt(parts, STEPS)

@@ -56,7 +56,8 @@ def _status(result: Result) -> dict[str, Any]:
 
 
 def _tables(found: Instance) -> list[dict[str, Any]]:
-    return [dict(zip("MNmn", map(json_number, table), strict=True)) for table in found.tables]
+    tables: Any = found.tables  # the counts are rational
+    return [dict(zip("MNmn", map(json_number, table), strict=True)) for table in tables]
 
 
 def _parameters(found: Instance) -> dict[str, Any]:
