@@ -42,6 +42,13 @@ _PUBLIC = {
     "concordance_sweep": "analysis.data.concordance",
     "risk_regions": "analysis.data.concordance",
     "chi_squared_test": "analysis.data.concordance",
+    "catalogue": "theory.catalogue:search",
+    "properties": "theory.selection",
+    **dict.fromkeys(("plot_contours", "plot_surface", "plot_duals"), "render.plots.surfaces"),
+    **dict.fromkeys(("plot_disagreement", "plot_counterexample"), "render.plots.differences"),
+    **dict.fromkeys(("plot_experiment", "plot_roc"), "render.plots.choosing"),
+    **dict.fromkeys(("plot_risk", "plot_risk_histogram", "plot_sweep"), "render.plots.concordance"),
+    "plot_weight_order": "render.plots.weight",
 }
 __all__ = list(_PUBLIC)
 
@@ -49,7 +56,8 @@ __all__ = list(_PUBLIC)
 def __getattr__(name: str) -> Any:
     if name not in _PUBLIC:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_PUBLIC[name]}", __name__), name)
+    module, _, own = _PUBLIC[name].partition(":")
+    return getattr(import_module(f".{module}", __name__), own or name)
 
 
 def __dir__() -> list[str]:

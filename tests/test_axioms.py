@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from stass_sym import InputError, Measure, check
-from stass_sym.theory.axioms import NAMED, SETS
+from stass_sym.theory.axioms import DISTANCES, NAMED, SETS
 from stass_sym.theory.selection import resolve, select
 from tests import brute
 from tests.small_tables import at, cells
@@ -200,7 +200,7 @@ def test_names_as_they_are_printed():
         "monotone",
         "tan-p1",
     ]
-    assert len(NAMED) == sum(map(len, SETS.values()))
+    assert len(NAMED) == sum(map(len, (*SETS.values(), DISTANCES)))
     with pytest.raises(InputError, match="Did you mean greco"):
         select(None, "grecco", None)
     with pytest.raises(InputError, match="Did you mean .*tan-p2"):

@@ -10,6 +10,7 @@ from stass_sym import check
 from stass_sym.kernel import rules
 from stass_sym.kernel.rules import Step
 from stass_sym.kernel.terms import Term, var
+from stass_sym.kernel.theorems import Theorem
 from stass_sym.prover.verdict import Verdict
 from stass_sym.render import derivation
 from stass_sym.render.document import Display, Math, pieces

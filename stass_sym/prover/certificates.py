@@ -80,6 +80,7 @@ def certificate(found: Any) -> str:
             if found.condition is TRUE
             else {"assume": to_text(found.condition, spelling(measure.notation))}
         )
+        results += found.distances
         subjects = [_as_a_property(result, measure) for result in results]
     elif (stated := getattr(found, "stated", None)) is not None:
         head |= {"over": found.over} | (

@@ -27,6 +27,7 @@ from . import charts
 from .confinement import by_confinement
 from .keys import KEYS, by_key
 from .pointwise import by_one_branch, by_threshold, same_up_to_scale
+from .restating import by_contraposition, by_subadditivity
 from .samples import samples
 from .search import Search
 from .slopes import A_TABLE, by_derivative
@@ -124,4 +125,6 @@ def plans_for(statement: Statement, scope: str, general: int) -> tuple[Plan, ...
     if not general:
         return shortcuts if len(statement.calls) > 2 else (*shortcuts, directly)
     order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
+    if statement.space.kind != "domain":
+        return (*shortcuts, by_subadditivity, directly, by_contraposition, by_one_branch)
     return (*shortcuts, by_confinement, by_key, by_one_branch, *order[:general])

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from typing import Any
 
 from ..display import Displayed
 from ..errors import InputError
-from ..kernel.terms import FALSE, TRUE, Term, all_of, defined, equal
+from ..kernel.terms import FALSE, TRUE, ZERO, Term, all_of, defined, equal
 from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
+from ..theory.axioms import DISTANCES, SETS
 from ..theory.claims import Claim
 from ..theory.faces import KINDS, ONE_CLASS
 from ..theory.measure import DefinedNowhere, Measure
@@ -21,9 +22,9 @@ from ..theory.properties import lookup
 from ..theory.selection import select
 from ..theory.spaces import valid_over
 from ..theory.statements import Property, Statement, f
-from ..theory.tables import P
+from ..theory.tables import P, Table
 from .budget import Clock, collector_at_rest
-from .decide import PROOF, decide
+from .decide import PROOF, SMALL, decide
 from .examiner import Examiner
 from .gaps import undefined_where
 from .results import Result, spelling
@@ -37,6 +38,7 @@ class Report(Displayed):
     over: str
     condition: Term
     results: tuple[Result, ...]
+    distances: tuple[Result, ...] = ()  # of a similarity: whether 1 - f and sqrt(1 - f) are metrics
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -53,9 +55,9 @@ class Report(Displayed):
     def __getitem__(self, id: str | int) -> Result:
         if isinstance(id, int):
             return self.results[id]
-        known = {result.id: result.definition for result in self.results}
+        known = {result.id: result.definition for result in (*self.results, *self.distances)}
         wanted = known[id] if id in known else lookup(id, known)
-        return next(result for result in self.results if result.definition is wanted)
+        return next(result for result in (*self.results, *self.distances) if result.definition is wanted)
 
     @cached_property
     def undefined_where(self) -> Term | None:
@@ -77,7 +79,17 @@ class Report(Displayed):
             ("one_class_undefined_where", one_class),
         ):
             found[key] = None if gaps is None else text(gaps)
-        return found | {"results": [result.to_dict() for result in self.results]}
+        found["results"] = [result.to_dict() for result in self.results]
+        return found | ({"distances": [r.to_dict() for r in self.distances]} if self.distances else {})
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each property, and the keys of its JSON as columns."""
+        import pandas
+
+        rows = [result.to_dict() for result in (*self.results, *self.distances)]
+        usual = ("property", "verdict", "scope", "checked_by", "holds_if", "counterexample")
+        columns = dict.fromkeys((*usual, *(key for row in rows for key in row)))
+        return pandas.DataFrame(rows, columns=list(columns)).set_index("property")
 
 
 def valid_timeout(timeout: float | None) -> float:
@@ -143,4 +155,20 @@ def report_on(
 
     with collector_at_rest():
         results = (examiner.result(definition, near_misses, beside_others) for definition in properties)
-        return Report(measure, over, condition, tuple(results))
+        report = Report(measure, over, condition, tuple(results))
+        asks = (
+            not beside_others
+            and set(SETS["metric"]) <= set(properties)
+            and _is_a_similarity(measure, examiner)
+        )
+        return replace(report, distances=tuple(map(examiner.verdict, DISTANCES))) if asks else report
+
+
+def _is_a_similarity(measure: Measure, examiner: Examiner) -> bool:
+    """Whether it ever scores a table with no error above one with some."""
+    perfect = Table(P.M, P.N, P.M, ZERO)
+    (claim,) = examiner.claims(Property("", "", (Statement(f(perfect) <= f(P)),)))
+    found = decide(claim, "whole", Clock(examiner.timeout), (SMALL,), least=False)
+    return not measure.is_distance and (
+        found.status == "refuted" or not (found.has_instance or examiner.is_of_a_distance)
+    )

@@ -12,6 +12,7 @@ from ..analysis.likeness.identification import RankClass
 from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
 from ..theory import catalogue
+from ..theory.axioms import DISTANCES, NAMED
 from ..theory.catalogue import Entry
 from ..theory.properties import CORE
 
@@ -19,6 +20,7 @@ _IDS = list(CORE)
 _SYMMETRY, _ORDER = _IDS.index("inversion-invariant"), _IDS.index("increasing-in-m")
 # One table of all the properties would be wider than a page.
 _PARTS = {"Order": _IDS[_ORDER:], "Scaling": _IDS[:_SYMMETRY], "Symmetry": _IDS[_SYMMETRY:_ORDER]}
+_PARTS["Metrics"] = [definition.id for definition in DISTANCES]
 _KEY = """\
 | mark | meaning |
 |:-:|---|
@@ -27,7 +29,7 @@ _KEY = """\
 | · | refuted: the certificate has the counterexample |
 | (1) | refuted, but proved under the [condition](#conditions) of that number |
 | − | refuted, but the measure is a distance, and its negation has the property, perhaps under a condition |
-| ? | [unknown](#unknown) |
+| ? | unknown: those of core properties are [listed](#unknown) |
 
 A family is proved for all values of its parameters, or refuted for some. Each name links to its
 certificate, which has the formula. `stass verify FOLDER` checks them all again."""
@@ -72,8 +74,9 @@ def _tables(atlas: Atlas, ids: list[str], conditions: list[str]) -> Iterator[str
         rows = [_row([field, *heads]), "|---|" + ":-:|" * len(ids)]
         for entry in (entry for entry in atlas.certificates if entry.field == field):
             results = {result["property"]: result for result in atlas.certificates[entry]["results"]}
-            rows.append(_row([_link(entry), *(_mark(results[id], conditions) for id in ids)]))
-        yield "\n".join(rows)
+            if ids[0] in results:
+                rows.append(_row([_link(entry), *(_mark(results[id], conditions) for id in ids)]))
+        yield from ["\n".join(rows)] if rows[2:] else []
 
 
 def front_page(atlas: Atlas) -> str:
@@ -84,7 +87,7 @@ def front_page(atlas: Atlas) -> str:
     parts = ["# The atlas", f"{summary(atlas)} Written by `stass atlas`."]
     parts += [" · ".join([*links, f"[Measures that rank alike]({CLASSES})"]), _KEY]
     for name, ids in _PARTS.items():
-        parts += [f"## {name}", "\n".join(f"- `{id}`: {CORE[id].words}" for id in ids)]
+        parts += [f"## {name}", "\n".join(f"- `{id}`: {NAMED[id].words}" for id in ids)]
         parts += _tables(atlas, ids, conditions)
     unknown = [f"- {_link(catalogue.lookup(id))}: `{claim}`" for id, claim in atlas.to_dict()["unknown"]]
     derivations = [f"[{entry.id}]({derivation_name(entry)})" for entry in atlas.certificates if entry.paper]

@@ -12,7 +12,7 @@ from ..prover.conditions import in_cells
 from ..prover.gaps import in_words, undefined_where
 from ..prover.report import Report
 from ..prover.results import Instance, Result
-from ..theory.axioms import SETS
+from ..theory.axioms import DISTANCES, ON_ALL_TABLES
 from ..theory.baseline import CONSTANT_MEAN
 from ..theory.claims import Claim
 from ..theory.faces import KINDS, TWO_CLASS
@@ -217,6 +217,8 @@ def evidence(result: Result, told: Told | None = None) -> list[Block]:
 
 
 def label(result: Result) -> Inline:
+    if result.definition in DISTANCES:
+        return result.definition.words
     return [result.id, " of ", Math("-f")] if result.negated else result.id
 
 
@@ -233,7 +235,7 @@ def as_a_distance(results: Sequence[Result]) -> list[Block]:
 
 def _section(result: Result, told: Told) -> list[Block]:
     words = result.definition.words
-    meaning = [] if words == result.id else [Paragraph(f"In words: {words}.")]
+    meaning = [] if words in (result.id, label(result)) else [Paragraph(f"In words: {words}.")]
     meaning += [Paragraph(["Here ", Math("f"), " stands for the negated distance."])] * result.negated
     return [Heading([label(result), f": {result.verdict}"], 2), *meaning, *evidence(result, told)]
 
@@ -316,7 +318,7 @@ def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
 
 def tables_meant(measure: Measure, over: str, assumed: Term = TRUE, results: Iterable[Result] = ()) -> Inline:
     """The tables that verdicts on properties speak of. Only the metric axioms include one-class tables."""
-    metric = [result.definition in SETS["metric"] for result in results] or [False]
+    metric = [result.definition in ON_ALL_TABLES for result in results] or [False]
     meant = all_of(TRUE if all(metric) else TWO_CLASS.condition, assumed)
     words: list[Inline] = [f"{POINTS[over]} ", CELL_ORDER]
     words += [] if meant is TRUE else [" with ", condition(measure, meant)]
@@ -360,12 +362,14 @@ def _report(report: Report) -> list[Block]:
         return [Paragraph([*words, scope, counts])]
 
     gaps = [Paragraph(domain)]
+    distances: list[Block] = [Paragraph("As a similarity:"), summary(report.distances)]
     return [
         Heading(f"Properties of {measure.name or 'a measure'}", 0),
         *reading(measure),
         Either(gaps, lambda: [*conventions(), Heading("Summary")], gaps),
         *as_a_distance(report.results),
         table._replace(notes=[[where, rounded]], in_print=partial(_printed_summary, report.results, where)),
+        *(distances if report.distances else []),
         *([Fold("Duals", partial(_duals, measure, duals))] if duals else []),
         Either([], lambda: [Heading("Proofs and counterexamples", 1)], [Fold("Conventions", conventions)]),
     ]

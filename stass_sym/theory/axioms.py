@@ -5,7 +5,7 @@ An axiom that compares tables of different domains has P for the one and builds 
 
 from __future__ import annotations
 
-from ..kernel.terms import ZERO, M, N, Term, any_of, equal, m, n
+from ..kernel.terms import HALF, ZERO, M, N, Term, any_of, equal, m, n, substitute
 from .baseline import CONSTANT_MEAN
 from .properties import CORE
 from .spaces import ONE_TABLE, THREE_SETS
@@ -189,6 +189,23 @@ _METRIC = (
     ),
 )
 
+
+def _of_distance(statement: Statement, root: bool = False) -> Statement:
+    """The statement of 1 - f, or of its square root."""
+    distances = {call: (1 - call) ** HALF if root else 1 - call for call in statement.calls}
+    return statement._replace(conclusion=substitute(statement.conclusion, distances))
+
+
+# A root has the signs and symmetry of what is under it. Asking those of 1 - f also rules out f > 1.
+_SIGNS = tuple(_of_distance(axiom.statements[0]) for axiom in _METRIC[:3])
+(_TRIANGLE,) = _METRIC[3].statements
+DISTANCES = (
+    Property("complement-metric", "1 - f is a metric", (*_SIGNS, _of_distance(_TRIANGLE))),
+    Property(
+        "root-complement-metric", "sqrt(1 - f) is a metric", (*_SIGNS, _of_distance(_TRIANGLE, root=True))
+    ),
+)
+
 SETS: dict[str, tuple[Property, ...]] = {
     "core": tuple(CORE.values()),
     "tan": _TAN,
@@ -199,7 +216,8 @@ SETS: dict[str, tuple[Property, ...]] = {
     "gosgens": _GOSGENS,
     "metric": _METRIC,
 }
-NAMED = {entry.id: entry for entries in SETS.values() for entry in entries}
+NAMED = {entry.id: entry for entries in (*SETS.values(), DISTANCES) for entry in entries}
+ON_ALL_TABLES = (*_METRIC, *DISTANCES)  # the properties that include one-class tables
 
 
 def is_an_axiom(definition: Property) -> bool:
@@ -209,4 +227,4 @@ def is_an_axiom(definition: Property) -> bool:
 def takes_higher_as_better(definition: Property) -> bool:
     """Whether it is a named property of similarities that f and -f need not share."""
     is_directed = any(s.conclusion.op != "==" and not s.compares_rankings for s in definition.statements)
-    return is_directed and NAMED.get(definition.id) == definition and definition not in _METRIC
+    return is_directed and NAMED.get(definition.id) == definition and definition not in ON_ALL_TABLES

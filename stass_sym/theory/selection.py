@@ -68,3 +68,8 @@ def select(
         if found.setdefault(definition.id, definition) != definition:
             raise InputError(f"Two different properties are called {definition.id}. Rename one of them.")
     return list(found.values())
+
+
+def properties(*asked: Asked, sets: Iterable[str] | str = ()) -> list[Property]:
+    """Properties by id or by set, each with its `id` and `words`. With none asked for, the core ones."""
+    return select(asked, sets, None)

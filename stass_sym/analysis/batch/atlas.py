@@ -6,13 +6,17 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...prover.certificates import certificate
+from ...prover.decide import SHORTLISTING
+from ...prover.examiner import Examiner
 from ...prover.report import check
 from ...theory import catalogue
+from ...theory.axioms import DISTANCES
 from ...theory.catalogue import Entry
 from ...theory.properties import CORE
 from ..likeness.identification import RankClass, classes
@@ -38,7 +42,10 @@ def _names(entry: Entry) -> list[str]:
 
 def _pages(entry: Entry, timeout: float) -> dict[str, str]:
     report = check(entry.id, timeout=timeout)
-    pages = {certificate_name(entry): certificate(report)}
+    # z3 and the longest search take minutes over three sets, and add nothing here.
+    examiner = Examiner(report.measure, timeout=timeout, schedule=SHORTLISTING)
+    distances = () if entry.distance else tuple(map(examiner.verdict, DISTANCES))
+    pages = {certificate_name(entry): certificate(replace(report, distances=distances))}
     return pages | ({derivation_name(entry): report.to_latex()} if entry.paper else {})
 
 
@@ -47,7 +54,8 @@ class Atlas(NamedTuple):
     failures: dict[str, str]  # the measures that could not be checked, and why
 
     def to_dict(self) -> dict[str, Any]:
-        results = [(e.id, r) for e, found in self.certificates.items() for r in found["results"]]
+        every = [(e.id, r) for e, found in self.certificates.items() for r in found["results"]]
+        results = [(id, r) for id, r in every if r["property"] in CORE]
         verdicts = Counter(r["verdict"] for _, r in results)
         return {
             "measures": len(self.certificates),
@@ -57,6 +65,7 @@ class Atlas(NamedTuple):
             "refuted": verdicts["refuted"],
             "near_misses": sum("holds_if" in r for _, r in results),
             "unknown": [[id, r["property"]] for id, r in results if r["verdict"] == "unknown"],
+            "metrics": Counter(r["verdict"] for _, r in every if r["property"] not in CORE),
             "failures": self.failures,
         }
 
