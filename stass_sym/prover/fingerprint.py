@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -65,6 +66,7 @@ def restricted(term: Term, condition: Term) -> Term:
     return term if condition is TRUE else apply("if", condition, term, UNDEFINED)
 
 
+@lru_cache(16)
 def _by_exact_values(term: Term, setting: Setting) -> Estimate:
     found = np.full(len(TABLES), np.inf)
     for i, table in enumerate(TABLES):
@@ -75,18 +77,21 @@ def _by_exact_values(term: Term, setting: Setting) -> Estimate:
     return Estimate(np.where(np.isinf(found), 1.0, found), 2 * EPSILON * np.abs(found) + 1e-60)
 
 
-def estimate(term: Term, columns: Array, setting: Setting = ()) -> Estimate:
-    """At each of some tables, given as an array of M, one of N, one of m and one of n."""
+def estimate(term: Term, columns: Array, setting: Setting = (), exact: Iterable[Term] = ()) -> Estimate:
+    """At each of some tables, given as an array of M, one of N, one of m and one of n.
+
+    On the fixed sample, some parts of the term may be worked out in `exact` arithmetic.
+    """
     given = dict(zip(P, columns, strict=True)) | {v: float(x) for v, x in setting}
-    found = Floats({v: estimate_of(x) for v, x in given.items()}).estimate(term)
+    known = {part: _by_exact_values(part, setting) for part in exact}
+    found = Floats({v: estimate_of(x) for v, x in given.items()} | known).estimate(term)
     return Estimate(*(np.broadcast_to(x, len(columns[0])) for x in (found.value, found.bound)))
 
 
 @lru_cache(1024)
 def values(term: Term, setting: Setting = (), scale: float = 1) -> Estimate:
-    if scale == 1 and any(part.op in _SPECIAL for part in subterms(term)):  # floats would import SciPy
-        return _by_exact_values(term, setting)
-    return estimate(term, scale * _COLUMNS, setting)
+    special = (part for part in subterms(term) if part.op in _SPECIAL)  # floats would import SciPy
+    return estimate(term, scale * _COLUMNS, setting, special if scale == 1 else ())
 
 
 def has_value(term: Term, setting: Setting) -> Array:

@@ -14,11 +14,11 @@ from .verdicts import evidence, reason
 def describe(result: SetWeightEverywhere) -> list[Block]:
     blocks = weight.describe(result)
     first, second = label(result.first), label(result.second)
-    for direction, (heavier, lighter) in (
+    for found, (heavier, lighter) in (
         (result.at_least, (first, second)),
         (result.at_most, (second, first)),
     ):
-        if (found := direction.proof) is not None:
+        if found.counterexample is None:
             title: Inline = [f"{heavier} ", weight.AT_LEAST, f" {lighter}"]
             roles = Paragraph(["Here ", Math("f"), f" is {heavier} and ", Math("g"), f" is {lighter}."])
             blocks.append(Paragraph([title, ": ", reason(found), "."]))

@@ -3,8 +3,16 @@
 from __future__ import annotations
 
 from ..analysis.weighing.domains import Scope, label
-from ..analysis.weighing.weight import CardinalityWeight, Direction, SetWeight, WeightOrder
+from ..analysis.weighing.weight import (
+    CardinalityWeight,
+    Enumeration,
+    SetWeight,
+    WeightOrder,
+    signs,
+    witness_of,
+)
 from ..kernel.terms import TRUE, Rational
+from ..prover.results import Result
 from .document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, Table
 
 RELATIONS = {
@@ -32,14 +40,14 @@ def _left_out(count: int, who: str) -> list[Block]:
     return [Paragraph(f"{points} left out, where {who} is undefined.")] if count else []
 
 
-def _direction(direction: Direction, heavier: str, lighter: str) -> Block:
+def _direction(direction: Result | Enumeration, heavier: str, lighter: str) -> Block:
     words: list[Inline] = [
         f"{heavier} ",
         AT_LEAST,
         f" {lighter}: ",
         Styled(direction.verdict, direction.verdict),
     ]
-    if witness := direction.witness:
+    if (witness := witness_of(direction)) is not None:
         p, q = (Math("(", m, ", ", n, ")") for m, n in witness.points)
         ways: dict[int, Inline] = {
             -1: [" puts ", p, " below ", q],
@@ -51,9 +59,15 @@ def _direction(direction: Direction, heavier: str, lighter: str) -> Block:
             domain_words(witness.M, witness.N),
             ", with points as ",
             Math("(m, n)"),
+            [[" and ", Math(v, " = ", witness.assignment[v])] for v in witness.claim.parameters],
             f", {heavier}",
         ]
-        words += [ways[witness.heavier], f", while {lighter}", ways[witness.lighter]]
+        by_heavier, by_lighter = signs(witness)
+        words += [ways[by_heavier], f", while {lighter}", ways[by_lighter]]
+    elif isinstance(direction, Enumeration):
+        words.append(" by comparing every pair of points, not by the kernel")
+    elif direction.checked_by == "z3":
+        words.append(" (rests on z3)")
     return Paragraph([*words, "."])
 
 
@@ -81,8 +95,11 @@ def describe(result: CardinalityWeight | SetWeight | WeightOrder) -> list[Block]
         sentence = Paragraph([opening, exactly, " ", scope_words(result.scope), f", by {result.distance}."])
         return [sentence, *_left_out(result.left_out, "it")]
     first, second = label(result.first), label(result.second)
+    is_family = result.first.parameters or result.second.parameters
+    family = "A direction is proved for all values of the parameters, or refuted for some."
     return [
         Paragraph([RELATIONS[result.relation].format(first, second), " ", scope_words(result.scope), "."]),
+        *([Paragraph(family)] if is_family else []),
         Nested([_direction(result.at_least, first, second), _direction(result.at_most, second, first)]),
         *_left_out(result.left_out, "either"),
     ]

@@ -22,9 +22,11 @@ from ...theory.properties import CORE
 from ..likeness.identification import RankClass, classes
 from .finding import INDEX, index_text
 from .folder import Folder
+from .inequalities import Diagrams, diagrams
 from .workers import Lost, spread
 
-CLASSES = "classes.md"
+CLASSES, INEQUALITIES, INEQUALITY_PROOFS = "classes.md", "inequalities.md", "inequalities.json"
+_OVERALL = (CLASSES, INEQUALITIES, INEQUALITY_PROOFS)  # written only when every measure is checked
 HOME = Path(__file__).resolve().parents[3] / "proofs"  # in a checkout of the source
 
 
@@ -74,6 +76,7 @@ def regenerate(
     path: Path,
     front_page: Callable[[Atlas], str],
     classes_page: Callable[[list[RankClass]], str],
+    inequalities_page: Callable[[Diagrams], str],
     only: Iterable[str],
     timeout: float,
     jobs: int | None,
@@ -83,7 +86,7 @@ def regenerate(
     """Check every measure or `only` some, keeping the rest as they are. Nothing is written until the end."""
     folder, entries = Folder(path, force), catalogue.entries()
     chosen = list(dict.fromkeys(map(catalogue.lookup, only))) or entries
-    folder.require_free(["README.md", CLASSES, *(name for entry in chosen for name in _names(entry))])
+    folder.require_free(["README.md", *_OVERALL, *(name for entry in chosen for name in _names(entry))])
     path.mkdir(parents=True, exist_ok=True)
     files: dict[str, str] = {}
     failures = {}
@@ -95,7 +98,9 @@ def regenerate(
                 files |= pages
     if chosen is entries:
         files[CLASSES] = classes_page(classes(timeout=timeout))
-    names = [CLASSES, *(name for entry in entries for name in _names(entry))]
+        ordered = diagrams(timeout=timeout)
+        files |= {INEQUALITIES: inequalities_page(ordered), INEQUALITY_PROOFS: certificate(ordered)}
+    names = [*_OVERALL, *(name for entry in entries for name in _names(entry))]
     kept = [name for name in names if name not in files and folder.owns(name)]
     texts = files | {name: (path / name).read_text("utf-8") for name in kept}
     certificates = {e: json.loads(texts[name]) for e in entries if (name := certificate_name(e)) in texts}

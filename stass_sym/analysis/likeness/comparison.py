@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...kernel.terms import FALSE, TRUE, Term, all_of, any_of, conjuncts, defined, equal, negation
 from ...prover import maps
 from ...prover.budget import Clock, OutOfTime, collector_at_rest
-from ...prover.decide import BRIEF, FULL, QUICK, RANDOM, SMALL, Schedule, decide, monotone_map
+from ...prover.decide import BRIEF, FULL, PROOF, QUICK, RANDOM, SMALL, Schedule, decide, monotone_map
 from ...prover.gaps import is_proved, undefined_where
 from ...prover.rankings import BOTH_CLASSES, SAME_VALUE, Conversion, functions, ranking
 from ...prover.report import assumed, valid_timeout
@@ -125,7 +125,12 @@ class Comparison(Displayed):
         clock, verdicts = Clock(self.timeout), list[Verdict]()
         for statement in definition.statements:
             claim = self._claim._replace(statement=statement, condition=all_of(among, self.condition))
-            verdicts.append(decide(claim, self.over, clock, schedule, least))
+            is_trivial = statement.conclusion is TRUE  # so there is nothing to search for
+            verdicts.append(
+                decide(
+                    claim, self.over, clock, (PROOF,) if is_trivial else schedule, least and not is_trivial
+                )
+            )
         failed = [verdict for verdict in verdicts if verdict.counterexample]
         return Result(self.measures, definition, tuple(failed or verdicts), self.condition)
 
@@ -219,7 +224,7 @@ class Comparison(Displayed):
     def inequalities(self) -> tuple[Result, ...]:
         """Those that are proved on all tables where both are defined, of measures that are not identical."""
         asked = () if self.relations[0].verdict == "proved" else INEQUALITIES
-        return tuple(filter(None, (self._on_free_tables(one, QUICK, False) for one in asked)))
+        return tuple(filter(None, (self._on_free_tables(one, BRIEF, False) for one in asked)))
 
     def _covering(self, side: int) -> Property:
         own, other = (conjuncts(defined(self.measures[i].term)) for i in (side, 1 - side))

@@ -15,13 +15,13 @@ from ...prover.decide import BISECTION, RANDOM, decide
 from ...prover.fingerprint import Order, Setting
 from ...theory.claims import Claim
 from ...theory.floats import Array, Estimate
-from ...theory.statements import Statement, f, same_sign
+from ...theory.statements import Statement, f, has_value
 from ...theory.tables import P
 
 Counts = tuple[int, ...]  # M, N, m, n
 PLENTY = 400  # pairs with no empty cell
 DRAWS, DIGITS, DOMAINS, POINTS = 4000, 14, 8, 24
-_NO_VALUE_INSIDE = Statement(FALSE, (same_sign(f(P), f(P)), all_of(*(x > 0 for x in P.cells.values()))))
+_NO_VALUE_INSIDE = Statement(FALSE, (has_value(f(P)), all_of(*(x > 0 for x in P.cells.values()))))
 
 
 class Sample:
@@ -80,8 +80,8 @@ def _around(table: Counts, random: np.random.Generator) -> Array:
     """Other points of its domain, at every distance from it."""
     columns = [np.full(10 * POINTS, x, object) for x in table]
     for i in (2, 3):
-        steps = float(table[i - 2]) ** (random.random(10 * POINTS) ** 2) * random.uniform(-2, 2, 10 * POINTS)
-        columns[i] += np.array([*map(int, steps)], object)
+        steps = scatter.magnitudes(random, 10 * POINTS, len(str(table[i - 2])))
+        columns[i] += random.permutation(steps) * random.choice([-1, 1], 10 * POINTS)
     return columns
 
 

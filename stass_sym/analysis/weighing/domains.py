@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import InputError
-from ...kernel.terms import TRUE, Rational, Term, apply, constant
+from ...kernel.terms import TRUE, Rational, Term, all_of, apply, constant
 from ...syntax.printing import to_text
 from ...syntax.reading import read_condition
 from ...theory.floats import Array
@@ -20,10 +20,21 @@ from ..order import Points, enclosures
 MAX_POINTS = 10**7  # whole points of one domain
 
 
-def similarity(source: Any) -> Measure:
-    """A measure whose high values come first: a distance is negated, and its name says so."""
-    measure = fixed(source)
+def higher_first(measure: Measure) -> Measure:
+    """A distance is negated, and its name says so."""
     return -measure if measure.is_distance else measure
+
+
+def similarity(source: Any) -> Measure:
+    """One measure, not a family, whose high values come first."""
+    return higher_first(fixed(source))
+
+
+def condition_of(where: str | Term | None, assume: str | Term | None, *measures: Measure) -> Term:
+    """Both conditions, which may name the measures' parameters."""
+    names = tuple(v.value[1:] for measure in measures for v in measure.parameters)
+    given = (x for x in (where, assume) if x is not None)
+    return all_of(*(x if isinstance(x, Term) else read_condition(x, None, names) for x in given))
 
 
 def label(measure: Measure) -> str:
@@ -66,14 +77,16 @@ class Scope(NamedTuple):
         return self._asdict() | {"where": None if self.where is TRUE else to_text(self.where, "naish")}
 
 
-def part_of(M: Any, N: Any, over: str, where: str | Term | None) -> tuple[Scope, Points]:
+def part_of(
+    M: Any, N: Any, over: str, where: str | Term | None, assume: str | Term | None = None
+) -> tuple[Scope, Points]:
     """The whole or integral points of a domain that meet a condition, in the order (m, -n)."""
     M, N = positive_integer(M, "M"), positive_integer(N, "N")
     if over not in ("whole", "integral"):
         raise InputError(f"points are counted over 'whole' or 'integral', not {over!r}")
     if (M + 1) * (N + 1) > MAX_POINTS:
         raise InputError(f"the domain is too large: (M + 1)(N + 1) may be at most {MAX_POINTS:,}")
-    condition = TRUE if where is None else where if isinstance(where, Term) else read_condition(where)
+    condition = condition_of(where, assume)
     whole = whole_points(M, N)
     points = Points(M, N, whole.m, N - whole.n)
     if over == "integral" and M != N:

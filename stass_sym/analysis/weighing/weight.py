@@ -12,61 +12,83 @@ import numpy as np
 
 from ...display import Displayed
 from ...errors import InputError
-from ...kernel.terms import Rational, Term
+from ...kernel.exact import compare
+from ...kernel.terms import Term, all_of, equal
+from ...prover.results import Instance, Result
+from ...theory.claims import Claim
 from ...theory.floats import Array
-from ...theory.measure import Measure
+from ...theory.measure import Measure, several
 from ...theory.points import json_number
+from ...theory.statements import Property, Statement, f, g
+from ...theory.tables import P, Q
 from ..order import Points
 from .domains import Scope, label, part_of, similarity
 
 DISTANCES = ("inversions", "positions")
 MAX_MEASURES, MAX_WORK = 60, 10**8  # of one diagram
+# C(f(P), f(Q)) >= C(g(P), g(Q)) wherever m >= m'. Naish's second clause is this with the points swapped.
+AT_LEAST = Property(
+    "set-m-weight",
+    "f favours the point with more true positives at least as much as g does",
+    (
+        Statement(f(P) > f(Q), (P.m >= Q.m, g(P) > g(Q))),
+        Statement(f(P) >= f(Q), (P.m >= Q.m, g(P) >= g(Q))),
+    ),
+)
 
 
-class Witness(NamedTuple):
-    """Points p and q with m >= m', where the measure said to be heavier favours p less than the other does.
+class Enumeration(NamedTuple):
+    """What comparing every pair of points of one domain found. The kernel has no part in it."""
 
-    `heavier` and `lighter` are the signs of f(p) - f(q) under each.
-    """
+    witness: Instance | None  # of the failure of AT_LEAST
 
-    M: Rational
-    N: Rational
-    points: tuple[tuple[Rational, Rational], tuple[Rational, Rational]]
-    heavier: int
-    lighter: int
+    def __bool__(self) -> bool:
+        return self.witness is None
 
-    def to_dict(self) -> dict[str, Any]:
-        domain = {"M": json_number(self.M), "N": json_number(self.N)}
-        return self._asdict() | domain | {"points": [list(map(json_number, point)) for point in self.points]}
+    @property
+    def verdict(self) -> str:
+        return "proved" if self else "refuted"
 
 
-class Direction(NamedTuple):
-    """Whether one measure has at least the set m-weight of another."""
+def witness_of(found: Result | Enumeration) -> Instance | None:
+    return found.counterexample if isinstance(found, Result) else found.witness
 
-    verdict: str  # proved, refuted or unknown, within the scope of the comparison
-    witness: Witness | None = None
-    proof: Any = None  # on one domain there is none to show: every pair of points was compared
 
-    def to_dict(self) -> dict[str, Any]:
-        parts = {"witness": self.witness, "proof": self.proof}
-        return {"verdict": self.verdict} | {key: x.to_dict() for key, x in parts.items() if x is not None}
+def signs(witness: Instance) -> tuple[int, ...]:
+    """Of h(p) - h(q), under the measure said to be heavier and then under the other."""
+    return tuple(compare(witness.value(h(P)), witness.value(h(Q))) for h in (f, g))
+
+
+def _direction_dict(found: Result | Enumeration) -> dict[str, Any]:
+    data: dict[str, Any] = {"verdict": found.verdict}
+    if (witness := witness_of(found)) is not None:
+        heavier, lighter = signs(witness)
+        return data | {"witness": witness.to_dict() | {"heavier": heavier, "lighter": lighter}}
+    if isinstance(found, Enumeration):
+        return data | {"checked_by": "enumeration"}
+    return data | ({"checked_by": found.checked_by} if found.checked_by else {}) | {"proof": found.to_dict()}
 
 
 @dataclass(frozen=True, repr=False)
 class SetWeight(Displayed):
-    """Two measures compared by set m-weight."""
+    """Two measures compared by set m-weight. It is true if the first is shown to be greater or equal."""
 
     topic: ClassVar[str] = "weight"
     first: Measure
     second: Measure
     scope: Scope
-    at_least: Direction  # first ⊒ second
-    at_most: Direction  # second ⊒ first
+    at_least: Result | Enumeration  # first ⊒ second
+    at_most: Result | Enumeration  # second ⊒ first
     left_out: int = 0  # points where either is undefined
+
+    def __bool__(self) -> bool:
+        return self.relation in ("greater", "equal")
 
     @property
     def relation(self) -> str:
         """greater, less, equal, incomparable or unknown."""
+        if not (self.at_least or self.at_most) and "proved" in (self.at_least.verdict, self.at_most.verdict):
+            return "unknown"  # no instance was found
         return {
             ("proved", "proved"): "equal",
             ("proved", "refuted"): "greater",
@@ -80,8 +102,8 @@ class SetWeight(Displayed):
             "second": label(self.second),
             **self.scope.to_dict(),
             "relation": self.relation,
-            "at_least": self.at_least.to_dict(),
-            "at_most": self.at_most.to_dict(),
+            "at_least": _direction_dict(self.at_least),
+            "at_most": _direction_dict(self.at_most),
             "left_out": self.left_out,
         }
 
@@ -168,40 +190,63 @@ def _offenders(f: Array, g: Array, m: Array) -> Array:
     return order[:0]
 
 
-def _direction(f: Array, g: Array, points: Points) -> Direction:
+def _enumerated(f: Array, g: Array, points: Points, measures: list[Measure], where: Term) -> Enumeration:
+    """`f` and `g` are the measures' ranks."""
+
     def simplest(among: Array) -> int:
         m, n, unit = points.m[among], points.n[among], points.denominator
         return int(among[np.lexsort((m, m + n, (m % unit != 0) | (n % unit != 0)))[0]])
 
     offenders = _offenders(f, g, points.m)
     if not len(offenders):
-        return Direction("proved")
+        return Enumeration(None)
     p = simplest(offenders)
     by_f, by_g = np.sign(f[p] - f), np.sign(g[p] - g)
     q = simplest(np.flatnonzero((points.m <= points.m[p]) & (by_f < by_g)))
-    pair = (points.at(p), points.at(q))
-    return Direction("refuted", Witness(points.M, points.N, pair, int(by_f[q]), int(by_g[q])))
+    values = (points.M, points.N, *points.at(p), *points.at(q))
+    domain = all_of(equal(P.M, points.M), equal(P.N, points.N), where)
+    claim = Claim(AT_LEAST.statements[int(by_g[q] == 0)], tuple(x.term for x in measures), domain)
+    return Enumeration(Instance(claim, dict(zip((*P, Q.m, Q.n), values, strict=True)), "naish"))
 
 
 def set_weight(
-    first: Any, second: Any, M: int, N: int, *, over: str = "integral", where: str | Term | None = None
+    first: Any,
+    second: Any,
+    M: int,
+    N: int,
+    *,
+    over: str = "integral",
+    where: str | Term | None = None,
+    assume: str | Term | None = None,
+    **options: Any,
 ) -> SetWeight:
-    """Compare two measures by set m-weight on the domain (M, N), or on the part of it that meets `where`."""
-    measures = [similarity(first), similarity(second)]
-    scope, every = part_of(M, N, over, where)
+    """Compare two measures by set m-weight on the domain (M, N), or on the part of it that meets a condition.
+
+    That is `assume` or `where`. `options` (notation, params, undefined) are shared between the measures.
+    """
+    measures = list(map(similarity, several((first, second), **options)))
+    scope, every = part_of(M, N, over, where, assume)
     points, (f, g) = _ranked(measures, every)
-    directions = _direction(f, g, points), _direction(g, f, points)
-    return SetWeight(measures[0], measures[1], scope, *directions, left_out=len(every) - len(points))
+    at_least = _enumerated(f, g, points, measures, scope.where)
+    at_most = _enumerated(g, f, points, measures[::-1], scope.where)
+    return SetWeight(measures[0], measures[1], scope, at_least, at_most, len(every) - len(points))
 
 
 def weight_order(
-    measures: Iterable[Any], M: int, N: int, *, over: str = "integral", where: str | Term | None = None
+    measures: Iterable[Any],
+    M: int,
+    N: int,
+    *,
+    over: str = "integral",
+    where: str | Term | None = None,
+    assume: str | Term | None = None,
+    **options: Any,
 ) -> WeightOrder:
     """The partial order of set m-weight, on the points where all the measures are defined."""
-    listed = list(map(similarity, [measures] if isinstance(measures, str) else measures))
+    listed = list(map(similarity, several([measures] if isinstance(measures, str) else measures, **options)))
     if not 0 < len(listed) <= MAX_MEASURES:
         raise InputError(f"a diagram takes from 1 to {MAX_MEASURES} measures, not {len(listed)}")
-    scope, every = part_of(M, N, over, where)
+    scope, every = part_of(M, N, over, where, assume)
     if len(listed) ** 2 * len(every) > MAX_WORK:
         raise InputError(
             f"the square of the number of measures, times the points, may be at most {MAX_WORK:,}"
@@ -249,17 +294,19 @@ def cardinality_weight(
     *,
     over: str = "integral",
     where: str | Term | None = None,
+    assume: str | Term | None = None,
     distance: str = "inversions",
+    **options: Any,
 ) -> CardinalityWeight:
-    """The cardinality m-weight on the domain (M, N), or on the part of it that meets `where`.
+    """The cardinality m-weight on the domain (M, N), or on the part of it that meets `assume` or `where`.
 
     Two rankings are as far apart as their `inversions`, where a tie against a strict order counts a half,
     or as the sum of the differences in `positions`, which is the formula that Naish prints.
     """
     if distance not in DISTANCES:
         raise InputError(f"the distance is {' or '.join(DISTANCES)}, not {distance!r}")
-    f = similarity(measure)
-    scope, every = part_of(M, N, over, where)
+    f = similarity(Measure(measure, **options))
+    scope, every = part_of(M, N, over, where, assume)
     points, (ranks,) = _ranked([f], every)
     bottom = np.empty(len(points), int)
     bottom[np.argsort(-points.n, kind="stable")] = np.arange(len(points))

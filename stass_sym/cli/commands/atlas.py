@@ -28,9 +28,12 @@ def command(folder: Path, only: tuple[str, ...], jobs: int | None, as_json: bool
 
     from ...analysis.batch.atlas import regenerate
     from ...render.atlas import classes_page, front_page, summary
+    from ...render.inequalities import inequalities_page
 
     progress = partial(tqdm, unit=" measures", disable=None)
-    atlas = regenerate(folder, front_page, classes_page, only, TIMEOUT, jobs, progress, is_forced())
+    atlas = regenerate(
+        folder, front_page, classes_page, inequalities_page, only, TIMEOUT, jobs, progress, is_forced()
+    )
     emit(atlas, as_json, summary)
     for id, reason in atlas.failures.items():
         click.echo(f"{id} was not checked: {reason}", err=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ..checking import assume_option, save, save_option
 from ..options import build_measures, emit, json_option, measure_options, output_option, timeout_option
 
 
@@ -21,13 +22,8 @@ from ..options import build_measures, emit, json_option, measure_options, output
     show_default=True,
     help="Which points count: whole tables, or those and their error duals.",
 )
-@click.option(
-    "--assume",
-    "--where",
-    "where",
-    metavar="CONDITION",
-    help='Only a part of the domain, such as "N*m > M*n".',
-)
+@assume_option
+@click.option("--where", metavar="TEXT", help="The same as --assume.")
 @click.option(
     "--distance",
     type=click.Choice(["inversions", "positions"], case_sensitive=False),
@@ -36,6 +32,7 @@ from ..options import build_measures, emit, json_option, measure_options, output
 @timeout_option
 @measure_options
 @output_option(help="Draw the Hasse diagram in this .png, .pdf or .svg file.")
+@save_option
 @json_option
 def command(
     measures: tuple[str, ...],
@@ -47,6 +44,8 @@ def command(
     as_json: bool,
     over: str,
     where: str | None,
+    assume: str | None,
+    certificates: Path | None,
     **reading: Any,
 ) -> None:
     """Weigh true positives against false ones: m-weight.
@@ -65,15 +64,21 @@ def command(
             raise click.UsageError(
                 "--all-domains takes two measures, and no --domain, --distance or --output"
             )
-        emit(set_weight_everywhere(*listed, over=over, where=where, timeout=timeout), as_json)
+        found = set_weight_everywhere(*listed, over=over, where=where, assume=assume, timeout=timeout)
+        emit(found, as_json)
+        save(found, certificates)
         return
-    part: dict[str, Any] = {"M": domain[0], "N": domain[1], "over": over, "where": where}
+    if certificates:
+        raise click.UsageError(
+            "--save needs --all-domains: on one domain the points are compared, with no proof to save"
+        )
+    part: dict[str, Any] = {"M": domain[0], "N": domain[1], "over": over, "where": where, "assume": assume}
     order = weight_order(listed, **part) if output or (len(listed) > 2 and not distance) else None
     if output and order:
         from ...render.plots.weight import plot_weight_order
-        from ..figures import save
+        from .. import figures
 
-        save(output, lambda: plot_weight_order(order))
+        figures.save(output, lambda: plot_weight_order(order))
     if distance or len(listed) == 1:
         weights = [cardinality_weight(f, distance=distance or "inversions", **part) for f in listed]
         data = weights[0] if len(weights) == 1 else [weight.to_dict() for weight in weights]
