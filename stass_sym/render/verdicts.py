@@ -120,6 +120,7 @@ def _of_negation(negation: Result, like: Measure | None) -> Inline:
 def _caveats(result: Result, scope: bool = True) -> str:
     notes = [f"{POINTS[result.scope or '']} only"] if scope and result.scope != "real" else []
     notes += [] if result.vacuous or result.has_instance else ["no instance was found"]
+    notes += ["vacuous in part"] * (scope and any(v.vacuous for v in result.verdicts))
     notes += ["rests on z3"] if result.checked_by == "z3" else []
     return f" ({'; '.join(notes)})" if notes else ""
 
