@@ -18,7 +18,7 @@ from contextlib import closing, suppress
 from functools import partial
 from importlib import import_module
 from itertools import islice
-from math import ceil, floor
+from math import ceil, floor, inf
 from unittest.mock import patch
 
 import click
@@ -38,17 +38,22 @@ STEPS = (1, 1, 1, 2, 2, 2, 2, 8)  # for each plan: a formula draws one of these
 SECONDS = 0.25  # for each statement
 
 
+def refusal(text, error):
+    """A formula may be refused only if it has no value. A value that rests on a doubtful tie is none."""
+    f = brute.Formula(text)
+    has_value = brute.has_instance(f, "confirmation", "real") and (f.tame or not f.tied)
+    if "defined nowhere" in str(error) and not has_value:
+        return Counter({"defined nowhere": 1}), []
+    return Counter(faults=1), [f"FAULT refused: {error}"]
+
+
 def trial(text, over="whole", timeout=2, near_misses=True):
     """Counts of what happened to one formula, and a line for each fault or unknown."""
     start = time.process_time()
     try:
         report = check(text, over=over, timeout=timeout, near_misses=near_misses)
     except InputError as error:
-        if "defined nowhere" in str(error) and not brute.has_instance(
-            brute.Formula(text), "confirmation", "real"
-        ):
-            return Counter({"defined nowhere": 1}), []
-        return Counter(faults=1), [f"FAULT refused: {error}"]
+        return refusal(text, error)
     counts = Counter({"prover seconds": time.process_time() - start})
     counts.update(result.verdict for result in report)
     counts.update("near misses" for result in report if result.holds_if)
@@ -93,9 +98,15 @@ def is_proved(measure, claim, steps):
 
 def false_bounds(f, rng):
     """Claims about one table that only just fail, each with a table at which it does."""
-    cell, far = rng.choice(("tp", "fp", "fn", "tn")), rng.choice(sorted(f.constants) or [1])
-    condition = rng.choice(("", f"{cell} = 0", f"{cell} = 0", f"{cell} {rng.choice(('=', '>', '>='))} {far}"))
-    values = brute.values_where(f, brute.Formula(condition or "True"), largest=2, count=4)
+    cells = rng.sample(("tp", "fp", "fn", "tn"), 4)
+    past = f"{cells[0]} {rng.choice(('=', '>', '>='))} {rng.choice(sorted(f.constants) or [1])}"
+    edges = [f"{cell} = 0" for cell in cells]
+    found = {
+        condition: brute.values_where(f, brute.Formula(condition or "True"), largest=2, count=4)
+        for condition in rng.choice(([""], [past], edges[:1], edges, edges))
+    }
+    # Of the four edges, the likeliest to be mishandled is the one where f least often has a value.
+    condition, values = min(found.items(), key=lambda item: len(item[1]) or inf)
     sizes = {point: size for point, value in values.items() if abs(size := float(brute.arb(value))) < 1e15}
     if not sizes:
         return
@@ -113,9 +124,7 @@ def unguarded_trial(text):
     try:
         measure = Measure(text)
     except InputError as error:
-        if "defined nowhere" in str(error) and not brute.has_instance(f, "confirmation", "real"):
-            return Counter({"defined nowhere": 1}), []
-        return Counter(faults=1), [f"FAULT refused: {error}"]
+        return refusal(text, error)
     claims = dict(islice(false_bounds(f, rng), 2))
     counts["false bounds"] = len(claims)
     id, steps = rng.choice(rng.choice((MONOTONE, brute.PROPERTIES))), rng.choice(STEPS)

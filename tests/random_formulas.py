@@ -128,6 +128,7 @@ def _nest(rng, depth, far):
             f"{outer}({a}/abs({a}))",
             f"{outer}({a}/sqrt({rng.choice('1234')}*({a})^2))",
             f"{outer}(xlogy({turning}, {rng.choice(CELLS)}) + {b})",
+            f"{rng.choice(('exp', 'exp', 'abs', 'sqrt'))}({a} + xlogy({turning}, {cell}))",
             f"xlogy({a}, {b})",
             f"{rng.choice(('min', 'max'))}({a}, {b})",
             f"({a})^{rng.choice(('2', '(-1)', '(1/3)', '(3/2)', '(-1/2)'))}",
