@@ -489,7 +489,7 @@ def test_rules_are_replayed_for_every_part():
 
 
 # python-flint 0.9 overflows when it sorts two such factors of equal power.
-BIG = (10**12 * x + y, 2**40 * x * y + 3**30, 3 * x - 10**20 * y)
+BIG = (10**12 * x + y, 2**40 * x * y + 3**30, 10**20 * y - 3 * x)
 
 
 @pytest.mark.parametrize("content", [1, -1, 6, -(10**15)])
