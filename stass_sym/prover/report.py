@@ -12,7 +12,7 @@ from ..display import Displayed
 from ..errors import InputError
 from ..kernel.terms import FALSE, TRUE, Term, all_of, defined, equal
 from ..syntax.printing import to_text
-from ..syntax.reading import read_condition
+from ..theory import named
 from ..theory.claims import Claim
 from ..theory.faces import KINDS, ONE_CLASS
 from ..theory.measure import DefinedNowhere, Measure
@@ -91,7 +91,7 @@ def assumed(assume: str | Term | None, *measures: Measure) -> Term:
     if assume is None or isinstance(assume, Term):
         return TRUE if assume is None else assume
     names = tuple(v.value[1:] for measure in measures for v in measure.parameters)
-    return read_condition(assume, measures[0].notation if measures else None, names)
+    return named.condition(assume, measures[0].notation if measures else None, names)
 
 
 def require_a_value(measure: Measure, timeout: float) -> None:

@@ -46,6 +46,7 @@ class Lookup:
         self.others = [word for word in foreign if word not in known]
         self.notations = [notation_named(notation)] if notation and extra is None else NOTATIONS.values()
         self.found = {word: self.names.words[word] for word in known if not self.is_product(word)}
+        self.products = [word for word in known if word not in self.found]
         self.check_broken_names()
         for word in self.found:
             self.check_meaning(word, is_formula=extra is None)

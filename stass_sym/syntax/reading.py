@@ -91,11 +91,7 @@ def read_condition(
     return term
 
 
-def read_statement(
-    text: str, notation: str | None = None, parameters: Iterable[str] = (), measures: Measures | None = None
-) -> Statement:
-    """A claim about f, such as `f(tp+1, fp, fn-1, tn) > f if fp > 0`, in which k, s and t are variables."""
-    source = Source(text, parameters, measures)
+def _statement(source: Source, notation: str | None) -> tuple[Statement, str]:
     for part in (source.body, *source.named.values()):
         for i, (token, after) in enumerate(pairwise(part)):
             if token == "f" and after.type == "OPEN" and after != "|":
@@ -104,4 +100,14 @@ def read_statement(
     terms, naming = source.read(notation, source.claim(), Builder.condition, extra)
     if naming.notation == "abcd-fn" and any(t == "f" and t.type == "FUNCTION" for t in source.body):
         raise InputError("In abcd-fn the order of f's arguments is unclear. Write f(tp, fp, fn, tn).")
-    return Statement(terms[0], terms[1] if len(terms) > 1 else TRUE)
+    return Statement(terms[0], terms[1] if len(terms) > 1 else TRUE), naming.notation
+
+
+def read_statement(text: str, notation: str | None = None, parameters: Iterable[str] = ()) -> Statement:
+    """A claim about f, such as `f(tp+1, fp, fn-1, tn) > f if fp > 0`, in which k, s and t are variables."""
+    return _statement(Source(text, parameters), notation)[0]
+
+
+def statement_notation(text: str, notation: str | None, parameters: Iterable[str], measures: Measures) -> str:
+    """The notation in which a claim about f and other measures is read."""
+    return _statement(Source(text, parameters, measures), notation)[1]

@@ -130,6 +130,7 @@ class _Scanner:
     ) -> None:
         self.text, self.shown, self.is_measure, self.tables = text, shown, is_measure, tables
         self.latex, self.aligned = is_latex(shown), is_aligned(shown)
+        self.logs = set(re.findall(r"\b((?i:log)_[A-Za-z]{2}\w{0,80})\s*=", text))  # where log_odds = ...
         self.start = self.end = position
         self.tokens: list[Token] = []
         self.levels = [_Level("", 0)]
@@ -183,7 +184,7 @@ class _Scanner:
 
     def log(self, text: str) -> None:
         whole = WORD.match(self.text, self.start)
-        if whole and "_" in whole[0] and self.is_measure(word_key(whole[0])):  # log_odds_ratio
+        if whole and "_" in whole[0] and (whole[0] in self.logs or self.is_measure(word_key(whole[0]))):
             self.end = whole.end()
             self.emit("NAME", word_key(whole[0]))
             return

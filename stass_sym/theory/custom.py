@@ -31,6 +31,7 @@ from ..syntax import reading
 from ..syntax.printing import to_text
 from .axioms import NAMED, SETS
 from .measure import Measure
+from .named import statement
 from .parameters import number
 from .simplify import simplified
 from .statements import Property, Statement, f
@@ -39,6 +40,10 @@ from .tables import D, P, Table, k, s, t
 EXAMPLE = "f(tp+1, fp, fn-1, tn) > f(tp, fp, fn, tn)"
 _NAME = r"[^\W\d][\w .'-]{0,59}"
 _TITLED = re.compile(rf"({_NAME}?)\s*:(?!=)\s*(.*)", re.DOTALL)
+
+
+def is_title(text: object) -> bool:
+    return isinstance(text, str) and re.fullmatch(_NAME, text) is not None
 
 
 def _margin(a: Term, b: Term) -> Term:
@@ -62,21 +67,21 @@ def _at_table(call: Term) -> Term:
     return f(table_with(*call.args))
 
 
-def _read(text: str, measure: Measure | None) -> reading.Statement:
+def _read(text: str, measure: Measure | None) -> tuple[reading.Statement, str]:
     """Any notation serves, and a, b, c and d mean what they do in the measure."""
     if measure is None:
-        return reading.read_statement(text)
+        return statement(text, None, ())
     names = tuple(v.value[1:] for v in measure.parameters)
-    return reading.read_statement(text, measure.notation, names)
+    return statement(text, measure.notation, names)
 
 
 def from_text(text: str, measure: Measure | None = None) -> Property:
-    """`[name:] comparison [if condition]`. Its `words` are the comparison and condition, as typed."""
+    """`[name:] comparison [if condition]`. Its `words` are those as typed, then any measures' formulas."""
     text = " ".join(text.split())
     name, line = titled.groups() if (titled := _TITLED.fullmatch(text)) else (text, text)
     if name.lower() in NAMED or name.lower() in SETS:
         raise InputError(f"{name} already names a property or a set. Give yours another name.")
-    parts = _read(line, measure)
+    parts, line = _read(line, measure)
     if all(part.op != "call" for part in subterms(parts.conclusion)):
         raise InputError(f"The property does not mention the measure, f. Write, for instance, {EXAMPLE}.")
     calls = {call: _at_table(call) for call in subterms(*parts) if call.op == "call"}
@@ -156,7 +161,7 @@ _GIVEN = {name: _Quantity(term) for name, term in _NAMES.items()}
 def _as_text(source: str | Callable) -> str:
     if isinstance(source, str):
         return source
-    if not callable(source):
+    if not callable(source) or isinstance(source, Measure):
         raise InputError(f"A property is text or a function, not {type(source).__name__}.")
     wanted = [name for name, p in signature(source).parameters.items() if p.default is p.empty]
     if unknown := [name for name in wanted if name not in _GIVEN]:
@@ -176,9 +181,9 @@ def define(
     'f(tp + 1, fp, fn - 1, tn) > f(tp, fp, fn, tn) if fp > 0'
     """
     text = _as_text(claim) if where is None else f"{_as_text(claim)} if {_as_text(where)}"
-    if name is None and re.fullmatch(_NAME, own := getattr(claim, "__name__", "")):
+    if name is None and is_title(own := getattr(claim, "__name__", "")):
         name = own
-    if name is not None and not (isinstance(name, str) and re.fullmatch(_NAME, name)):
+    if name is not None and not is_title(name):
         raise InputError(
             "A property's name starts with a letter, and has up to 60 letters, digits or - _ . '"
         )

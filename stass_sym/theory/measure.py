@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from ..display import Displayed
@@ -27,23 +26,19 @@ from ..kernel.terms import (
     substitute,
     subterms,
 )
-from ..syntax.markup import bare
-from ..syntax.notations import notation_named, romanised
+from ..syntax.notations import notation_named
 from ..syntax.printing import to_latex, to_text
-from ..syntax.reading import MAX_LENGTH, Reading, UnknownName, read
+from ..syntax.reading import MAX_LENGTH, Reading, read
 from . import catalogue
 from .faces import KINDS
-from .parameters import Declaration, Params, declarations, number, overriding
+from .named import Formula, formula_or_name, reread
+from .parameters import Declaration, Params, declarations, names_of, number, overriding, settled
 from .points import decimal, is_met_somewhere, is_never_met, table_of
 from .simplify import simplified
 from .tables import DUALS, MAPS, P
 
 MAX_VALUE_DIGITS = 10**6  # in a power or factorial, which sympy would write out
 _PAST_LIMITS = "the value at this table is past the limits of exact arithmetic: try smaller counts"
-MAX_NAME = 200  # longer text is not looked for in the catalogue
-# c - 1, c(1) and c are faulty formulas, not the measures c1 and C.
-_IN_LETTERS = re.compile(r"[a-z]|(?:[^\W\d_]|\d+)(?:[-\s().,;:&]+(?:[^\W\d_]|\d+|$))+")
-_reread = lru_cache(512)(read)  # catalogue entries and members of a family are asked for again and again
 
 
 class UnusedParameter(InputError):
@@ -56,44 +51,14 @@ class DefinedNowhere(InputError):
     """A formula is shown to have a value on no table."""
 
 
-def _names(declared: list[Declaration]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for d in declared for name in d.names))
-
-
 def _own_names(variables: Iterable[Term]) -> tuple[str, ...]:
     """Of the parameters among some variables."""
     return tuple(sorted(v.value[1:] for v in variables if v.value.startswith("$")))
 
 
-def _formula_or_name(text: str, notation: str | None, names: tuple[str, ...]) -> Reading | catalogue.Entry:
-    """A formula wins over a name, except that `op` or `Specificity (TNR)` is not taken for a product."""
-    word = bare(text).strip() if len(text) <= MAX_NAME else ""
-    spellings = [name.casefold() for e in catalogue.meanings(word) for name in (e.name, *e.aliases)]
-    if len(word) > 1 and word not in names and spellings and (word.isalnum() or word.casefold() in spellings):
-        return catalogue.lookup(word)
-    try:
-        reading = read(text, notation, names)
-    except InputError as error:
-        stranger = error.name if isinstance(error, UnknownName) else ""
-        if _IN_LETTERS.fullmatch(word) and not (len(word) == 1 and stranger):
-            raise
-        if catalogue.meanings(spelt := romanised(word)) and spelt[0].isalnum():
-            return catalogue.lookup(spelt)
-        if stranger and re.fullmatch(r"[^\W\d_]{2}[\w '’-]*", word):
-            raise InputError(f"{catalogue.miss(word)}\nNor is it a formula. {error}") from None
-        if len(stranger) > 1 and len(known := catalogue.meanings(stranger)) == 1:
-            advice = f"A measure's name cannot be part of a formula. {known[0].id} is {known[0].formula}"
-            raise InputError(f"{error}\n{advice}") from None
-        raise
-    if len(word) == 1 and (entries := catalogue.meanings(word)) and word in entries[0].aliases:
-        note = f"{word} is read as a formula; the measure of that name is {entries[0].id}"
-        return reading._replace(notes=(*reading.notes, note))
-    return reading
-
-
 def _is_readable(text: str, notation: str, names: tuple[str, ...]) -> bool:
     try:
-        return bool(_reread(text, notation, names))
+        return bool(reread(text, notation, names))
     except InputError:
         return False
 
@@ -144,7 +109,7 @@ class Measure(Displayed):
         given = declarations(params)
         state: dict[str, Any] = {"name": None, "notes": (), "is_distance": False, "_derived": False}
         recipe: dict[str, Any] = {"params": (), "undefined": None}
-        found = _formula_or_name(source, notation, _names(given)) if isinstance(source, str) else source
+        found = formula_or_name(source, notation, given) if isinstance(source, str) else source
         if isinstance(found, Measure):
             if notation is None and undefined is None and not given:
                 vars(self).update(vars(found), name=name or found.name)
@@ -154,11 +119,13 @@ class Measure(Displayed):
         elif isinstance(found, catalogue.Entry):
             recipe |= {"formula": found.formula, "notation": found.notation, "params": found.params}
             state |= {"name": found.id, "is_distance": found.distance}
-        elif isinstance(found, Reading):
-            recipe |= {"formula": source, "notation": found.notation}
-            state |= {"name": found.name, "notes": tuple(found.notes)}
+        elif isinstance(found, Formula):
+            inherited = [d.text for d in found.declared if d not in given]
+            recipe |= {"formula": found.text, "notation": found.notation, "params": inherited}
+            state |= {key: getattr(found.typed, key) for key in ("name", "notes", "notation")}
+            found = found.typed
         else:  # through text, so that a saved result names the very term that was checked
-            term = _term_of(found, _names(given))
+            term = _term_of(found, names_of(given))
             free = _own_names(term.free)
             spelling = "confusion" if {"M", "N", "m", "n"}.intersection(free) else "naish"
             recipe |= {"formula": to_text(term, spelling), "notation": spelling, "params": free}
@@ -166,9 +133,10 @@ class Measure(Displayed):
                 found is term and not _is_readable(recipe["formula"], spelling, free)
             ):
                 found = Reading(term, spelling, None, ())  # a dual may outgrow the limits on what is typed
-        declared = overriding(given, declarations(recipe["params"]))
-        if not isinstance(found, Reading):
-            found = _reread(recipe["formula"], recipe["notation"], _names(declared))
+        own = declarations(recipe["params"])
+        declared = overriding(given, own)
+        if not isinstance(found, Reading):  # a new parameter must not hide a cell of a finished formula
+            found = reread(recipe["formula"], recipe["notation"], names_of(own))
         recipe["params"] = tuple(d.text for d in declared)
         if undefined is not None:
             recipe["undefined"] = str(undefined).strip()
@@ -184,13 +152,9 @@ class Measure(Displayed):
             error = UnusedParameter(f"{unused[0].text!r} declares a parameter that {label} lacks.{hint}")
             error.declared = unused
             raise error
-        values = {v: value for d in declared if (value := d.value) is not None for v in d.variables}
+        values, ranges = settled(declared)
         term = substitute(typed, values)
-        ranges = substitute(all_of(*(c for d in declared for c in d.conditions)), values)
         free = sorted((term.free | ranges.free) - {M, N, m, n}, key=lambda v: v.value)
-        if ranges is not TRUE and is_never_met(ranges):
-            raise InputError(f"no values of the parameters meet {', '.join(self._recipe['params'])}")
-        ranges = ranges if ranges.free else TRUE
         has_value = defined(term)
         needs = (all_of(ranges, kind.restricted(has_value)) for kind in KINDS)
         if has_value is not TRUE and all(map(is_never_met, needs)):
@@ -240,6 +204,15 @@ class Measure(Displayed):
         if not isinstance(formula, str) or not isinstance(params, list | tuple | None):
             raise InputError('a saved measure has a "formula" that is text, and "params" that are a list')
         return cls(formula, notation, params=params, undefined=undefined, name=name)
+
+    @property
+    def declared(self) -> list[Declaration]:
+        """The declarations of the free parameters."""
+        free = set(self.parameters)
+        declared = [d for d in declarations(self._recipe["params"]) if d.variables & free]
+        if all(d.variables <= free for d in declared):
+            return declared
+        return declarations([*_own_names(free), to_text(self.ranges)])  # some are tied to fixed ones
 
     @cached_property
     def shown(self) -> Term:

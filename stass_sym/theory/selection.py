@@ -9,7 +9,7 @@ from difflib import get_close_matches
 
 from ..errors import InputError
 from .axioms import NAMED, SETS
-from .custom import define, from_text
+from .custom import define, from_text, is_title
 from .measure import Measure
 from .properties import lookup
 from .statements import Property
@@ -33,8 +33,10 @@ def resolve(text: str, measure: Measure | None = None) -> Property:
 
 def source(definition: Property) -> str:
     """Text from which `resolve` builds the property again."""
-    if definition.id in NAMED or definition.id == definition.words:
+    if definition.id in NAMED:
         return definition.id
+    if definition.id == definition.words or not is_title(definition.id):
+        return definition.words
     return f"{definition.id}: {definition.words}"
 
 

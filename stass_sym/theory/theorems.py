@@ -23,14 +23,13 @@ from ..syntax.lookup import Lookup
 from ..syntax.naming import key, owners
 from ..syntax.notations import NOTATIONS, RATES, notation_named, parameter
 from ..syntax.printing import to_text
-from ..syntax.reading import read
 from ..syntax.source import checked_bare
 from ..syntax.theorems import TABLES, Theorem, TheoremSource, is_measure, measure_variable
 from ..syntax.tokens import WORD, word_key
 from . import catalogue
 from .custom import table_with
 from .measure import Measure, UnusedParameter
-from .named import Named, find, ids, inherited, is_published, with_suggestions, written_out
+from .named import Named, expanded, ids, in_formula, inherited, is_published, with_suggestions
 from .parameters import Declaration, Params, declarations, names_of, overriding, settled
 from .spaces import cells_of, tables
 from .statements import Property, Statement, call, called, has_value
@@ -95,15 +94,6 @@ def _declared(measure: Measure) -> list[Declaration]:
     return declarations(measure.to_dict()["params"])
 
 
-def _free(measure: Measure) -> list[Declaration]:
-    """The declarations of a measure's free parameters."""
-    free = set(measure.parameters)
-    declared = [d for d in _declared(measure) if d.variables & free]
-    if all(d.variables <= free for d in declared):
-        return declared
-    return declarations([*(v.value[1:] for v in measure.parameters), to_text(measure.ranges)])
-
-
 def _with_intervals(params: Params) -> Params:
     """A pair such as [0, None] is an open interval."""
     if not isinstance(params, Mapping):
@@ -135,21 +125,18 @@ class _Reader:
     def redeclared(self, measure: Measure) -> Measure:
         """A measure keeps its fixed values, and any value of its own for gaps."""
         own = [d for d in self.given if len(d.names) == 1 and d.variables <= set(measure.parameters)]
-        params = [] if set(own) <= set(_free(measure)) else [d.text for d in own]
+        params = [] if set(own) <= set(measure.declared) else [d.text for d in own]
         undefined = self.undefined if measure.to_dict()["undefined"] is None else None
         return Measure(measure, params=params, undefined=undefined)
 
     def formula(self, text: str) -> Measure:
         """A formula, which may name the measures that came before it."""
-        where = {name: Named(f.term, _free(f)) for name, f in self.measures.items()}
         words = {key(word_key(word)) for word in WORD.findall(checked_bare(text))}
-        if text.strip() in where or not ("-" in text and text.strip() in ids(text)):
-            where = {name: named for name, named in where.items() if key(name) in words}
-            if where or not _is_plain(self, text):
-                found = find(text, self.notation, self.given, where)
-                term = read(text, self.notation, names_of(found.declared), found.measures).term
-                return self.measure(*written_out(term), found.declared)
-        return self.measure(text, self.notation, self.given)
+        where = {name: Named(f.term, f.declared) for name, f in self.measures.items() if key(name) in words}
+        if not where or ("-" in text and text.strip() in ids(text)):
+            return self.measure(text, self.notation, self.given)
+        formula = expanded(text, self.notation, in_formula(text, self.notation, self.given, where))
+        return self.measure(formula.text, formula.notation, formula.declared)
 
     def define(self, name: str, source: Any) -> None:
         try:
@@ -298,7 +285,7 @@ def read_theorem(
         reader.define(name, source)
     reader.look_up()
     mentioned = reader.mentioned()
-    declared = given + inherited(given, {name: _free(measure) for name, measure in mentioned.items()})
+    declared = given + inherited(given, {name: measure.declared for name, measure in mentioned.items()})
     try:
         theorem = reader.source(declared).theorem(notation)
     except InputError as error:
@@ -327,11 +314,3 @@ def read_theorem(
     words = " ".join(text.split())
     definition = Property(words, words, statements)
     return Stated(definition, measures, ranges, tuple(d.text for d in declared), (*notes, *theorem.notes))
-
-
-def _is_plain(reader: _Reader, text: str) -> bool:
-    try:
-        reader.measure(text, reader.notation, reader.given)
-    except InputError:
-        return bool(ids(text))
-    return True

@@ -11,7 +11,7 @@ import numpy as np
 from ...errors import InputError
 from ...kernel.terms import TRUE, Rational, Term, apply, constant
 from ...syntax.printing import to_text
-from ...syntax.reading import read_condition
+from ...theory import named
 from ...theory.floats import Array
 from ...theory.measure import Measure, fixed
 from ...theory.parameters import number
@@ -73,7 +73,7 @@ def part_of(M: Any, N: Any, over: str, where: str | Term | None) -> tuple[Scope,
         raise InputError(f"points are counted over 'whole' or 'integral', not {over!r}")
     if (M + 1) * (N + 1) > MAX_POINTS:
         raise InputError(f"the domain is too large: (M + 1)(N + 1) may be at most {MAX_POINTS:,}")
-    condition = TRUE if where is None else where if isinstance(where, Term) else read_condition(where)
+    condition = TRUE if where is None else where if isinstance(where, Term) else named.condition(where)
     whole = whole_points(M, N)
     points = Points(M, N, whole.m, N - whole.n)
     if over == "integral" and M != N:
