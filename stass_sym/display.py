@@ -1,4 +1,4 @@
-"""How results show themselves. The renderers sit above the results, so they are loaded on first use."""
+"""How results and terms show themselves. The renderers sit above them, so they are loaded on first use."""
 
 from __future__ import annotations
 
@@ -31,3 +31,18 @@ class Displayed:
     def to_latex(self, fragment: bool = False) -> str:
         """LaTeX for a paper: a whole document or, with `fragment=True`, a part to `\\input`."""
         return self._renderer("latex").latex(self, fragment=fragment)
+
+
+class Mathematics:
+    """A term prints as a formula in tp, fp, fn, tn, and sympy takes it as an expression."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return import_module("stass_sym.syntax.printing").to_text(self)
+
+    def _repr_latex_(self) -> str:
+        return f"$\\displaystyle {import_module('stass_sym.syntax.printing').to_latex(self)}$"
+
+    def _sympy_(self) -> Any:
+        return import_module("stass_sym.syntax.symbols").to_sympy(self)

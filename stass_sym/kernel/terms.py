@@ -25,6 +25,8 @@ from typing import Any
 from weakref import WeakValueDictionary
 from zlib import crc32
 
+from ..display import Mathematics
+
 Rational = int | Fraction
 CACHED = 1 << 13  # entries in each table of remembered results, so that memory stays flat
 MAX_BITS = 1 << 16  # of a power that is written out in full
@@ -35,7 +37,7 @@ _OPPOSITE |= {b: a for a, b in _OPPOSITE.items()}
 CONDITIONS = frozenset(_OPPOSITE)
 
 
-class Term:
+class Term(Mathematics):
     """A node of a formula. Arithmetic and order operators build terms; `==` is identity."""
 
     __slots__ = ("__weakref__", "args", "free", "op", "order", "value")
@@ -64,9 +66,6 @@ class Term:
 
     def __reduce__(self) -> tuple:
         return Term, (self.op, self.args, self.value)
-
-    def __repr__(self) -> str:
-        return f"{self.op}({', '.join(map(repr, self.args))})" if self.value is None else str(self.value)
 
     def __bool__(self) -> bool:
         raise TypeError("a term has no truth value until it is evaluated")

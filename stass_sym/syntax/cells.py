@@ -19,6 +19,15 @@ def label(text: str) -> Term:
     return Term("label", (), text)
 
 
+def cells_at(positives: Term, negatives: Term, tp: Term, fp: Term) -> tuple[Term, ...]:
+    """tp, fp, fn and tn, from M, N, m and n."""
+
+    def rest(margin: Term, cell: Term) -> Term:
+        return margin.args[1] if margin.op == "add" and margin.args[:-1] == (cell,) else margin - cell
+
+    return tp, fp, rest(positives, tp), rest(negatives, fp)
+
+
 def _multiple(term: Term) -> tuple[Rational, Term]:
     if term.op == "neg":
         factor, rest = _multiple(term.args[0])
@@ -69,6 +78,8 @@ def named(term: Term, notation: str, names: Mapping[Term, str]) -> tuple[Term, s
     def rewritten(t: Term) -> Term:
         if t.op == "hold":
             return walk(t.args[0])
+        if t.op[0] == "@":  # a measure at M, N, m, n, which is written with the cells
+            return Term(t.op, tuple(map(walk, cells_at(*t.args))))
         if notation == "probability" and t in PROBABILITY_NAMES:
             return Term("probability", (), PROBABILITY_NAMES[t])
         if notation == "probability" and t is TOTAL and "T" not in taken:

@@ -127,7 +127,8 @@ class _Text:
                 return f" {self.relation(op)} ".join(self.at(arg, Level.SUM) for arg in args), Level.RELATION
             case _ if not args:
                 return self.word(op), Level.ATOM
-        return self.call("f" if op == "call" else op, tuple(_flat(term)) if op in ("min", "max") else args)
+        name = "f" if op == "call" else op.removeprefix("@")
+        return self.call(name, tuple(_flat(term)) if op in ("min", "max") else args)
 
     def sum(self, summands: list[Term]) -> str:
         text = self.at(summands[0], Level.SUM) if summands else "0"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..errors import InputError
 from ..kernel import terms
 from ..kernel.rules import Sequent
 from ..kernel.terms import CONDITIONS, FALSE, PI, TRUE, UNDEFINED, Term, apply, num, subterms
+from .cells import cells_at
 from .faults import UnknownName
 from .functions import EULER, FUNCTIONS
 from .limits import MAX_DEPTH, TOO_DEEP, Limits, decimal
@@ -20,6 +22,7 @@ from .notations import CELLS, TABLE, parameter
 
 # A positive symbol would make sympy delete an m = 0 or M = 0 branch, and a dual's points need not be whole.
 M, N, m, n = sympy.symbols("M N m n", nonnegative=True)
+tp, fp, fn, tn = sympy.symbols(CELLS, nonnegative=True)
 _SYMBOLS = {terms.M: M, terms.N: N, terms.m: m, terms.n: n}
 _NAMES = {term.value: term for term in _SYMBOLS} | dict(zip(CELLS, TABLE, strict=True))
 
@@ -62,13 +65,31 @@ def to_sympy(term: Term) -> Any:
         if t.op == "num":
             done[t] = sympy.Rational(t.value.numerator, t.value.denominator)
         elif t.op == "var":
-            done[t] = _SYMBOLS[t] if t in _SYMBOLS else sympy.Symbol(t.value.lstrip("$"), real=True)
+            kind = "nonnegative" if t.value in _NAMES else "real"
+            done[t] = sympy.Symbol(t.value.lstrip("$"), **{kind: True})
+        elif t.op[0] == "@":
+            done[t] = sympy.Function(t.op[1:])(*map(to_sympy, cells_at(*t.args)))
         else:
             try:
                 done[t] = _OPERATIONS[t.op](*(done[arg] for arg in t.args))
             except (TypeError, ValueError):  # sympy will not order a part that is nowhere real, such as 1/0
                 done[t] = sympy.false if t.op in CONDITIONS else sympy.nan
     return done[term]
+
+
+def at_cells(expr: Any, has_value: Any, *cells: Any) -> Any:
+    """An expression in M, N, m, n at tp, fp, fn, tn. None if sympy sees that it has no value there."""
+    try:
+        a, b, c, d = (sympy.sympify(cell, strict=True) for cell in cells)
+    except sympy.SympifyError:
+        raise InputError("Beside a sympy expression, each cell is a number or a sympy expression.") from None
+    if any(cell.is_negative or cell.is_real is False for cell in (a, b, c, d)):
+        raise InputError("A cell must be a real number, and not negative.")
+    table = {M: a + c, N: b + d, m: a, n: b}
+    with suppress(TypeError):  # sympy will not compare a part that has no value
+        if has_value.xreplace(table) is not sympy.false:
+            return expr.xreplace(table)
+    return None
 
 
 _CONSTANTS = {sympy.pi: PI, sympy.E: EULER, sympy.nan: UNDEFINED, sympy.zoo: UNDEFINED}
@@ -84,8 +105,8 @@ def _check_assumptions(count: Any) -> None:
         raise InputError(
             f"The symbol {count} has {fact}={extra[fact]}, so sympy may have dropped a branch that a table"
             f" can take, such as {count} = {lost}."
-            " Build the expression again with `from stass_sym import M, N, m, n`, or with"
-            ' sympy.symbols("tp fp fn tn", nonnegative=True), or give the formula as text.'
+            " Build the expression again with `from stass_sym import M, N, m, n` or `tp, fp, fn, tn`,"
+            " or with nonnegative=True, or give the formula as text."
         )
 
 

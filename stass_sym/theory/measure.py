@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partialmethod
+from numbers import Real
 from typing import Any
 
 from ..display import Displayed
 from ..errors import InputError
 from ..kernel.exact import Evaluation, Undecided, simplest
 from ..kernel.terms import (
+    CONDITIONS,
     TRUE,
     M,
     N,
@@ -31,7 +34,7 @@ from ..syntax.printing import to_latex, to_text
 from ..syntax.reading import MAX_LENGTH, Reading, read
 from . import catalogue
 from .faces import KINDS
-from .named import Formula, formula_or_name, reread
+from .named import Formula, formula_or_name, reread, written_out
 from .parameters import Declaration, Params, declarations, names_of, number, overriding, settled
 from .points import decimal, is_met_somewhere, is_never_met, table_of
 from .simplify import simplified
@@ -66,7 +69,7 @@ def _is_readable(text: str, notation: str, names: tuple[str, ...]) -> bool:
 def _term_of(source: Any, names: tuple[str, ...]) -> Term:
     if isinstance(source, Term):
         return source
-    if isinstance(source, int | float):
+    if isinstance(source, Real) and not hasattr(source, "free_symbols"):
         return number(source, "a constant measure")
     if not hasattr(source, "free_symbols"):
         raise InputError(
@@ -83,6 +86,8 @@ class Measure(Displayed):
     `source` is a formula as text, a catalogue name, a sympy expression or another measure.
     `params` declares parameters, as in "alpha>0", "0<=p<=1", "beta=2" or {"beta": 2}.
     `undefined` is a value to take wherever the formula has none.
+
+    Arithmetic on measures gives a measure, and `f(tp, fp, fn, tn)` gives its values.
     """
 
     term: Term  # exactly as typed, with fixed parameters and `undefined` put in
@@ -120,7 +125,7 @@ class Measure(Displayed):
             recipe |= {"formula": found.formula, "notation": found.notation, "params": found.params}
             state |= {"name": found.id, "is_distance": found.distance}
         elif isinstance(found, Formula):
-            inherited = [d.text for d in found.declared if d not in given]
+            inherited = dict.fromkeys(d.text for d in found.declared if d not in given)
             recipe |= {"formula": found.text, "notation": found.notation, "params": inherited}
             state |= {key: getattr(found.typed, key) for key in ("name", "notes", "notation")}
             found = found.typed
@@ -243,6 +248,66 @@ class Measure(Displayed):
             raise InputError("name each count, as in f.at(tp=3, fp=1, fn=2, tn=4)")
         value = value_at(self, table)
         return None if value is None else to_sympy(as_term(value))
+
+    def __call__(self, tp: Any, fp: Any, fn: Any, tn: Any) -> Any:
+        """At numbers, as `at`. At arrays, floats with NaN for gaps. At sympy symbols, an expression."""
+        cells = {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
+        if any(isinstance(x, list | tuple) or getattr(x, "ndim", 0) for x in cells.values()):
+            from .arrays import values_at
+
+            return values_at(fixed(self).term, cells)
+        if not any(hasattr(x, "free_symbols") and not x.is_Number for x in cells.values()):
+            return self.at(**cells)
+        from ..syntax.symbols import at_cells
+
+        return at_cells(self.expr, self.defined, *cells.values())
+
+    def _sympy_(self) -> Any:
+        return self.expr
+
+    def _latex(self, printer: Any) -> str:
+        return printer.doprint(self.expr)
+
+    def _combined(self, other: Any, operation: Callable[[Term, Term], Term], swap: bool = False) -> Measure:
+        """It has a value where both operands have, for the parameter values that both allow."""
+        declared, derived = self.declared, self._derived
+        if isinstance(other, Measure):
+            term, declared, derived = other.term, declared + other.declared, derived or other._derived
+        elif isinstance(other, Real) or hasattr(other, "free_symbols"):
+            term = _term_of(other, names_of(declared))
+        else:
+            return NotImplemented
+        if term.op in CONDITIONS:
+            raise InputError(f"{other} is a condition, not a value")
+        return self._computed(
+            operation(*((term, self.term) if swap else (self.term, term))), declared, derived
+        )
+
+    def _computed(self, term: Term, declared: list[Declaration], derived: bool) -> Measure:
+        formula = written_out(Reading(term, self.notation, None, ()), declared)
+        made = Measure(formula._replace(declared=declared), self.notation)
+        vars(made).update(_derived=derived)
+        return made
+
+    def __abs__(self) -> Measure:
+        return self._computed(apply("abs", self.term), self.declared, self._derived)
+
+    def __pos__(self) -> Measure:
+        return self
+
+    __add__ = partialmethod(_combined, operation=operator.add)
+    __sub__ = partialmethod(_combined, operation=operator.sub)
+    __mul__ = partialmethod(_combined, operation=operator.mul)
+    __truediv__ = partialmethod(_combined, operation=operator.truediv)
+    __pow__ = partialmethod(_combined, operation=operator.pow)
+    __radd__ = partialmethod(_combined, operation=operator.add, swap=True)
+    __rsub__ = partialmethod(_combined, operation=operator.sub, swap=True)
+    __rmul__ = partialmethod(_combined, operation=operator.mul, swap=True)
+    __rtruediv__ = partialmethod(_combined, operation=operator.truediv, swap=True)
+    __rpow__ = partialmethod(_combined, operation=operator.pow, swap=True)
+    # sympy and NumPy then leave their arithmetic with a measure to the measure, which keeps its gaps.
+    _op_priority = 100.0
+    __array_ufunc__ = None
 
     def _made(self, term: Term, what: str, distance: bool = False) -> Measure:
         made = Measure(term, self.notation, name=f"{what} of {self.name}" if self.name else what)

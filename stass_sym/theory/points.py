@@ -59,7 +59,7 @@ def table_of(given: Mapping[str, Any], whole: bool = False) -> dict[Term, Ration
     table = {variable: _count(given[variable.value], variable.value, whole) for variable in (M, N, m, n)}
     for part, total in ((m, M), (n, N)):
         if table[part] > table[total]:
-            raise InputError(f"{part} = {table[part]} cannot exceed {total} = {table[total]}")
+            raise InputError(f"{part.value} = {table[part]} cannot exceed {total.value} = {table[total]}")
     return table
 
 

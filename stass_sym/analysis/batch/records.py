@@ -7,6 +7,7 @@ import re
 from hashlib import sha256
 from typing import Any
 
+from ...kernel.terms import Term
 from ...prover.formats import migrated_result
 from ...theory.selection import source
 
@@ -18,12 +19,26 @@ _OPENING = b'{"line": '
 _UNSOUND = re.compile(r"\b(asin|acos|atan|xlogy)\(")
 
 
+def _structure(x: Any) -> str:
+    """As `repr`, but with each term as its tree, so that no change in printing changes a digest."""
+    if isinstance(x, Term):
+        return f"{x.op}({', '.join(map(_structure, x.args))})" if x.value is None else str(x.value)
+    if not isinstance(x, tuple | list):
+        return repr(x)
+    if fields := getattr(x, "_fields", ()):
+        return f"{type(x).__name__}({', '.join(f'{key}={_structure(getattr(x, key))}' for key in fields)})"
+    inside = ", ".join(map(_structure, x))
+    return f"[{inside}]" if isinstance(x, list) else f"({inside}{',' * (len(x) == 1)})"
+
+
 def runs(options: Any, thorough: bool) -> list[str]:
     """The mark of a screen with these options, in this version and then in each earlier one."""
-    text = repr(list(options._replace(properties=list(map(source, options.properties)))))
+    text = _structure(list(options._replace(properties=list(map(source, options.properties)))))
     # Version 1 took its digest of the statements themselves, as they then printed.
     first = re.sub(
-        r", within=domain\([^)]*\), names=\('f', 'g'\)|@(?=f\()|approximate-(?=constant)", "", repr(options)
+        r", within=domain\([^)]*\), names=\('f', 'g'\)|@(?=f\()|approximate-(?=constant)",
+        "",
+        _structure(options),
     )
     marks = ((VERSION, text), (1, first))
     return [f"{v}-{sha256(x.encode()).hexdigest()[:8]}" + "-thorough" * thorough for v, x in marks]

@@ -414,4 +414,4 @@ def compare(first: Any, second: Any, over: str = "whole", timeout: float | None 
 
 
 def _is_code(source: Any) -> bool:
-    return callable(source) and not hasattr(source, "free_symbols")
+    return callable(source) and not isinstance(source, Measure) and not hasattr(source, "free_symbols")

@@ -240,8 +240,12 @@ def _tidy(phi: Term, f: Term, setting: Setting) -> list[Term]:
             ways += [near.normal(phi), _over_one_line(phi, near)]
     ways = [way for way in ways if way.order[0] <= 3 * MAX_SIZE]  # the longest are slow to simplify
     neat = [substitute(simplified(way, "naish", factored=False), {ONE / 2: HALF}) for way in reversed(ways)]
-    neat.sort(key=lambda way: len(to_text(way, "naish")) + 3 * repr(way).count("div"))
+    neat.sort(key=lambda way: len(to_text(way, "naish")) + 3 * _divisions(way))
     return list(dict.fromkeys(neat))
+
+
+def _divisions(term: Term) -> int:
+    return (term.op == "div") + sum(map(_divisions, term.args))
 
 
 def _guesses(f: Term, g: Term, setting: Setting) -> list[Term]:
