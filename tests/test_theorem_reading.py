@@ -16,7 +16,7 @@ from stass_sym.theory.claims import Claim
 from stass_sym.theory.spaces import cells_of, tables
 from stass_sym.theory.statements import call, same_sign
 from stass_sym.theory.tables import P
-from stass_sym.theory.theorems import read_theorem
+from stass_sym.theory.theorems import read_assumption, read_theorem
 
 SMALL = [cells for cells in product(range(3), repeat=4) if any(cells)]
 
@@ -263,3 +263,13 @@ def test_limits_hold_once_names_are_written_out():
         with pytest.raises(InputError, match="limit"):
             read_theorem(text, where)
     assert time.process_time() - start < 5
+
+
+def test_an_assumption_has_the_names_of_its_statement():
+    where = {"mcc": "w*tp", "g": "mcc + fp"}
+    stated = read_theorem("mcc >= 0", where, "w>0")
+    read = read_assumption("g > jaccard, fn > 0", stated, where)
+    assert to_text(read) == "w*tp + fp > tp/(tp + fp + fn) and fn > 0"
+    for text in ("f1(B) > 0", "f_beta > 0", "f1(tn, fn, fp, tp) > 0"):
+        with pytest.raises(InputError, match="assumption"):
+            read_assumption(text, stated, where)

@@ -81,6 +81,10 @@ def _sources(where: Where) -> dict[str, Any]:
     return sources
 
 
+def _words(text: str) -> set[str]:
+    return {key(word_key(word)) for word in WORD.findall(checked_bare(text))}
+
+
 def _rate(word: str) -> Term | None:
     """A rate is a measure here, so that it serves in any notation, and its values are shown."""
     name = key(word)
@@ -131,7 +135,7 @@ class _Reader:
 
     def formula(self, text: str) -> Measure:
         """A formula, which may name the measures that came before it."""
-        words = {key(word_key(word)) for word in WORD.findall(checked_bare(text))}
+        words = _words(text)
         where = {name: Named(f.term, f.declared) for name, f in self.measures.items() if key(name) in words}
         if not where or ("-" in text and text.strip() in ids(text)):
             return self.measure(text, self.notation, self.given)
@@ -167,9 +171,18 @@ class _Reader:
             if key(word) not in map(key, self.measures):
                 self.measures[word] = self.measure(catalogue.lookup(word), None, self.given)
 
-    def mentioned(self) -> dict[str, Measure]:
+    def read(self, sources: dict[str, Any]) -> tuple[Theorem, dict[str, Measure], list[Declaration]]:
+        """The text, the measures that it mentions, and all the parameters."""
+        for name, source in sources.items():
+            self.define(name, source)
+        self.look_up()
         words = set(map(key, self.source(self.given).words))
-        return {name: measure for name, measure in self.measures.items() if key(name) in words}
+        mentioned = {name: measure for name, measure in self.measures.items() if key(name) in words}
+        declared = self.given + inherited(self.given, {name: f.declared for name, f in mentioned.items()})
+        try:
+            return self.source(declared).theorem(self.notation), mentioned, declared
+        except InputError as error:
+            raise with_suggestions(error) from None
 
 
 class _Lowering:
@@ -217,16 +230,24 @@ def _comparisons(condition: Term) -> Iterator[Term]:
     return (part for part in subterms(condition, into=lambda x: x.op in joins) if part.op not in joins)
 
 
+def _written_out(term: Term, measures: Mapping[str, Measure]) -> Term:
+    """With each measure's formula put in, which must keep within the limits on a formula."""
+    calls = filter(called, subterms(term))
+    term = substitute(term, {one: Table(*one.args).put_in(measures[called(one)].term) for one in calls})
+    limits = Limits()
+    for part in subterms(term):
+        limits.admit(part)
+    return term
+
+
 def _statements(
     theorem: Theorem, measures: Mapping[str, Measure], values: Mapping[Term, Term]
 ) -> tuple[Statement, ...]:
     lowering = _Lowering(theorem.tables, values)
     *sides, condition = parts = [lowering.term(part) for part in (*theorem.sides, theorem.condition)]
     space, calls = lowering.space, [part for part in subterms(*parts) if called(part)]
-    written = {one: Table(*one.args).put_in(measures[called(one)].term) for one in calls}
-    limits = Limits()
-    for part in subterms(*(substitute(part, written) for part in parts)):
-        limits.admit(part)
+    for part in parts:
+        _written_out(part, measures)
     framed = {*space.tables.values(), *(Table(*one.args) for one in calls)}
     needs = [defined(comparison) for part in parts for comparison in _comparisons(part)]
     needs += [space.is_table(table) for table in lowering.uncalled if table not in framed]
@@ -281,16 +302,7 @@ def read_theorem(
         notation_named(notation)
     given, sources = declarations(_with_intervals(params)), _sources(where)
     reader = _Reader(text, given, notation, undefined)
-    for name, source in sources.items():
-        reader.define(name, source)
-    reader.look_up()
-    mentioned = reader.mentioned()
-    declared = given + inherited(given, {name: measure.declared for name, measure in mentioned.items()})
-    try:
-        theorem = reader.source(declared).theorem(notation)
-    except InputError as error:
-        raise with_suggestions(error) from None
-
+    theorem, mentioned, declared = reader.read(sources)
     free = frozenset().union(*(part.free for part in (*theorem.sides, theorem.condition)))
     measures = {name: f for name, f in mentioned.items() if measure_variable(name) in free}
     if idle := [
@@ -314,3 +326,27 @@ def read_theorem(
     words = " ".join(text.split())
     definition = Property(words, words, statements)
     return Stated(definition, measures, ranges, tuple(d.text for d in declared), (*notes, *theorem.notes))
+
+
+def read_assumption(
+    text: str, stated: Stated, where: Where = None, notation: str | None = None, undefined: Any = None
+) -> Term:
+    """A condition on every table of a statement, in which each name means what it does in the statement.
+
+    `where`, `notation` and `undefined` are those with which the statement was read.
+    """
+    given, words = declarations(stated.params), _words(text)
+    sources = _sources(where)
+    last = max((i for i, name in enumerate(sources, 1) if key(name) in words), default=0)
+    sources = {name: stated.measures.get(name, source) for name, source in list(sources.items())[:last]}
+    theorem, mentioned, declared = _Reader(text, given, notation, undefined).read(sources)
+    if others := declared[len(given) :]:
+        raise InputError(f"The assumption has a parameter {others[0].names[0]}, which the statement lacks.")
+    if theorem.tables or theorem.sides[1:] or theorem.condition is not TRUE:
+        raise InputError("An assumption is a condition on any one table, with no A, B, C, if or iff.")
+    lowering = _Lowering((), settled(declared)[0])
+    condition = lowering.term(theorem.sides[0])
+    calls = [part for part in subterms(condition) if called(part)]
+    if {*lowering.uncalled, *(one.args for one in calls)} - {P}:
+        raise InputError("An assumption is a condition on any one table, and takes no measure at another.")
+    return _written_out(condition, mentioned)

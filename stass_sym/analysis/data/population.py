@@ -186,7 +186,8 @@ def _bounded(term: Term, floats: Floats) -> Array:
         try:
             found = exact.Evaluation(table).value(term)
         except exact.Undecided:
-            raise InputError(f"the value at {table} is past the limits of exact arithmetic") from None
+            at = ", ".join(f"{variable.value} = {count}" for variable, count in table.items())
+            raise InputError(f"the value at {at} is past the limits of exact arithmetic") from None
         value[i] = np.nan if found is None else exact.approximate(exact.simplest(found))
     return value
 
