@@ -14,9 +14,8 @@ from ..prover.examiner import Examiner
 from ..prover.report import valid_timeout
 from ..prover.results import Result
 from ..syntax.printing import to_text
-from ..theory import named
 from ..theory.measure import Measure
-from ..theory.theorems import Stated, read_theorem
+from ..theory.theorems import Stated, read_assumption, read_theorem
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +66,7 @@ def prove(
         raise InputError(f"over must be 'whole' or 'real', not {over!r}.")
     clock = Clock(seconds := valid_timeout(timeout))
     stated = read_theorem(statement, where, params, notation, undefined)
-    condition = TRUE if assume is None else named.condition(assume, notation, stated.parameter_names)
+    condition = TRUE if assume is None else read_assumption(assume, stated, where, notation, undefined)
     measures = (Measure(measure, "confusion") for measure in stated.measures.values())
     examiner = Examiner(*measures, over=over, condition=condition, timeout=seconds, ranges=stated.ranges)
     with collector_at_rest():

@@ -46,10 +46,6 @@ class Stated(NamedTuple):
     params: tuple[str, ...]  # the declarations, as text
     notes: tuple[str, ...]  # sentences for the echo
 
-    @property
-    def parameter_names(self) -> tuple[str, ...]:
-        return names_of(declarations(self.params))
-
 
 def _sources(where: Where) -> dict[str, Any]:
     """What each `where` name is given as."""
