@@ -87,7 +87,7 @@ def test_bad_formulas_are_refused_and_nothing_is_overwritten(line, tmp_path, mon
         ("check jaccard -json", "Did you mean --json?"),
         ("check jaccard —json", "Did you mean --json?"),
         ("check jaccard --ovre real", "--over"),
-        ("check 1-jaccard", "jaccard is m/(M+n)"),
+        ("check 1-odds-ratio", "Write odds_ratio"),
     ],
 )
 def test_slips_get_advice(line, advice):

@@ -1,9 +1,11 @@
 """Statements on named measures and free tables, read and then evaluated against plain Python."""
 
+import json
 import re
 import time
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -273,3 +275,11 @@ def test_an_assumption_has_the_names_of_its_statement():
     for text in ("f1(B) > 0", "f_beta > 0", "f1(tn, fn, fp, tp) > 0"):
         with pytest.raises(InputError, match="assumption"):
             read_assumption(text, stated, where)
+
+
+def test_every_published_statement_reads_and_reads_back():
+    for line in (Path(__file__).parent / "data" / "theorems.jsonl").read_text(encoding="utf-8").splitlines():
+        row = json.loads(line)
+        stated = read_theorem(row["statement"], row["where"], row.get("params"))
+        assert stated.measures.keys() == row["where"].keys()
+        assert again(stated) == stated

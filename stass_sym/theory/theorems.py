@@ -55,7 +55,7 @@ def _sources(where: Where) -> dict[str, Any]:
         pairs = []
         for text in [where] if isinstance(where, str) else where or ():
             name, equals, formula = str(text).partition("=")
-            if not (isinstance(text, str) and equals and name.strip() and formula.strip()):
+            if not (isinstance(text, str) and equals and name.strip()):
                 raise InputError(f'Name a measure as in "g=tp/(tp+fp)", not {str(text)[:60]!r}.')
             pairs.append((name, formula.strip()))
     else:
