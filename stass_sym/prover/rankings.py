@@ -151,9 +151,11 @@ def _formulas(claim: Claim) -> tuple[Term, ...]:
         back = dict(zip((*cells_of(space.names[0]), *first), (*P.cells.values(), *P), strict=True))
     calls = [call for call in statement.calls if not own.isdisjoint(call.free)]
     calls.sort(key=lambda call: (call.args != first, statement.names.index(call.op[1:])))
-    found = tuple(substitute(Term("list", call.args), back) for call in calls)
-    found = tuple(Table(*at.args).put_in(claim.formula(call)) for at, call in zip(found, calls, strict=True))
-    return found if {at.put_in(x) for x in found for at in (first, second)} == set(values.values()) else ()
+    places = (Table(*(substitute(x, back) for x in call.args)) for call in calls)
+    found = tuple(at.put_in(claim.formula(call)) for at, call in zip(places, calls, strict=True))
+    is_of_one = all(x.free <= {*P, *space.scales, *claim.parameters} for x in found)
+    at_both = {at.put_in(x) for x in found for at in (first, second)}
+    return found if is_of_one and at_both == set(values.values()) else ()
 
 
 class _Prover:

@@ -10,7 +10,6 @@ from ..kernel.terms import TRUE, Term
 from ..prover.maps import X
 from ..prover.rankings import Conversion
 from ..prover.results import Instance, Result
-from ..theory.measure import Measure
 from ..theory.tables import P
 from .counterexamples import in_brief
 from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed, separated
@@ -36,9 +35,9 @@ def _on_z3(result: Result) -> str:
     return " (rests on z3)" * (result.checked_by == "z3")
 
 
-def assuming(measure: Measure, term: Term) -> list[Block]:
+def assuming(term: Term) -> list[Block]:
     """Said before any verdict, as it binds them all."""
-    words: Inline = ["Only tables with ", condition(measure, term), " count in what follows."]
+    words: Inline = ["Only tables with ", Math(term, notation="confusion"), " count in what follows."]
     return [] if term is TRUE else [Paragraph(words)]
 
 
@@ -171,7 +170,7 @@ def describe(comparison: Comparison) -> list[Block]:
         Heading(f"{first.name or 'f'} against {second.name or 'g'}", 0),
         *reading(first),
         *reading(second, "g"),
-        *assuming(first, comparison.condition),
+        *assuming(comparison.condition),
         Table([], rows, "llp", [partial(_section, r, r.id) for r in results]),
         Paragraph(_verdict(comparison)),
         *remarks(comparison),

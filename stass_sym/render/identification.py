@@ -94,7 +94,7 @@ def describe(found: Identification) -> list[Block]:
     blocks: list[Block] = [
         Heading(f"Is {found.measure.name or 'the measure'} new?", 0),
         *reading(found.measure),
-        *assuming(found.measure, found.condition),
+        *assuming(found.condition),
     ]
     blocks += [_table(found.matches, _name)] if found.matches else []
     if found.members:

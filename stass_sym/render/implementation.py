@@ -42,6 +42,6 @@ def describe(audit: Audit) -> list[Block]:
     return [
         Heading("Code against formula", 0),
         *reading(audit.measure),
-        *assuming(audit.measure, audit.condition),
+        *assuming(audit.condition),
         *map(Paragraph, lines),
     ]

@@ -23,14 +23,13 @@ from ..syntax.lookup import Lookup
 from ..syntax.naming import key, owners
 from ..syntax.notations import NOTATIONS, RATES, notation_named, parameter
 from ..syntax.printing import to_text
-from ..syntax.reading import read
 from ..syntax.source import checked_bare
 from ..syntax.theorems import TABLES, Theorem, TheoremSource, is_measure, measure_variable
 from ..syntax.tokens import WORD, word_key
 from . import catalogue
 from .custom import table_with
 from .measure import Measure, UnusedParameter
-from .named import Named, find, ids, inherited, is_published, with_suggestions, written_out
+from .named import Named, expanded, ids, in_formula, inherited, is_published, with_suggestions
 from .parameters import Declaration, Params, declarations, names_of, overriding, settled
 from .spaces import cells_of, tables
 from .statements import Property, Statement, call, called, has_value
@@ -47,10 +46,6 @@ class Stated(NamedTuple):
     params: tuple[str, ...]  # the declarations, as text
     notes: tuple[str, ...]  # sentences for the echo
 
-    @property
-    def parameter_names(self) -> tuple[str, ...]:
-        return names_of(declarations(self.params))
-
 
 def _sources(where: Where) -> dict[str, Any]:
     """What each `where` name is given as."""
@@ -60,7 +55,7 @@ def _sources(where: Where) -> dict[str, Any]:
         pairs = []
         for text in [where] if isinstance(where, str) else where or ():
             name, equals, formula = str(text).partition("=")
-            if not (isinstance(text, str) and equals and name.strip() and formula.strip()):
+            if not (isinstance(text, str) and equals and name.strip()):
                 raise InputError(f'Name a measure as in "g=tp/(tp+fp)", not {str(text)[:60]!r}.')
             pairs.append((name, formula.strip()))
     else:
@@ -82,6 +77,10 @@ def _sources(where: Where) -> dict[str, Any]:
     return sources
 
 
+def _words(text: str) -> set[str]:
+    return {key(word_key(word)) for word in WORD.findall(checked_bare(text))}
+
+
 def _rate(word: str) -> Term | None:
     """A rate is a measure here, so that it serves in any notation, and its values are shown."""
     name = key(word)
@@ -93,15 +92,6 @@ def _rate(word: str) -> Term | None:
 
 def _declared(measure: Measure) -> list[Declaration]:
     return declarations(measure.to_dict()["params"])
-
-
-def _free(measure: Measure) -> list[Declaration]:
-    """The declarations of a measure's free parameters."""
-    free = set(measure.parameters)
-    declared = [d for d in _declared(measure) if d.variables & free]
-    if all(d.variables <= free for d in declared):
-        return declared
-    return declarations([*(v.value[1:] for v in measure.parameters), to_text(measure.ranges)])
 
 
 def _with_intervals(params: Params) -> Params:
@@ -135,21 +125,18 @@ class _Reader:
     def redeclared(self, measure: Measure) -> Measure:
         """A measure keeps its fixed values, and any value of its own for gaps."""
         own = [d for d in self.given if len(d.names) == 1 and d.variables <= set(measure.parameters)]
-        params = [] if set(own) <= set(_free(measure)) else [d.text for d in own]
+        params = [] if set(own) <= set(measure.declared) else [d.text for d in own]
         undefined = self.undefined if measure.to_dict()["undefined"] is None else None
         return Measure(measure, params=params, undefined=undefined)
 
     def formula(self, text: str) -> Measure:
         """A formula, which may name the measures that came before it."""
-        where = {name: Named(f.term, _free(f)) for name, f in self.measures.items()}
-        words = {key(word_key(word)) for word in WORD.findall(checked_bare(text))}
-        if text.strip() in where or not ("-" in text and text.strip() in ids(text)):
-            where = {name: named for name, named in where.items() if key(name) in words}
-            if where or not _is_plain(self, text):
-                found = find(text, self.notation, self.given, where)
-                term = read(text, self.notation, names_of(found.declared), found.measures).term
-                return self.measure(*written_out(term), found.declared)
-        return self.measure(text, self.notation, self.given)
+        words = _words(text)
+        where = {name: Named(f.term, f.declared) for name, f in self.measures.items() if key(name) in words}
+        if not where or ("-" in text and text.strip() in ids(text)):
+            return self.measure(text, self.notation, self.given)
+        formula = expanded(text, self.notation, in_formula(text, self.notation, self.given, where))
+        return self.measure(formula.text, formula.notation, formula.declared)
 
     def define(self, name: str, source: Any) -> None:
         try:
@@ -180,9 +167,18 @@ class _Reader:
             if key(word) not in map(key, self.measures):
                 self.measures[word] = self.measure(catalogue.lookup(word), None, self.given)
 
-    def mentioned(self) -> dict[str, Measure]:
+    def read(self, sources: dict[str, Any]) -> tuple[Theorem, dict[str, Measure], list[Declaration]]:
+        """The text, the measures that it mentions, and all the parameters."""
+        for name, source in sources.items():
+            self.define(name, source)
+        self.look_up()
         words = set(map(key, self.source(self.given).words))
-        return {name: measure for name, measure in self.measures.items() if key(name) in words}
+        mentioned = {name: measure for name, measure in self.measures.items() if key(name) in words}
+        declared = self.given + inherited(self.given, {name: f.declared for name, f in mentioned.items()})
+        try:
+            return self.source(declared).theorem(self.notation), mentioned, declared
+        except InputError as error:
+            raise with_suggestions(error) from None
 
 
 class _Lowering:
@@ -230,16 +226,24 @@ def _comparisons(condition: Term) -> Iterator[Term]:
     return (part for part in subterms(condition, into=lambda x: x.op in joins) if part.op not in joins)
 
 
+def _written_out(term: Term, measures: Mapping[str, Measure]) -> Term:
+    """With each measure's formula put in, which must keep within the limits on a formula."""
+    calls = filter(called, subterms(term))
+    term = substitute(term, {one: Table(*one.args).put_in(measures[called(one)].term) for one in calls})
+    limits = Limits()
+    for part in subterms(term):
+        limits.admit(part)
+    return term
+
+
 def _statements(
     theorem: Theorem, measures: Mapping[str, Measure], values: Mapping[Term, Term]
 ) -> tuple[Statement, ...]:
     lowering = _Lowering(theorem.tables, values)
     *sides, condition = parts = [lowering.term(part) for part in (*theorem.sides, theorem.condition)]
     space, calls = lowering.space, [part for part in subterms(*parts) if called(part)]
-    written = {one: Table(*one.args).put_in(measures[called(one)].term) for one in calls}
-    limits = Limits()
-    for part in subterms(*(substitute(part, written) for part in parts)):
-        limits.admit(part)
+    for part in parts:
+        _written_out(part, measures)
     framed = {*space.tables.values(), *(Table(*one.args) for one in calls)}
     needs = [defined(comparison) for part in parts for comparison in _comparisons(part)]
     needs += [space.is_table(table) for table in lowering.uncalled if table not in framed]
@@ -294,16 +298,7 @@ def read_theorem(
         notation_named(notation)
     given, sources = declarations(_with_intervals(params)), _sources(where)
     reader = _Reader(text, given, notation, undefined)
-    for name, source in sources.items():
-        reader.define(name, source)
-    reader.look_up()
-    mentioned = reader.mentioned()
-    declared = given + inherited(given, {name: _free(measure) for name, measure in mentioned.items()})
-    try:
-        theorem = reader.source(declared).theorem(notation)
-    except InputError as error:
-        raise with_suggestions(error) from None
-
+    theorem, mentioned, declared = reader.read(sources)
     free = frozenset().union(*(part.free for part in (*theorem.sides, theorem.condition)))
     measures = {name: f for name, f in mentioned.items() if measure_variable(name) in free}
     if idle := [
@@ -329,9 +324,25 @@ def read_theorem(
     return Stated(definition, measures, ranges, tuple(d.text for d in declared), (*notes, *theorem.notes))
 
 
-def _is_plain(reader: _Reader, text: str) -> bool:
-    try:
-        reader.measure(text, reader.notation, reader.given)
-    except InputError:
-        return bool(ids(text))
-    return True
+def read_assumption(
+    text: str, stated: Stated, where: Where = None, notation: str | None = None, undefined: Any = None
+) -> Term:
+    """A condition on every table of a statement, in which each name means what it does in the statement.
+
+    `where`, `notation` and `undefined` are those with which the statement was read.
+    """
+    given, words = declarations(stated.params), _words(text)
+    sources = _sources(where)
+    last = max((i for i, name in enumerate(sources, 1) if key(name) in words), default=0)
+    sources = {name: stated.measures.get(name, source) for name, source in list(sources.items())[:last]}
+    theorem, mentioned, declared = _Reader(text, given, notation, undefined).read(sources)
+    if others := declared[len(given) :]:
+        raise InputError(f"The assumption has a parameter {others[0].names[0]}, which the statement lacks.")
+    if theorem.tables or theorem.sides[1:] or theorem.condition is not TRUE:
+        raise InputError("An assumption is a condition on any one table, with no A, B, C, if or iff.")
+    lowering = _Lowering((), settled(declared)[0])
+    condition = lowering.term(theorem.sides[0])
+    calls = [part for part in subterms(condition) if called(part)]
+    if {*lowering.uncalled, *(one.args for one in calls)} - {P}:
+        raise InputError("An assumption is a condition on any one table, and takes no measure at another.")
+    return _written_out(condition, mentioned)

@@ -17,6 +17,7 @@ from ...prover.gaps import is_proved, undefined_where
 from ...prover.rankings import BOTH_CLASSES, SAME_VALUE, Conversion, functions, ranking
 from ...prover.report import assumed, valid_timeout
 from ...prover.results import Instance, Result, spelling
+from ...prover.solver import is_algebraic
 from ...prover.transfer import STEPS
 from ...prover.verdict import Verdict
 from ...syntax.printing import to_text
@@ -224,7 +225,8 @@ class Comparison(Displayed):
     def inequalities(self) -> tuple[Result, ...]:
         """Those that are proved on all tables where both are defined, of measures that are not identical."""
         asked = () if self.relations[0].verdict == "proved" else INEQUALITIES
-        return tuple(filter(None, (self._on_free_tables(one, BRIEF, False) for one in asked)))
+        schedule = QUICK if is_algebraic(*self._claim.formulas) else BRIEF  # a search among logs is slow
+        return tuple(filter(None, (self._on_free_tables(one, schedule, False) for one in asked)))
 
     def _covering(self, side: int) -> Property:
         own, other = (conjuncts(defined(self.measures[i].term)) for i in (side, 1 - side))
@@ -352,4 +354,4 @@ def compare(
 
 
 def _is_code(source: Any) -> bool:
-    return callable(source) and not hasattr(source, "free_symbols")
+    return callable(source) and not isinstance(source, Measure) and not hasattr(source, "free_symbols")

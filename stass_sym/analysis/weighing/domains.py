@@ -11,7 +11,7 @@ import numpy as np
 from ...errors import InputError
 from ...kernel.terms import TRUE, Rational, Term, all_of, apply, constant
 from ...syntax.printing import to_text
-from ...syntax.reading import read_condition
+from ...theory import named
 from ...theory.floats import Array
 from ...theory.measure import Measure, fixed
 from ...theory.parameters import number
@@ -34,7 +34,7 @@ def condition_of(where: str | Term | None, assume: str | Term | None, *measures:
     """Both conditions, which may name the measures' parameters."""
     names = tuple(v.value[1:] for measure in measures for v in measure.parameters)
     given = (x for x in (where, assume) if x is not None)
-    return all_of(*(x if isinstance(x, Term) else read_condition(x, None, names) for x in given))
+    return all_of(*(x if isinstance(x, Term) else named.condition(x, None, names) for x in given))
 
 
 def label(measure: Measure) -> str:
