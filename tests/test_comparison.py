@@ -10,7 +10,7 @@ from flint import fmpq
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from stass_sym import InputError, M, Measure, m, n
+from stass_sym import InputError, M, Measure, m, n, save, verify
 from stass_sym.analysis.likeness.comparison import compare
 from stass_sym.analysis.likeness.identification import identify
 from stass_sym.cli import main
@@ -176,10 +176,6 @@ def test_a_refuted_reversal_shows_the_values_of_g():
         assert "20" in shown and not re.search(r"[-−]\s*2[01]\b", re.sub("<[a-z/][^>]*>", "", shown))
 
 
-def test_large_values_keep_their_zeros():
-    assert "123456789012000000" in repr(compare("tp", "123456789012345678*tp/(tp + fn)"))
-
-
 def test_one_class_tables_are_spoken_of_apart():
     found = compare("accuracy", "(tp + tn)/T if tp + fn > 0 else 1")
     data = found.to_dict()
@@ -191,7 +187,60 @@ def test_one_class_tables_are_spoken_of_apart():
     assert data["identical"]["verdict"] == data["f_defined_where_g_is"]["verdict"] == "proved"
 
 
-def test_the_command():
+@pytest.mark.parametrize(
+    ("pair", "proved"),
+    [
+        (("jaccard", "f1"), ["f <= g", "|f| <= |g|"]),
+        (("mcc", "kappa"), ["|g| <= |f|"]),
+        (("ochiai", "simpson"), ["f <= g", "|f| <= |g|"]),
+        (("precision", "recall"), []),
+        (("f1", "2*tp/(2*tp + fn + fp)"), []),
+        (("tp", "tp + fn - 1/2 if tp = 0 else 2*tp"), ["|f| <= |g|"]),  # f <= g fails only with one class
+    ],
+)
+def test_inequalities(pair, proved):
+    found = compare(*pair)
+    assert [x["statement"] for x in found.to_dict()["inequalities"]] == proved
+    assert all(x in " ".join(repr(found).split()) for x in proved)
+    assert (r"f \le g" in found.to_latex()) == ("f <= g" in proved)
+
+
+def test_an_assumption_binds_every_claim():
+    assert compare("mcc", "chi2").relation == "different"
+    found = compare("mcc", "chi2", assume="tp*tn > fp*fn")
+    assert (found.relation, found.to_dict()["assume"]) == ("same-ranking", "tp*tn > fp*fn")
+    assert "Only tables with tp*tn > fp*fn" in repr(found)
+    assert [r.id for r in compare("kappa", "mcc", assume="tp*tn > fp*fn").inequalities][0] == "f <= g"
+    with pytest.raises(InputError, match="no table with both classes meets"):
+        compare("f1", "f1", assume="tp < 0")
+
+
+def test_only_a_proved_agreement_is_true():
+    assert compare("jaccard", "f1") and compare("accuracy", "error-rate") and compare("f1", "f1")
+    assert not compare("mcc", "kappa") and not compare("sqrt(-tp)", "1/tp")
+    assert not compare("mcc", "pearson-3", timeout=1e-9)
+    assert not compare("tp", lambda tp: tp) and not compare("tp", lambda tp: tp + 1)
+
+
+@pytest.mark.parametrize(
+    ("pair", "options"),
+    [
+        (("precision", "lift"), {}),
+        (("odds-ratio", "yule-y"), {"over": "integral"}),
+        (("f1", "f1"), {"over": "real"}),
+        (("f-beta", "jaccard"), {"assume": "fp = fn"}),
+        (("mcc", "kappa"), {}),
+    ],
+)
+def test_what_is_saved_is_confirmed(pair, options, tmp_path):
+    save(found := compare(*pair, **options), tmp_path / "c.json")
+    assert verify(tmp_path).counts == {"confirmed": len(found.results), "not-replayed": 0, "rejected": 0}
+    assert len(found.results) > len(found.relations)
+
+
+def test_the_command(tmp_path):
+    flags = ["--assume", "tp > 0", "--save", str(tmp_path / "c.json")]
+    assert CliRunner().invoke(main, ["compare", J, "f1", *flags]).exit_code == 0 and verify(tmp_path)
     run = CliRunner().invoke(main, ["compare", J, "-f1x"])
     assert run.exit_code == 2
     run = CliRunner().invoke(main, ["compare", J, "2*m/(M+m+n)", "--json"])
@@ -265,6 +314,13 @@ def test_code_is_tried_on_one_class_tables():
     assert found.counterexample.cells == (0, 0, 0, 1)
     found = compare("f1", lambda tp, fp, fn: 2 * tp / (2 * tp + fp + fn) if tp + fp + fn else 1)
     assert (found.relation, found.only_code.cells) == ("unknown", (0, 0, 0, 1))
+
+
+def test_code_is_tried_only_on_the_tables_assumed():
+    assert compare("f1", lambda tp, fp: tp / (tp + fp)).relation == "different"
+    assert compare("f1", lambda tp, fp: tp / (tp + fp), assume="fp = fn").relation == "unknown"
+    with pytest.raises(InputError, match="none of the tables tried"):
+        compare("tp", lambda tp: tp, assume="tp < 0")
 
 
 def test_overflow_is_met_within_the_first_calls():

@@ -3,9 +3,9 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from stass_sym import Measure
+from stass_sym import InputError, Measure, verify
 from stass_sym.analysis.weighing.heavier import set_weight_everywhere
-from stass_sym.analysis.weighing.weight import set_weight
+from stass_sym.analysis.weighing.weight import set_weight, signs
 from stass_sym.cli import main
 
 from .brute import Formula
@@ -24,7 +24,7 @@ from .test_comparison import at
 )
 def test_greater_on_every_domain(first, second, where, over):
     found = set_weight_everywhere(first, second, where=where, over=over)
-    assert (found.relation, found.at_least.proof.checked_by) == ("greater", "kernel")
+    assert (found.relation, found.at_least.checked_by) == ("greater", "kernel")
     assert set_weight(first, second, 5, 3, where=where, over=over).at_least.verdict == "proved"
 
 
@@ -34,14 +34,42 @@ def test_witnesses_refute(pair):
     assert found.relation == "incomparable"
     formulas = [Formula(str(Measure(name))) for name in pair]
     for direction, (heavier, lighter) in ((found.at_least, formulas), (found.at_most, formulas[::-1])):
-        witness = direction.witness
+        witness = direction.counterexample
         p, q = (at(witness.M, witness.N, *map(str, point)) for point in witness.points)
-        signs = [f.sign(f.at(p) - f.at(q)) for f in (heavier, lighter)]
-        assert p.m >= q.m and signs[0] < signs[1] and signs == [witness.heavier, witness.lighter]
+        seen = tuple(f.sign(f.at(p) - f.at(q)) for f in (heavier, lighter))
+        assert p.m >= q.m and seen[0] < seen[1] and seen == signs(witness)
 
 
 def test_the_same_ranking_is_equal_weight():
     assert set_weight_everywhere("wong2", "error-rate").relation == "equal"
+
+
+def test_only_greater_or_equal_is_true():
+    for weigh in (set_weight_everywhere, lambda f, g: set_weight(f, g, 5, 3)):
+        assert weigh("faith", "accuracy") and weigh("wong2", "accuracy")
+        assert not weigh("accuracy", "faith") and not weigh("op", "jaccard-m")
+    assert not set_weight_everywhere("faith", "accuracy", timeout=1e-9)
+
+
+def test_one_domain_is_not_said_to_be_checked_by_the_kernel():
+    found = set_weight("a*m - n", "m - n", 5, 3, params="a=2", assume="m > 0")
+    assert found.to_dict()["at_least"] == {"verdict": "proved", "checked_by": "enumeration"}
+    assert "not by the kernel" in repr(found)
+    witness = found.at_most.witness
+    assert witness.claim.fails_at(witness.assignment, "integral")
+
+
+def test_a_family_is_weighed_and_saved(tmp_path):
+    arguments = ["weight", "a*m - n", "m - n", "--param", "a>1", "--save", str(tmp_path / "w.json"), "--json"]
+    data = json.loads(CliRunner().invoke(main, [*arguments, "--all-domains", "--assume", "M > a"]).output)
+    assert (data["relation"], list(data["at_most"]["witness"]["parameters"])) == ("greater", ["a"])
+    assert verify(tmp_path).counts == {"confirmed": 2, "not-replayed": 0, "rejected": 0}
+    assert CliRunner().invoke(main, arguments).exit_code == 2
+
+
+def test_an_assumption_that_leaves_no_table():
+    with pytest.raises(InputError, match="no table"):
+        set_weight_everywhere("faith", "accuracy", assume="tp < 0")
 
 
 def test_the_command():
@@ -53,6 +81,6 @@ def test_the_command():
 
 def test_a_witness_over_the_reals_keeps_its_fractional_domain():
     found = set_weight_everywhere("m - 2*n", "m - n", over="real", where="M < 1, N < 1")
-    witness = found.at_least.witness
+    witness = found.at_least.counterexample
     assert 0 < witness.M < 1 and all(m <= witness.M and n <= witness.N for m, n in witness.points)
     assert found.to_dict()["at_least"]["witness"]["M"] == str(witness.M)

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from stass_sym import InputError, Measure
+from stass_sym import InputError, Measure, verify
 from stass_sym.analysis.likeness import identification
 from stass_sym.analysis.likeness.exclusion import Family
 from stass_sym.analysis.likeness.identification import classes, identify
@@ -155,6 +155,24 @@ def test_classes(monkeypatch):
         map(frozenset, published)
     )
     assert [c.reversed for c in found if c.reversed] == [("fdr",)]
+
+
+def test_an_assumption_brings_more_matches():
+    assert "kappa" not in relations(identify("informedness"))
+    assert relations(identify("informedness", assume="M = N"))["kappa"] == "identical"
+    with pytest.raises(InputError, match="about the table alone"):
+        identify("tp - a*fp", params="a>0", assume="tp > a")
+
+
+def test_only_a_match_is_true():
+    assert identify("2*tp") and not identify("tp/(tp + fp + sqrt(fn + 1))")
+
+
+def test_saved_matches_are_confirmed(tmp_path):
+    flags = ["--param", "a>0", "--assume", "tp > 0", "--save", str(tmp_path / "i.json")]
+    assert CliRunner().invoke(main, ["identify", "a*tp/(a*tp + fp + fn)", *flags]).exit_code == 0
+    counts = verify(tmp_path).counts
+    assert counts["confirmed"] == sum(counts.values()) > 10
 
 
 def test_the_command():

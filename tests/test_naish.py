@@ -9,8 +9,7 @@ import sympy
 
 from stass_sym import Measure, check
 from stass_sym.analysis.likeness.comparison import compare
-from stass_sym.analysis.weighing.heavier import AT_LEAST
-from stass_sym.analysis.weighing.weight import cardinality_weight, set_weight
+from stass_sym.analysis.weighing.weight import AT_LEAST, cardinality_weight, set_weight
 from stass_sym.kernel.exact import Evaluation
 from stass_sym.kernel.normal import rational_form
 from stass_sym.prover.examiner import Examiner
@@ -158,7 +157,7 @@ def test_proposition_7():
     dual, matching = values(error_dual("op"), 1, 2), values(MATCHING, 1, 2)
     assert dual[1, 1] > dual[0, 0] and matching[1, 1] == matching[0, 0]
     assert not at_least(MATCHING, error_dual("op"), [(1, 2)], over="whole")
-    assert weigh("op", "jaccard-m", 5, 3).at_least.witness.points == ((Fraction(5, 3), 3), (1, 0))
+    assert weigh("op", "jaccard-m", 5, 3).at_least.witness.points == [(Fraction(5, 3), 3), (1, 0)]
     for f in MONOTONE:
         assert at_least(TOP, f) and at_least(f, BOTTOM) and at_least("op", f, over="whole")
 

@@ -17,6 +17,7 @@ from stass_sym.analysis.weighing.weight import (
     _offenders,
     cardinality_weight,
     set_weight,
+    signs,
     weight_order,
 )
 from stass_sym.cli import main
@@ -69,7 +70,7 @@ def test_set_weight_is_definition_22(first, second, M, N, over):
         if bad:
             p, q = direction.witness.points
             assert (p, q) in bad
-            assert direction.witness[3:] == (sign(f[p] - f[q]), sign(g[p] - g[q]))
+            assert signs(direction.witness) == (sign(f[p] - f[q]), sign(g[p] - g[q]))
 
 
 @settings(max_examples=300, deadline=None)

@@ -115,6 +115,12 @@ def cores(term: Term) -> Iterator[tuple[Term, Term]]:
         term, way = inner[0], of(step, way)
 
 
+def innermost(term: Term) -> Term:
+    """The smallest part through which alone the term depends on the point, as u is in exp(u) + u."""
+    parts = sorted(filter(_moves, subterms(term)), key=lambda part: part.order)
+    return next((part for part in parts if not _moves(substitute(term, {part: X}))), term)
+
+
 def _sample(term: Term, setting: Setting) -> Array:
     found = fingerprint.values(term, setting)
     return np.where(found.bound < 1e-9 * (1 + np.abs(found.value)), found.value, np.nan)

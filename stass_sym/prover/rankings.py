@@ -112,16 +112,20 @@ class Functions:
             self.conversions[sources] = next(self._conversions(clock, sources), None)
         return self.conversions[sources]
 
+    def _fails_early(self, claim: Claim, clock: Clock) -> bool:
+        if claim.statement.space.scales:  # a batch gives scales to tables, and not to formulas
+            return False
+        _, smallest = next(exhaustive(claim, self.over))
+        return sweep(claim, smallest, self.over).some_failure(clock) is not None
+
     def _conversions(self, clock: Clock, sources: tuple[int, ...]) -> Iterator[Conversion]:
-        formulas, calls = self.one.formulas, (f(P), g(P))
+        formulas, calls, scopes = self.one.formulas, (f(P), g(P)), ("real", self.over)
         argument, search = partial(transfer.identity, formulas), partial(Search, clock, transfer.STEPS)
         for phi, source in (x for x in maps.guesses(formulas, self.setting) if x[1] in sources):
             image = maps.of(phi, calls[source])
             stated = all_of(defined(image), equal(calls[1 - source], image))
             claim = self.about(self.one.statement._replace(conclusion=stated))
-            _, smallest = next(exhaustive(claim, self.over))
-            is_likely = sweep(claim, smallest, self.over).some_failure(clock) is None
-            if is_likely and (found := _proved(argument, claim, ("real", self.over), search)):
+            if not self._fails_early(claim, clock) and (found := _proved(argument, claim, scopes, search)):
                 yield Conversion(phi, source, found)
 
 
@@ -207,13 +211,14 @@ class _Prover:
     def arguments(self, both: Functions, way: int) -> Iterator[Argument]:
         """A proof through the map reads best, but maps are hard to follow from a large irrational formula."""
         formulas = both.one.formulas
-        wrapped = [core for *_, (core, _) in map(maps.cores, formulas) if core.free & {P.m, P.n}]
-        thirds = dict.fromkeys((*(claim.formulas[1] for claim in self.known), *wrapped))
         simpler = [c.formulas[1] for c in self.known if c.formulas[1].order < formulas[0].order]
         simpler = [] if is_rational(formulas[0]) else [x for x in simpler if x not in formulas]
         yield from self.by_third(both, way, simpler)
         yield from self.by_map(both, way)
-        yield from self.by_third(both, way, [x for x in thirds if x not in (*simpler, *formulas)])
+        wrapped = [core for *_, (core, _) in map(maps.cores, formulas)] + [*map(maps.innermost, formulas)]
+        thirds = dict.fromkeys((*(claim.formulas[1] for claim in self.known), *wrapped))
+        left = [x for x in thirds if x not in (*simpler, *formulas) and x.free & {P.m, P.n}]
+        yield from self.by_third(both, way, left)
 
 
 def by_monotone_map(

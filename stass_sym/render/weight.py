@@ -57,9 +57,9 @@ def _direction(direction: Result | Enumeration, heavier: str, lighter: str) -> B
         words += [
             ". At ",
             domain_words(witness.M, witness.N),
+            [[", ", Math(v, " = ", witness.assignment[v])] for v in witness.claim.parameters],
             ", with points as ",
             Math("(m, n)"),
-            [[" and ", Math(v, " = ", witness.assignment[v])] for v in witness.claim.parameters],
             f", {heavier}",
         ]
         by_heavier, by_lighter = signs(witness)

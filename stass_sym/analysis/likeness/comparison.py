@@ -294,7 +294,7 @@ class Comparison(Displayed):
     def to_dict(self) -> dict[str, Any]:
         found: dict[str, Any] = {"relation": self.relation}
         found |= {key: summary(x) for key, x in zip("fg", self.measures, strict=True)}
-        found |= tables_dict(self.measures[0], self.over, self.condition) | self.remarks_dict()
+        found |= tables_dict(self.over, self.condition) | self.remarks_dict()
         found["inequalities"] = [
             {"statement": r.id, "scope": r.scope, "checked_by": r.checked_by} for r in self.inequalities
         ]
@@ -302,10 +302,10 @@ class Comparison(Displayed):
         return found | {"results": [result.to_dict() for result in self.relations]}
 
 
-def tables_dict(measure: Measure, over: str, condition: Term) -> dict[str, Any]:
+def tables_dict(over: str, condition: Term) -> dict[str, Any]:
     """The tables that a relation speaks of, as JSON names them."""
     found = {"over": over, "tables": to_text(BOTH_CLASSES, "naish")}
-    return found | ({} if condition is TRUE else {"assume": to_text(condition, spelling(measure.notation))})
+    return found | ({} if condition is TRUE else {"assume": to_text(condition)})
 
 
 def assumption(assume: str | Term | None, over: str, *measures: Measure) -> Term:

@@ -99,7 +99,7 @@ class Identification(Displayed):
     @collector_at_rest()
     def to_dict(self) -> dict[str, Any]:
         return summary(self.measure) | {
-            **tables_dict(self.measure, self.over, self.condition),
+            **tables_dict(self.over, self.condition),
             "matches": [match.to_dict() for match in self.matches],
             "members": [match.to_dict() for match in self.members],
             "undecided": list(self.undecided),
