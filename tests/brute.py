@@ -36,6 +36,8 @@ def rational(x):
 class Formula:
     """A formula or a condition, in M, N, m, n or tp, fp, fn, tn or ef, ep, nf, np."""
 
+    is_a_near_miss = False
+
     def __init__(self, text, **parameters):
         self.text = re.sub(r"(?<![<>=!])=(?!=)", "==", text.strip().replace("^", "**"))
         self.parameters = {name: rational(value) for name, value in parameters.items()}
@@ -202,6 +204,12 @@ class Formula:
         return ways / choose(tp + fp + fn + tn, tp + fp)
 
 
+class NearMiss(Formula):
+    """A condition that binds the tables that one starts from, and not their images."""
+
+    is_a_near_miss = True
+
+
 class Table:
     def __init__(self, M, N, m, n):
         self.key = self.M, self.N, self.m, self.n = M, N, m, n
@@ -311,7 +319,8 @@ class Instance:
 
     def values(self, f, conditions):
         """None unless every table meets the conditions and has a value."""
-        if any(not c.at(t) for c in conditions for t in self.tables):
+        starts = self.points[: 1 if self.id == "discriminant-biased" else 2]
+        if any(not c.at(t) for c in conditions for t in (starts if c.is_a_near_miss else self.tables)):
             return None
         values = [f.at(t) for t in self.tables]
         return None if any(v is None for v in values) else values
@@ -333,7 +342,7 @@ class Instance:
         fresh = Formula(f.text, **f.parameters)
         with ctx.workprec(FINE):
             try:
-                failed = self.fails(fresh, [Formula(c.text, **c.parameters) for c in conditions])
+                failed = self.fails(fresh, [type(c)(c.text, **c.parameters) for c in conditions])
             except Unsure:
                 return None
         return None if fresh.tied and not fresh.tame else failed
@@ -517,7 +526,7 @@ def faults(text, report, largest=4, count=30, **parameters):
                 found.append(f"{label}{id} is not refuted by {result['counterexample']}")
             condition = result.get("holds_if")
             if condition and (
-                where := violation(f, id, over, [*assumed, Formula(condition)], largest, count)
+                where := violation(f, id, over, [*assumed, NearMiss(condition)], largest, count)
             ):
                 found.append(f"{label}{id} is said to hold if {condition} but fails at {where}")
             if "negation" in result:

@@ -2,6 +2,7 @@
 
     python -m tests.campaign --count 20000 --seed 1
     python -m tests.campaign --count 20000 --seed 1 --no-refuter
+    python -m tests.campaign --count 3000 --seed 1 --statements
 
 Without the refuter, the proof search is set on claims that the brute force has shown to be false, so
 that only the kernel stands between it and a false proof.
@@ -24,13 +25,14 @@ from unittest.mock import patch
 import click
 from tqdm import tqdm
 
-from stass_sym import InputError, Measure, check
+from stass_sym import InputError, Measure, check, prove
 from stass_sym.analysis.batch.workers import Lost, spread
 from stass_sym.prover.certificates import certificate
 from stass_sym.prover.verification import replay
 
 from . import brute
 from .random_formulas import KINDS, formula
+from .random_statements import Reference, statement
 
 UNGUARDED = ("nested", "rich", "nested", "monotone", "nested", "perturbed", "nested", "symmetric", "tree")
 MONOTONE = ("weakly-monotone", "weakly-monotone", "increasing-in-m", "decreasing-in-n")
@@ -68,6 +70,28 @@ def trial(text, over="whole", timeout=2, near_misses=True):
     lines = [f"FAULT {fault}" for fault in faults]
     unknown = [result.id for result in report if result.verdict == "unknown"]
     return counts, lines + ([f"unknown {' '.join(unknown)}"] if unknown else [])
+
+
+def statement_trial(case, over="whole", timeout=2, near_misses=True):
+    """As `trial`, for a statement on one to three tables."""
+    try:
+        result = prove(*case, over=over, timeout=timeout, near_misses=near_misses)
+    except InputError as error:
+        is_fair = "defined nowhere" in str(error) and not any(Reference(*case).find(x) for x in (True, False))
+        return (
+            (Counter({"defined nowhere": 1}), [])
+            if is_fair
+            else (Counter(faults=1), [f"FAULT refused: {error}"])
+        )
+    faults = list(Reference(*case).faults(found := result.to_dict()))
+    faults += [
+        f"it does not replay: {c.reason}"
+        for c in replay(certificate(result)).claims
+        if c.status == "rejected"
+    ]
+    counts = Counter({result.verdict: 1, "vacuous": result.vacuous, "near misses": "holds_if" in found})
+    counts["faults"] = len(faults)
+    return counts, [f"FAULT {fault}" for fault in faults] + ["unknown"] * (result.verdict == "unknown")
 
 
 def is_proved(measure, claim, steps):
@@ -153,11 +177,15 @@ def unguarded_trial(text):
 @click.option("--timeout", default=2.0, show_default=True, help="Seconds for each property.")
 @click.option("--near-misses/--no-near-misses", default=True)
 @click.option("--refuter/--no-refuter", default=True, help="Without it, the three options above are idle.")
+@click.option("--statements", is_flag=True, help="Random statements on one to three tables.")
 @click.option("--jobs", type=int, help="[default: all cores]")
-def main(count, seed, start, kinds, refuter, jobs, **options):
+def main(count, seed, start, kinds, refuter, statements, jobs, **options):
     kinds = kinds or (tuple(KINDS) if refuter else UNGUARDED)
     one_trial = partial(trial, **options) if refuter else unguarded_trial
     texts = (formula(seed, index, kinds) for index in range(start, start + count))
+    if statements:
+        one_trial = partial(statement_trial, **options)
+        texts = (statement(seed, index) for index in range(start, start + count))
     totals = Counter(faults=0)
     with closing(spread(one_trial, texts, 60 + 30 * options["timeout"], jobs)) as trials:
         try:
@@ -165,7 +193,7 @@ def main(count, seed, start, kinds, refuter, jobs, **options):
                 counts, lines = (
                     ({"faults": 1}, [f"FAULT {found.reason}"]) if isinstance(found, Lost) else found
                 )
-                totals.update(counts, formulas=1)
+                totals.update(counts, cases=1)
                 for line in lines:
                     tqdm.write(f"{index}\t{text}\t{line}")
                 sys.stdout.flush()

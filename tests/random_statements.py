@@ -1,4 +1,4 @@
-"""Random statements on one to three tables, and a brute force for them that shares no code with the product."""
+"""Random statements on one to three tables, and a brute force that shares no code with the product."""
 
 import random
 import re

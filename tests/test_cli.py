@@ -69,7 +69,7 @@ def test_bad_formulas_are_refused_and_nothing_is_overwritten(line, tmp_path, mon
         (tmp_path / name).write_text(text)
     line += " --force" * ("kept." in line)
     for formula, message in BAD.items():
-        assert message in stass(*(formula if word == "{}" else word for word in line.split()), status=2)
+        assert message in stass(*(word.replace("{}", formula) for word in line.split()), status=2)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
 
 

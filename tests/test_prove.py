@@ -97,7 +97,7 @@ def test_an_assumption_binds_every_table():
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("g <= f1", "g >= f1"), ("g <= f1", "g < f1"), ("w*(fp", "0.1*w*(fp"), ("w >= 1", "w >= 0")],
+    [("g <= f1", "g >= f1"), ("g <= f1", "g < f1"), ("w*(fp", "0.1*w*(fp"), (">= 1", ">= 0")],
 )
 def test_an_altered_statement_is_rejected(old, new):
     text = certificate(prove("g <= f1", {"g": "tp/(tp + w*(fp + fn))"}, "w >= 1"))

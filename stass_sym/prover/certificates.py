@@ -87,7 +87,14 @@ def certificate(found: Any) -> str:
             {} if found.condition is TRUE else {"assume": to_text(found.condition)}
         )
         where = {name: measure.to_dict() for name, measure in stated.measures.items()}
-        subjects = [{"statement": found.id, "where": where, "params": list(stated.params)}]
+        subjects = [
+            {
+                "statement": found.id,
+                "where": where,
+                "params": list(stated.params),
+                "notation": stated.notation,
+            }
+        ]
     else:
         head["over"] = results[0].over
         results = [replace(result, remedies=None) for result in results]

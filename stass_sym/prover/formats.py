@@ -22,7 +22,7 @@ MEASURE = {"formula": str, "params": list} | dict.fromkeys(("name", "notation", 
 # What a result is about: a property of the file's measure, a statement, or claims given as terms.
 SUBJECTS: dict[str, dict[str, Any]] = {
     "property": {"property": str, "negated": bool | None},
-    "statement": {"statement": str, "where": dict, "params": list},
+    "statement": {"statement": str, "where": dict, "params": list, "notation": str | None},
     "claims": {"claims": list},
 }
 CLAIM = {"space": list, "conclusion": int, "hypotheses": list, "measures": dict}

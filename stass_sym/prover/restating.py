@@ -16,7 +16,7 @@ def _weight(condition: Term) -> tuple[bool, int]:
 
 
 def by_contraposition(search: Search, source: Claim, claim: Sequent) -> Step | None:
-    """Suppose the goal false, and refute a longer hypothesis. The shorter one is easier to solve for a cell."""
+    """Suppose the goal false, and refute a longer hypothesis. The shorter is easier to solve for a cell."""
     values = source.values
     stated = (substitute(h, values) for h in source.statement.hypotheses if h.op in SIGNS and has_calls(h))
     hardest = max((h for h in stated if h.op != "=="), key=_weight, default=None)

@@ -116,12 +116,18 @@ class _Replay:
         where = {name: _measure(saved) for name, saved in entry["where"].items()}
         if negated or not all(isinstance(declared, str) for declared in entry["params"]):
             raise InputError("a statement has no negation, and its parameters are text")
-        stated = read_theorem(entry["statement"], where, entry["params"])
+        stated = read_theorem(entry["statement"], where, entry["params"], entry.get("notation"))
         formulas = tuple(measure.term for measure in stated.measures.values())
         claims = [Claim(one, formulas, ranges=stated.ranges) for one in stated.definition.statements]
         assumed = _condition(self.assume, claims[0].parameters)
         meanings = [f"{name} = {to_text(measure.term)}" for name, measure in stated.measures.items()]
-        words = [entry["statement"], *meanings, *stated.params, *(note.rstrip(".") for note in stated.notes)]
+        words = [
+            entry["statement"],
+            *meanings,
+            *stated.params,
+            *filter(None, [stated.notation]),
+            *(note.rstrip(".") for note in stated.notes),
+        ]
         return "; ".join(words), [claim._replace(condition=assumed) for claim in claims]
 
     def checked(self, entry: Entry, negated: bool = False) -> Iterator[Checked]:

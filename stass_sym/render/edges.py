@@ -12,6 +12,7 @@ from ..kernel.terms import TRUE, M, N, Term, as_term, conjuncts, constant, defin
 from ..prover.verdict import Verdict
 from ..theory.faces import TWO_CLASS, DomainKind
 from ..theory.measure import Measure
+from ..theory.named import condition
 from ..theory.points import decimal
 from ..theory.simplify import simplified
 from ..theory.statements import Statement
@@ -31,8 +32,8 @@ from .document import (
     listed,
     run_on,
 )
+from .phrases import POINTS, reading, where_undefined
 from .statements import Voice, voice_of
-from .verdicts import POINTS, condition, reading, where_undefined
 
 _INFINITY = Symbol("infinity", r"\infty")
 _Row = tuple[Inline, Inline, list[Proofs | None]]  # the value, what is known of it, and the proofs

@@ -9,6 +9,7 @@ from ..analysis.parameters.families import FamilyReport, ParameterSet, Parameter
 from ..analysis.parameters.intervals import LARGE, Interval, Region
 from ..kernel.terms import Term, substitute
 from ..theory.faces import TWO_CLASS
+from ..theory.named import condition
 from ..theory.simplify import simplified
 from ..theory.statements import called
 from .document import (
@@ -25,8 +26,9 @@ from .document import (
     described,
     listed,
 )
+from .evidence import evidence
+from .phrases import reading, tables_meant
 from .statements import coordinates, voice_of
-from .verdicts import condition, evidence, reading, tables_meant
 
 _BELOW = {False: Symbol(" < ", " < "), True: Symbol(" <= ", r" \le ")}
 _ABOVE = {False: Symbol(" > ", " > "), True: Symbol(" >= ", r" \ge ")}

@@ -8,7 +8,8 @@ from ..analysis.weighing.domains import label
 from ..analysis.weighing.heavier import SetWeightEverywhere
 from . import weight
 from .document import Block, Fold, Inline, Math, Paragraph
-from .verdicts import evidence, reason
+from .evidence import evidence
+from .verdicts import reason
 
 
 def describe(result: SetWeightEverywhere) -> list[Block]:

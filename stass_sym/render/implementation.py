@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..analysis.likeness.implementation import Audit, Sighting
 from ..theory.points import CELLS
 from .document import Block, Heading, Inline, Paragraph, Styled
-from .verdicts import reading
+from .phrases import reading
 
 
 def _at(audit: Audit, seen: Sighting) -> Inline:

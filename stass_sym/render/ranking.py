@@ -9,7 +9,7 @@ from io import StringIO
 from ..analysis.data.ranking import Ranked, Ranking
 from . import terminal
 from .document import Block, Fold, Paragraph, Table
-from .verdicts import reading
+from .phrases import reading
 
 SHOWN = 30  # rows, unless all are asked for
 

@@ -11,8 +11,8 @@ from ..analysis.table import PropertyTable
 from ..prover.results import Result
 from ..theory.measure import Measure
 from .document import Block, Heading, Inline, Math, Styled, Symbol, Table, pieces
+from .phrases import near_miss, tables_meant
 from .terminal import inert, plain
-from .verdicts import near_miss, tables_meant
 
 MARKS = {
     "proved": Symbol("yes", r"\checkmark"),

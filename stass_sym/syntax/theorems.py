@@ -30,7 +30,7 @@ _HOW = "A table is A, B or C, a sum of multiples of them, or four cells: tp, fp,
 _LIMIT = "A statement may have up to three tables, which are called A, B and C."
 
 
-class Theorem(NamedTuple):
+class Parsed(NamedTuple):
     sides: tuple[Term, ...]  # the conclusion, or the two sides of an iff
     condition: Term
     tables: tuple[str, ...]  # those that it names
@@ -229,7 +229,7 @@ class TheoremSource(Source):
         inside = _inside(part, i)
         return self.names_tables(inside) or any(token == "," for _, token in outermost(inside))
 
-    def theorem(self, notation: str | None) -> Theorem:
+    def theorem(self, notation: str | None) -> Parsed:
         conclusion, *condition = self.claim()
         places = [i for i, token in outermost(conclusion) if token.type in ("IFF", "IF", "COMMA")]
         sides = [conclusion]
@@ -241,6 +241,4 @@ class TheoremSource(Source):
         terms, naming = self.read(notation, [*sides, *condition], _section, self.extra(notation))
         tables = tuple(name for name, table in TABLES.items() if naming.meanings.get(name) is table)
         given = terms[-1] if condition else TRUE
-        return Theorem(
-            tuple(terms[: len(sides)]), given, tables, naming.notation, tuple(self.remarks(naming))
-        )
+        return Parsed(tuple(terms[: len(sides)]), given, tables, naming.notation, tuple(self.remarks(naming)))

@@ -24,7 +24,7 @@ from ..syntax.naming import key, owners
 from ..syntax.notations import NOTATIONS, RATES, notation_named, parameter
 from ..syntax.printing import to_text
 from ..syntax.source import checked_bare
-from ..syntax.theorems import TABLES, Theorem, TheoremSource, is_measure, measure_variable
+from ..syntax.theorems import TABLES, Parsed, TheoremSource, is_measure, measure_variable
 from ..syntax.tokens import WORD, word_key
 from . import catalogue
 from .custom import table_with
@@ -44,7 +44,8 @@ class Stated(NamedTuple):
     measures: dict[str, Measure]  # each name that it calls, in the order of its statements' `names`
     ranges: Term  # on all parameters, including those in the statement alone
     params: tuple[str, ...]  # the declarations, as text
-    notes: tuple[str, ...]  # sentences for the echo
+    notes: tuple[str, ...]  # sentences for the echo, besides the measures' formulas
+    notation: str | None
 
 
 def _sources(where: Where) -> dict[str, Any]:
@@ -167,7 +168,7 @@ class _Reader:
             if key(word) not in map(key, self.measures):
                 self.measures[word] = self.measure(catalogue.lookup(word), None, self.given)
 
-    def read(self, sources: dict[str, Any]) -> tuple[Theorem, dict[str, Measure], list[Declaration]]:
+    def read(self, sources: dict[str, Any]) -> tuple[Parsed, dict[str, Measure], list[Declaration]]:
         """The text, the measures that it mentions, and all the parameters."""
         for name, source in sources.items():
             self.define(name, source)
@@ -237,7 +238,7 @@ def _written_out(term: Term, measures: Mapping[str, Measure]) -> Term:
 
 
 def _statements(
-    theorem: Theorem, measures: Mapping[str, Measure], values: Mapping[Term, Term]
+    theorem: Parsed, measures: Mapping[str, Measure], values: Mapping[Term, Term]
 ) -> tuple[Statement, ...]:
     lowering = _Lowering(theorem.tables, values)
     *sides, condition = parts = [lowering.term(part) for part in (*theorem.sides, theorem.condition)]
@@ -268,22 +269,20 @@ def _declared_in(measures: Iterable[Measure]) -> set[Term]:
     return {v for f in measures for d in _declared(f) for v in d.variables}
 
 
-def _note(name: str, measure: Measure, declared: list[Declaration]) -> str:
+def _notes(name: str, measure: Measure, declared: list[Declaration]) -> Iterator[str]:
     """Says the same of a name whether the catalogue or `where` gave it, unless the two differ."""
-    formula = to_text(measure.term)
-    title = f"{measure.name}: " if measure.name and measure.name != name else ""
-    note = f"{name} is {title}{formula}."
+    if measure.name and key(measure.name.replace("-", "_")) != key(name):
+        yield f"{name} is {measure.name}."
     if key(name) in map(key, names_of(declared)):
-        return f"{note} It shadows the parameter of that name."
-    if name in TABLES:
-        return f"{note} It shadows the table of that name."
-    if homes := owners(key(name)):
+        yield f"{name} shadows the parameter of that name."
+    elif name in TABLES:
+        yield f"{name} shadows the table of that name."
+    elif homes := owners(key(name)):
         usual = NOTATIONS[homes[0]].meaning(key(name))
-        if usual is not None and to_text(usual) != formula:
-            return f"{note} It shadows {to_text(usual)}, its meaning in the {homes[0]} notation."
+        if usual is not None and to_text(usual) != to_text(measure.term):
+            yield f"{name} shadows {to_text(usual)}, its meaning in the {homes[0]} notation."
     elif is_published(name) and measure.name not in ids(name):
-        return f"{note} It shadows the catalogue's {' and '.join(ids(name))}."
-    return note
+        yield f"{name} shadows the catalogue's {' and '.join(ids(name))}."
 
 
 def read_theorem(
@@ -310,7 +309,7 @@ def read_theorem(
     statements = _statements(theorem, measures, values)
     measures = {name: measures[name] for name in statements[0].names}
 
-    notes = [_note(name, measure, declared) for name, measure in measures.items()]
+    notes = [note for name, measure in measures.items() for note in _notes(name, measure, declared)]
     for v in dict.fromkeys(v for measure in measures.values() for v in measure.parameters):
         if (sharing := [name for name, f in measures.items() if v in f.parameters])[1:]:
             notes.append(f"{v.value[1:]} has one value in {' and '.join(sharing)}.")
@@ -321,7 +320,9 @@ def read_theorem(
         notes.append(f"{theorem.tables[0]} is the only table, so the results call it A.")
     words = " ".join(text.split())
     definition = Property(words, words, statements)
-    return Stated(definition, measures, ranges, tuple(d.text for d in declared), (*notes, *theorem.notes))
+    return Stated(
+        definition, measures, ranges, tuple(d.text for d in declared), (*notes, *theorem.notes), notation
+    )
 
 
 def read_assumption(

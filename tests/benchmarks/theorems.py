@@ -10,6 +10,7 @@ import sys
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import median
 
 import click
 
@@ -47,9 +48,7 @@ def main(files, timeout):
                 print(f"{i:4} {kind}: {row.get('statement') or row['distance']:.110}", flush=True)
         wrong += counts["WRONG"]
         tally = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
-        print(
-            f"{Path(path).stem}: {tally}; median {sorted(times)[len(times) // 2]:.3f} s, {sum(times):.0f} s in all"
-        )
+        print(f"{Path(path).stem}: {tally}; median {median(times):.3f} s, {sum(times):.0f} s in all")
     sys.exit(wrong > 0)
 
 

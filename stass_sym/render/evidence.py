@@ -1,0 +1,147 @@
+"""The evidence for a verdict in full: each proposition with its proof, or a worked counterexample."""
+
+from __future__ import annotations
+
+from ..kernel.rules import Sequent
+from ..kernel.terms import TRUE, Term, defined
+from ..prover.conditions import in_cells
+from ..prover.results import Result
+from ..theory.baseline import CONSTANT_MEAN
+from ..theory.claims import Claim
+from ..theory.measure import Measure
+from ..theory.polynomials import signed_sum
+from ..theory.simplify import simplified
+from ..theory.statements import Property
+from ..theory.tables import MAPS
+from . import counterexamples
+from .document import (
+    Block,
+    Display,
+    Heading,
+    Inline,
+    Math,
+    Paragraph,
+    Proof,
+    Proposition,
+    Styled,
+    chain,
+    listed,
+    run_on,
+)
+from .phrases import (
+    POINTS,
+    checked_range,
+    condition,
+    label,
+    of_negation,
+    speaker,
+)
+from .statements import Voice, has_branches, voice_of, written_out
+
+Told = dict[Claim, str]  # the property under which each claim is first settled
+
+
+def statements(definition: Property, notation: str, parameters: tuple[Term, ...] = ()) -> list[Block]:
+    """What a property says, from the very data that the prover is given."""
+    return [Paragraph(Voice(one, notation, parameters).stated()) for one in definition.statements]
+
+
+def _stated(result: Result, claim: Claim, scope: str | None, has_gaps: bool = False) -> Inline:
+    voice, also = voice_of(claim, result.notation), []  # type: Voice, list[Inline]
+    if claim.ranges is not TRUE:
+        also.append(voice.condition(claim.ranges))
+    if claim.condition is not TRUE:
+        several = " at each table mentioned" * (len(claim.statement.tables) > 1)
+        also.append([condition(result, claim.condition), several])
+    if claim.given is not TRUE:
+        starts = claim.statement.starts
+        where: Inline = [" at ", listed(map(voice.table, starts))] if claim.statement.tables[1:] else ""
+        also.append(
+            [condition(result, claim.given if result.notation == "naish" else in_cells(claim.given)), where]
+        )
+    return voice.stated(scope, also, has_gaps)
+
+
+def _proved(result: Result, told: Told) -> list[Block]:
+    from .derivation import derivation  # a brief report has no need of these
+    from .means import by_witness
+
+    blocks: list[Block] = []
+    lemmas: set[Sequent] = set()
+    for outcome in result.verdicts:
+        claim = outcome.claim
+        words = _stated(result, claim, outcome.scope, any(defined(f) is not TRUE for f in claim.formulas))
+        vacuous = " This is vacuous: there is no instance on which every value is defined." * outcome.vacuous
+        if told.setdefault(claim, result.id) == result.id:
+            proof = derivation(outcome, result.notation, lemmas)
+        else:
+            solver = " It rests on z3." * outcome.rests_on_solver
+            proof = [Paragraph(f"This is shown under {told[claim]}.{solver}")]
+        if outcome.witness:
+            proof = by_witness(outcome, words, proof)
+            words = Voice(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
+        blocks += [Proposition([words, vacuous]), Proof(proof)]
+    return blocks
+
+
+def _unknown(result: Result) -> list[Block]:
+    settings = result.settings
+    under = f", among {POINTS[result.over]}" + (f", under {len(settings)} settings" if settings else "")
+    words: list[Inline] = ["This is neither proved nor refuted. "]
+    words += ["There is ", checked_range(result), under, "."] if result.checked_up_to else []
+    words += [f" Tried: {'; '.join(result.tried)}."] if result.tried else []
+    return [Paragraph(words)]
+
+
+def evidence(result: Result, told: Told | None = None) -> list[Block]:
+    """Each statement with its proof; or the statement that fails, its counterexample and its near miss."""
+    told = {} if told is None else told
+    if result.verdict == "proved":
+        return _proved(result, told)
+    if (found := result.counterexample) is None:
+        asked = statements(result.definition, result.notation, result.parameters)
+        return run_on([Paragraph([Styled("strong", "Open.")]), *asked, *_unknown(result)])
+    blocks: list[Block] = [Proposition(_stated(result, found.claim, None), "False claim")]
+    if told.setdefault(found.claim, result.id) != result.id:
+        blocks.append(Paragraph(f"See the counterexample under {told[found.claim]}."))
+    else:
+        blocks += run_on([Paragraph(Styled("emphasis", "Counterexample.")), *counterexamples.worked(found)])
+    if (near := result.near_miss) is not None:
+        blocks += [Paragraph(["It does hold if ", condition(near, near.stated_condition), ":"])]
+        blocks += _proved(near, told)
+    if (negation := result.negation) is not None:
+        words = ["Lower values are better here, as for a distance: ", of_negation(negation, None), ". "]
+        blocks.append(Paragraph([*words, "In what follows, ", Math("f"), " stands for that negation."]))
+        blocks += evidence(negation) if negation.near_miss is None else _proved(negation.near_miss, {})
+    return blocks
+
+
+def section(result: Result, told: Told) -> list[Block]:
+    words = result.definition.words
+    meaning = [] if words in (result.id, label(result)) else [Paragraph(f"In words: {words}.")]
+    meaning += [Paragraph(["Here ", Math("f"), " stands for the negated distance."])] * result.negated
+    return [Heading([label(result), f": {result.verdict}"], 2), *meaning, *evidence(result, told)]
+
+
+def duals(measure: Measure, names: list[str]) -> list[Block]:
+    voice, blocks = speaker(measure), []  # type: Voice, list[Block]
+    for name in names:
+        transform = MAPS[name]
+        sign, image = "-" * (transform.sign < 0), voice.spelt_out(transform.image)
+        steps = (
+            []
+            if has_branches(measure.term)
+            else [written_out(measure.shown, transform.image, voice.notation)]
+        )
+        links = [x if transform.sign > 0 else -x for x in steps]
+        # Many fractions are better left apart than put over one denominator.
+        is_long = measure.term.op == "add" and len(measure.term.args) > 3
+        parts = measure.term.args if is_long else [measure.term]
+        links.append(
+            signed_sum(
+                [simplified(transform.dual(x), measure.notation, False, one_class=True) for x in parts]
+            )
+        )
+        blocks.append(Paragraph(["The ", Styled("emphasis", f"{name} dual"), f", by {transform.words}, is"]))
+        blocks.append(Display([chain(Math(sign, "f", image), *map(voice.math, links))], "."))
+    return blocks

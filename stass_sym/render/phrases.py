@@ -1,0 +1,156 @@
+"""Short phrases about a measure and its verdicts, which many descriptions share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..kernel.terms import SIGNS, TRUE, Term, all_of, defined, var
+from ..prover.gaps import in_words
+from ..prover.results import Result
+from ..theory.axioms import DISTANCES, ON_ALL_TABLES
+from ..theory.faces import TWO_CLASS
+from ..theory.measure import Measure
+from ..theory.statements import Statement
+from ..theory.tables import P
+from .document import (
+    Block,
+    Display,
+    Either,
+    Inline,
+    Math,
+    Paragraph,
+    listed,
+    separated,
+)
+from .layout import FULL_SIZE
+from .statements import CELL_ORDER, Voice
+
+POINTS = {"whole": "whole tables", "integral": "integral points", "real": "real tables"}
+
+
+def speaker(measure: Measure | Result) -> Voice:
+    return Voice(Statement(TRUE), measure.notation, measure.parameters)
+
+
+def condition(measure: Measure | Result, term: Term) -> Inline:
+    voice = speaker(measure)
+    # Conditions are kept in M, N, m, n, in which N m > M n is not how anyone with cells would put it.
+    is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args) and measure.notation != "naish"
+    return voice.condition(voice.tidy(term) if is_cross else term)
+
+
+def reading(measure: Measure, letter: str = "f") -> list[Block]:
+    """The formula as it was read: in its own notation, in the cells, and with the reader's notes."""
+    formula, after = measure.shown, []  # type: Term, list[Inline]
+    if measure.ranges is not TRUE:
+        after.append(["for ", condition(measure, measure.ranges)])
+    if measure.term.op == "if" and measure.term.args[0] is defined(measure.term.args[1]):
+        formula = measure.term.args[1]
+        after.append(["and ", Math(measure.term.args[2]), " where that is undefined"])
+    own, cells = (Math(letter, " = ", formula, notation=x) for x in (measure.notation, "confusion"))
+    echo = own.spelt("text") != cells.spelt("text")
+    notes = [Paragraph(f"Note: {note.rstrip('.')}.") for note in measure.notes]
+    name = measure.name if measure.name != letter else None
+
+    def line(formula: Math) -> Block:
+        return Paragraph([f"{name}: " if name else "", formula, *([", ", x] for x in after)])
+
+    def typeset() -> list[Block]:
+        words = after + ["that is, in true and false positives and negatives,"] * echo
+        blocks: list[Block] = [Paragraph(f"The measure {name} is" if name else "The measure is")]
+        blocks.append(Display([own], "," if words else "."))
+        blocks += [Paragraph([separated(words, ", "), "" if echo else "."])] if words else []
+        return [*blocks, *[Display([cells], ".")] * echo, *notes]
+
+    both = Math(FULL_SIZE, own, *[Math(" = ", formula)] * echo)
+    brief = [line(own), *[Paragraph(["In cells: ", cells])] * echo, *notes]
+    return [Either(brief, typeset, [line(both), *notes])]
+
+
+def near_miss(result: Result, like: Measure | None = None) -> Inline:
+    """What is true although the property is not, in the notation of `like`. Empty if nothing is known."""
+    if (near := result.near_miss) is not None:
+        own = ["holds if ", condition(like or near, near.stated_condition), caveats(near, scope=False)]
+        return own if result.negation is None else [own, "; ", of_negation(result.negation, like)]
+    return "" if result.negation is None else of_negation(result.negation, like)
+
+
+def of_negation(negation: Result, like: Measure | None) -> Inline:
+    near = negation.near_miss
+    if negation.verdict != "proved" and near is None:
+        return [f"{negation.verdict} for ", Math("-f"), " too" * (negation.verdict == "refuted")]
+    where = "" if near is None else [" if ", condition(like or near, near.given)]
+    words = f" is {negation.id}" if negation.id.endswith("monotone") else " has it"
+    return [
+        Math("-f"),
+        words,
+        " vacuously" * negation.vacuous,
+        where,
+        caveats(near or negation, scope=False),
+    ]
+
+
+def caveats(result: Result, scope: bool = True) -> str:
+    notes = [f"{POINTS[result.scope or '']} only"] if scope and result.scope != "real" else []
+    notes += [] if result.vacuous or result.has_instance else ["no instance was found"]
+    notes += ["vacuous in part"] * (scope and any(v.vacuous for v in result.verdicts))
+    notes += ["rests on z3"] if result.checked_by == "z3" else []
+    return f" ({'; '.join(notes)})" if notes else ""
+
+
+def checked_range(result: Result) -> Inline:
+    if not result.checked_up_to:
+        return "no range of tables was checked in full"
+    if result.space.kind != "domain":
+        return f"no counterexample on up to {result.checked_up_to} cases"
+    total = Math(result.checked_up_to >= P.M + P.N, notation=result.notation)
+    return ["no counterexample with ", total]
+
+
+def label(result: Result) -> Inline:
+    if result.definition in DISTANCES:
+        return result.definition.words
+    return [result.id, " of ", Math("-f")] if result.negated else result.id
+
+
+def legend(measure: Measure) -> Inline:
+    voice = speaker(measure)
+    if measure.notation == "naish":
+        return [
+            "A table is written ",
+            voice.spelt_out(P),
+            ": of ",
+            voice.math(P.M),
+            " cases in the base set and ",
+            voice.math(P.N),
+            " outside it, ",
+            voice.math(P.m),
+            " and ",
+            voice.math(P.n),
+            " have the attribute; the other cells are ",
+            listed(voice.math(var(cell), " = ", P.cells[cell]) for cell in ("fn", "tn")),
+            ". Four numbers with commas between them are ",
+            CELL_ORDER,
+            ".",
+        ]
+    kinds = ["true positives", "false positives", "false negatives", "true negatives"]
+    return ["A table is written ", voice.spelt_out(P), ": its ", listed(kinds), "."]
+
+
+def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
+    if gaps is None:
+        return f"Defined on all {POINTS[over]}."
+    if gaps is TRUE:
+        return f"Undefined on all {POINTS[over]}."
+    words = in_words(gaps)
+    # Not through `condition`, whose tidying takes M and N to be positive.
+    return ["Undefined where ", speaker(measure).condition(gaps), f" ({words})." if words else "."]
+
+
+def tables_meant(measure: Measure, over: str, assumed: Term = TRUE, results: Iterable[Result] = ()) -> Inline:
+    """The tables that verdicts on properties speak of. Only the metric axioms include one-class tables."""
+    metric = [result.definition in ON_ALL_TABLES for result in results] or [False]
+    meant = all_of(TRUE if all(metric) else TWO_CLASS.condition, assumed)
+    words: list[Inline] = [f"{POINTS[over]} ", CELL_ORDER]
+    words += [] if meant is TRUE else [" with ", condition(measure, meant)]
+    return [*words, " (the metric axioms include one-class tables)" * (any(metric) and not all(metric))]
