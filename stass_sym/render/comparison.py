@@ -12,14 +12,13 @@ from ..analysis.likeness.maps import X
 from ..kernel.exact import Evaluation
 from ..kernel.terms import Rational, Term, num, substitute
 from ..prover.results import Instance, Result
-from ..theory.named import condition
 from ..theory.points import decimal
 from ..theory.simplify import simplified
 from ..theory.tables import P
 from .counterexamples import ABOUT, in_brief
 from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed, separated
 from .evidence import evidence
-from .phrases import POINTS, reading
+from .phrases import POINTS, condition, reading
 from .statements import CELL_ORDER, coordinates
 from .verdicts import reason
 

@@ -12,7 +12,6 @@ from ..kernel.terms import TRUE, M, N, Term, as_term, conjuncts, constant, defin
 from ..prover.verdict import Verdict
 from ..theory.faces import TWO_CLASS, DomainKind
 from ..theory.measure import Measure
-from ..theory.named import condition
 from ..theory.points import decimal
 from ..theory.simplify import simplified
 from ..theory.statements import Statement
@@ -32,7 +31,7 @@ from .document import (
     listed,
     run_on,
 )
-from .phrases import POINTS, reading, where_undefined
+from .phrases import POINTS, condition, reading, where_undefined
 from .statements import Voice, voice_of
 
 _INFINITY = Symbol("infinity", r"\infty")

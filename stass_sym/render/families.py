@@ -9,7 +9,6 @@ from ..analysis.parameters.families import FamilyReport, ParameterSet, Parameter
 from ..analysis.parameters.intervals import LARGE, Interval, Region
 from ..kernel.terms import Term, substitute
 from ..theory.faces import TWO_CLASS
-from ..theory.named import condition
 from ..theory.simplify import simplified
 from ..theory.statements import called
 from .document import (
@@ -27,7 +26,7 @@ from .document import (
     listed,
 )
 from .evidence import evidence
-from .phrases import reading, tables_meant
+from .phrases import condition, reading, tables_meant
 from .statements import coordinates, voice_of
 
 _BELOW = {False: Symbol(" < ", " < "), True: Symbol(" <= ", r" \le ")}

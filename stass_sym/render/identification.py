@@ -8,10 +8,9 @@ from math import floor
 
 from ..analysis.likeness.identification import Identification, Match, Neighbour
 from ..syntax.reading import parameter
-from ..theory.named import condition
 from .comparison import F, G, conversion, proofs, remarks
 from .document import Block, Heading, Inline, Math, Paragraph, Styled, Table, listed, separated
-from .phrases import POINTS, reading
+from .phrases import POINTS, condition, reading
 
 _ACROSS = {"proved": "yes", "refuted": "no", "unknown": "unknown"}
 MAX_NAMED = 30  # undecided entries; JSON has them all

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from ..analysis.proving import StatementResult
 from ..kernel.terms import TRUE, defined
-from ..theory.named import condition
 from .document import Block, Display, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Table, described
 from .evidence import evidence
-from .phrases import POINTS
+from .phrases import POINTS, condition
 from .statements import CELL_ORDER, measure_name
 from .verdicts import reason
 

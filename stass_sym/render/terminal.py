@@ -2,8 +2,8 @@
 
 To make a result printable here, in LaTeX and in a notebook at once, subclass `display.Displayed`, set
 `topic = "name"` on the class, and write `render/name.py` with `describe(result) -> list[Block]`, using the
-blocks of `render/document.py`. It may need `phrases.reading(measure)`, `verdicts.reason(result)` for one line,
-and `evidence.evidence(result)` for a proof or counterexample.
+blocks of `render/document.py`. It may need `phrases.reading(measure)`, `verdicts.reason(result)` for one
+line, and `evidence.evidence(result)` for a proof or counterexample.
 """
 
 from __future__ import annotations
