@@ -13,8 +13,10 @@ from ..prover.results import Instance, Result
 from ..theory.tables import P
 from .counterexamples import in_brief
 from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed, separated
+from .evidence import evidence
+from .phrases import POINTS, condition, reading
 from .statements import CELL_ORDER, coordinates
-from .verdicts import POINTS, condition, evidence, reading, reason
+from .verdicts import reason
 
 F, G = Math("f"), Math("g")
 _VERDICTS: dict[str, Inline] = {

@@ -31,8 +31,8 @@ from .document import (
     listed,
     run_on,
 )
+from .phrases import POINTS, condition, reading, where_undefined
 from .statements import Voice, voice_of
-from .verdicts import POINTS, condition, reading, where_undefined
 
 _INFINITY = Symbol("infinity", r"\infty")
 _Row = tuple[Inline, Inline, list[Proofs | None]]  # the value, what is known of it, and the proofs

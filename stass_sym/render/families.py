@@ -25,8 +25,9 @@ from .document import (
     described,
     listed,
 )
+from .evidence import evidence
+from .phrases import condition, reading, tables_meant
 from .statements import coordinates, voice_of
-from .verdicts import condition, evidence, reading, tables_meant
 
 _BELOW = {False: Symbol(" < ", " < "), True: Symbol(" <= ", r" \le ")}
 _ABOVE = {False: Symbol(" > ", " > "), True: Symbol(" >= ", r" \ge ")}

@@ -6,7 +6,7 @@ from ..analysis.likeness.implementation import Audit, Sighting
 from ..theory.points import CELLS
 from .comparison import assuming
 from .document import Block, Heading, Inline, Paragraph, Styled
-from .verdicts import reading
+from .phrases import reading
 
 
 def _at(audit: Audit, seen: Sighting) -> Inline:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from ..analysis.proving import StatementResult
 from ..kernel.terms import TRUE, defined
 from .document import Block, Display, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Table, described
+from .evidence import evidence
+from .phrases import POINTS, condition
 from .statements import CELL_ORDER, measure_name
-from .verdicts import POINTS, condition, evidence, reason
+from .verdicts import reason
 
 
 def describe(result: StatementResult) -> list[Block]:
