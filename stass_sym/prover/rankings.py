@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
@@ -36,6 +37,8 @@ Argument = Callable[[Search, Sequent], Step | None]
 BOTH_CLASSES = all_of(P.M > 0, P.N > 0)
 SAME_VALUE = Statement(equal(f(P), g(P)))
 MAX_THIRDS = 2
+# A map that is fitted at a simple value would take the scale for a constant.
+_SCALES = (Fraction(1009, 467), Fraction(1531, 499), Fraction(2003, 421))
 
 
 def ranking(space: Space, direction: int) -> Statement:
@@ -77,7 +80,7 @@ class Functions:
     def __init__(self, one: Claim, over: str) -> None:
         """`one` gives the two formulas, and all that is assumed of a table."""
         self.one, self.over = one, over
-        scales = zip(one.statement.space.scales, (2, 3, 5), strict=False)
+        scales = zip(one.statement.space.scales, _SCALES, strict=False)
         self.setting: Setting = (*fingerprint.typical(one.parameters, one.ranges), *scales)
         self.conversions: dict[tuple[int, ...], Conversion | None] = {}
         self.rankings: dict[Claim, Verdict | None] = {}

@@ -147,7 +147,7 @@ class _Argument:
         for bound in (apply(r, part, 0) for r in relations if seen and seen.issubset(SIGNS[r])):
             step = self.pair.lemma(of(bound, self.f))
             proof = self.search.take(claim, step, partial(self.bound, bound), go_on)
-            if reached:
+            if proof or reached:
                 return proof
         return self.bounded(claim, parts[1:])
 
