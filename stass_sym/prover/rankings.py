@@ -198,9 +198,9 @@ class _Prover:
 
     def link(self, both: Functions, way: int) -> Link | None:
         claim = both.about(ranking(self.space, way))
-        if claim not in self.known and claim not in both.rankings:
+        if claim not in self.known and claim not in both.rankings and way in both.directions():
             both.rankings[claim] = self.first(both, claim, way, self.by_map(both, way))
-        found = self.known.get(claim) or both.rankings[claim]
+        found = self.known.get(claim) or both.rankings.get(claim)
         return None if found is None else _link(found)
 
     def by_third(self, both: Functions, way: int, thirds: Sequence[Term]) -> Iterator[Argument]:

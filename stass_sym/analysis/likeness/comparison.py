@@ -279,6 +279,7 @@ class Comparison(Displayed):
         return (*self.inequalities, *one_class, *self.remarks, *self.relations)
 
     def remarks_dict(self) -> dict[str, Any]:
+        """The keys that a comparison shares with a match of `identify`."""
         found: dict[str, Any] = {}
         if self.across_domains is not None:
             found |= {"scope": self.relations[-1].scope, "checked_by": self.relations[-1].checked_by}
