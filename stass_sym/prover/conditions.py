@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernel.exact import Undecided
-from ..kernel.terms import M, N, Term, all_of, apply, conjuncts, m, n, substitute, unequal
+from ..kernel.terms import M, N, Term, all_of, apply, m, n, substitute, unequal
 from ..theory.claims import Assignment, Claim
 from ..theory.floats import Array, Estimate, Guesses
 from ..theory.tables import Table
@@ -28,13 +28,6 @@ CONDITIONS = (
     *(M > 0, N > 0, all_of(M > 0, N > 0)),
 )
 _DEPENDENT = 1 << CONDITIONS.index(unequal(N * m, M * n))
-
-
-def strongest(condition: Term) -> Term:
-    """The strongest of the conditions that imply this one, where there is just one."""
-    if set(conjuncts(condition)) <= set(_POSITIVE):
-        return INTERIOR
-    return Term(condition.op[0], condition.args) if condition.op in ("<=", ">=") else condition
 
 
 def in_cells(condition: Term) -> Term:

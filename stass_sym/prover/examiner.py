@@ -12,7 +12,7 @@ from ..theory.measure import Measure
 from ..theory.properties import CORE
 from ..theory.statements import Property
 from .budget import Clock, collector_at_rest
-from .conditions import INTERIOR, in_cells, promising, strongest
+from .conditions import INTERIOR, in_cells, promising
 from .decide import BRIEF, FULL, IN_PASSING, QUICK, SMALL, Schedule, decide, run
 from .decision import Decision
 from .plans import is_on_a_curve
@@ -119,35 +119,24 @@ class Examiner:
     def _near_miss(self, refuted: Result, clock: Clock) -> Result | None:
         definition, plain = refuted.definition, self.claims(refuted.definition)
         failures = [(v.claim, v.counterexample) for v in refuted.verdicts if v.counterexample]
-        unsettled: set[Term] = set()
         for given, of, instance in () if plain[0].has_means else promising(plain, self.over):
             if clock.left <= 0:
                 break
             if any(fails(claim._replace(given=given), found, self.over) for claim, found in failures):
                 continue
-            # Once a condition is left open, its like are worth trying only if the strongest of them is proved.
-            if (last := strongest(given)) in unsettled and not self._under(definition, last, clock)[
-                -1
-            ].theorem:
-                continue
-            if (verdicts := self._under(definition, given, clock))[-1].theorem:
+            verdicts = []
+            for claim in self.claims(definition, given):
+                verdicts.append(self._under_condition(claim, clock))
+                if not verdicts[-1].theorem:
+                    break
+            else:
+                shown = given if refuted.notation == "naish" else in_cells(given)
                 verdicts = [
                     replace(v, has_instance=v.has_instance or v.claim.statement == of.statement)
                     for v in verdicts
                 ]
-                shown = given if refuted.notation == "naish" else in_cells(given)
                 return Result(
                     self.measures, definition, tuple(verdicts), self.condition, shown, Instance(of, instance)
                 )
             failures += [(v.claim, v.counterexample) for v in verdicts if v.counterexample]
-            unsettled |= {last} if verdicts[-1].status == "unknown" else set()
         return None
-
-    def _under(self, definition: Property, given: Term, clock: Clock) -> list[Verdict]:
-        """The verdicts on the statements, as far as the first that is not proved."""
-        verdicts = []
-        for claim in self.claims(definition, given):
-            verdicts.append(self._under_condition(claim, clock))
-            if not verdicts[-1].theorem:
-                break
-        return verdicts
