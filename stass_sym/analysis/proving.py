@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import isfinite
 from typing import Any
 
 from ..errors import InputError
@@ -17,6 +19,9 @@ from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
 from ..theory.measure import Measure
 from ..theory.theorems import Stated, read_theorem
+from .parameters.sets import ParameterSet, parameter_set, parameters_of
+
+NEAR_MISS_SHARE = 0.25  # of the time that is left, where a parameter set needs it too
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,8 +37,11 @@ class StatementResult(Result):
         return self.stated.measures
 
     @cached_property
-    def parameter_set(self) -> Any:
-        """With one free parameter, the values for which a refuted statement does hold."""
+    def parameter_set(self) -> ParameterSet | None:
+        """With one free parameter, the values for which the statement holds."""
+        if len(parameters_of(self)) == 1:
+            with suppress(InputError):  # the range has no explicit ends, which the verdict does not need
+                return parameter_set(self, self.seconds_left)
         return None
 
     def to_dict(self) -> dict[str, Any]:
@@ -71,5 +79,9 @@ def prove(
     measures = (Measure(measure, "confusion") for measure in stated.measures.values())
     examiner = Examiner(*measures, over=over, condition=condition, timeout=seconds, ranges=stated.ranges)
     with collector_at_rest():
-        result = (examiner.examine if near_misses else examiner.verdict)(stated.definition, clock)
+        result = examiner.verdict(stated.definition, clock)
+        kept = clock.left * (NEAR_MISS_SHARE if len(parameters_of(result)) == 1 else 1)
+        if near_misses and result.verdict == "refuted":
+            result = examiner.examine(stated.definition, Clock(kept))
+            clock.end -= kept if isfinite(kept) else 0
     return StatementResult(**vars(result), stated=stated, seconds_left=clock.left)

@@ -13,6 +13,7 @@ from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Step
 from ..kernel.terms import FALSE
 from ..kernel.theorems import Theorem
+from ..theory.baseline import CONSTANT_MEAN
 from ..theory.claims import Claim
 from ..theory.statements import has_value
 from . import hunt, solver
@@ -75,6 +76,10 @@ def _at_constants(work: Decision) -> None:
         work.refute(hunt.scan if work.least else hunt.glance)
 
 
+def _is_of_the_mean(work: Decision) -> bool:
+    return work.claim.statement == CONSTANT_MEAN
+
+
 def _by_sufficient_claim(work: Decision) -> None:
     for claim, witness in sufficient_claims(work.claim, work.verdict.has_instance):
         if (found := decide(claim, work.over, work.clock, QUICK, least=False)).theorem:
@@ -120,7 +125,7 @@ _OPENING = (
 )
 FULL: Schedule = (
     *_OPENING,
-    Method("a telescoping sum", Cost.LOW, _by_sufficient_claim, lambda work: work.claim.has_means, True),
+    Method("a telescoping sum", Cost.LOW, _by_sufficient_claim, _is_of_the_mean, True),
     _refuting("neighbours on small domains", Cost.LOW, partial(neighbours, groups=NEAR)),
     _proving("normal forms, signs of factors, derivatives and case splits", Cost.LOW, 26, 1)._replace(
         reported=True
@@ -145,6 +150,7 @@ def up_to(cost: Cost) -> Schedule:
 
 BRIEF, QUICK, SHORTLISTING = up_to(Cost.LOW), up_to(Cost.MEDIUM), up_to(Cost.HIGH)
 IN_PASSING = (*_OPENING, CONSTANTS, _proving("a proof in a few steps", Cost.LOW, steps=7, general=1))
+DIRECT = (Method("a short search, with no plan", Cost.SLIGHT, partial(Decision.search, steps=8)),)
 SIFTING = (*QUICK[:-1], TIES)
 
 

@@ -21,7 +21,7 @@ from . import hunt, solver
 from .budget import Clock
 from .confinement import by_confinement
 from .instances import Batch, exact, exhaustive
-from .plans import Plan, no_instance, plans_for
+from .plans import Plan, directly, no_instance, plans_for
 from .scatter import at_hand, pool
 from .search import Search, Untrue
 from .sweep import Sweep, fails, sweep
@@ -156,6 +156,12 @@ class Decision:
                 return
             if scope not in self.false_on and (scope, plan) not in self.hopeless:
                 self._try(plan, scope, max(effort.steps, 30 * (plan is no_instance)))
+
+    def search(self, steps: int) -> None:
+        """The general tactic alone, with no look at any table first."""
+        for scope in self._scopes():
+            if self.is_open:
+                self._try(directly, scope, steps)
 
     def _attempts(self, effort: Effort) -> Iterator[tuple[Plan, str]]:
         yield from ((no_instance, scope) for scope in self._scopes() if not self.verdict.has_instance)

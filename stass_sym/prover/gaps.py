@@ -36,14 +36,18 @@ from ..kernel.terms import (
     substitute,
     var,
 )
+from ..theory.claims import Claim
 from ..theory.faces import FACES, TWO_CLASS, DomainKind, Face, Faces, condition_of, on_faces
 from ..theory.measure import Measure
 from ..theory.simplify import MIRRORED, simplified
-from ..theory.tables import IN_CELLS, D
+from ..theory.spaces import ONE_TABLE
+from ..theory.statements import Statement
+from ..theory.tables import IN_CELLS, D, P
 from .budget import Clock, OutOfTime
+from .decide import DIRECT, decide
 from .search import Search, Untrue
 
-STEPS, SECONDS = 8, 1.0  # for each proof about a face, and for all of them
+SECONDS = 1.0  # for all the proofs about faces
 _CELLS = _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
 _PROBES = ((1, 1, 1, 1), (2, 1, 1, 1), (1, 2, 1, 1), (1, 1, 2, 1), (1, 1, 1, 2), (9, 2, 3, 7), (2, 9, 7, 3))
 
@@ -105,7 +109,7 @@ class _Gaps:
         self.ranges, self.clock = measure.ranges, Clock(SECONDS / (1 if kind is TWO_CLASS else 4))
         self.faces = sorted(kind.faces, reverse=True)
         self.tables = _tables(kind.faces, measure.ranges)
-        self.is_whole = kind.points(over) == "whole"
+        self.over = "real" if over == "integral" and kind is TWO_CLASS else over
         self.lost: set[Face] = set()  # where the measure is defined nowhere
         self.met: list[Term] = []  # the needs so far
         self.unsettled = {need: self.cuts(need) for need in dict.fromkeys(_needs(measure.term))}
@@ -119,20 +123,19 @@ class _Gaps:
 
     def proves(self, goal: Term, face: Face) -> bool:
         """Whether the goal holds all over the face, wherever the earlier needs do."""
-        live = tuple(cell for cell, positive in zip(_CELLS, face, strict=True) if positive)
-        claim = Sequent(live, frozenset(), (), goal).given(*(c > 0 for c in live), self.ranges)
-        claim = claim.given(*self.met).rewritten({cell: ZERO for cell in _CELLS if cell not in live})
-        narrower = [claim._replace(whole=frozenset(live))] if self.is_whole else []
-        return any(is_proved(attempt, self.clock, STEPS) for attempt in (claim, *narrower))
+        cells = zip(P.cells.values(), face, strict=True)
+        hypotheses = (*(cell > 0 if positive else equal(cell, 0) for cell, positive in cells), *self.met)
+        claim = Claim(Statement(goal, hypotheses, ONE_TABLE, ()), (), ranges=self.ranges)
+        return decide(claim, self.over, self.clock, DIRECT, least=False).status == "proved"
 
     def cuts(self, need: Term) -> set[Face]:
         """Take in a need. Returns the faces on which it is neither shown to hold nor shown to fail."""
-        need, unsettled = substitute(need, IN_CELLS), set(self.faces)
+        in_cells, unsettled = substitute(need, IN_CELLS), set(self.faces)
         with suppress(TooLarge, Undecided):
-            true, false = self.tables.context.truth(need)
+            true, false = self.tables.context.truth(in_cells)
             self.lost |= {face for face in self.faces if not true & _bit(face)}
             unsettled = {face for face in self.faces if false & _bit(face)} - self.lost
-            views = {face: self.seen(need, face) for face in self.faces if face in unsettled}
+            views = {face: self.seen(in_cells, face) for face in self.faces if face in unsettled}
             for face, view in views.items() if all(len(v) < 2 for v in views.values()) else ():
                 if not self.proves(negation(need) if False in view else need, face):
                     break
@@ -201,11 +204,6 @@ def undefined_where(measure: Measure, over: str, kinds: tuple[DomainKind, ...] =
     condition for two-class domains alone, those of the properties, takes M and N to be positive.
     """
     return _undefined_where(measure, measure.notation, over, kinds)
-
-
-def has_no_value(measure: Measure, over: str, kind: DomainKind) -> bool:
-    """Whether the measure is shown to be undefined on all the `over` points of a kind of domain."""
-    return _gaps(measure, over, kind).lost == kind.faces
 
 
 _WORDS = {

@@ -5,37 +5,32 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ..analysis.extent.bounds import RATE, Bound, DomainBound, Edges, Independence, Proofs, checked_by
+from ..analysis.extent.bounds import RATE, Bound, DomainBound, Edges, Independence, checked_by
 from ..analysis.extent.extremes import Extreme
 from ..analysis.extent.limits import Limit
-from ..kernel.terms import TRUE, M, N, Term, as_term, conjuncts, constant, defined, m, n, subterms
-from ..prover.verdict import Verdict
-from ..theory.faces import TWO_CLASS, DomainKind
-from ..theory.measure import Measure
+from ..kernel.terms import TRUE, M, N, Term, as_term, constant, m, n, subterms
+from ..prover.results import Result
 from ..theory.points import decimal
 from ..theory.simplify import simplified
 from ..theory.statements import Statement
 from ..theory.tables import D, P, k
-from .derivation import derivation
 from .document import (
     Block,
     Heading,
     Inline,
     Math,
     Paragraph,
-    Proof,
-    Proposition,
     Styled,
     Symbol,
     Table,
     listed,
-    run_on,
 )
-from .statements import Voice, voice_of
-from .verdicts import POINTS, condition, reading, where_undefined
+from .statements import Voice
+from .verdicts import POINTS, condition, evidence, reading, where_undefined
 
 _INFINITY = Symbol("infinity", r"\infty")
-_Row = tuple[Inline, Inline, list[Proofs | None]]  # the value, what is known of it, and the proofs
+_ON_A_LIMIT = " (a limit, not checked by the kernel)"
+_Row = tuple[Inline, Inline, list[Result | None]]  # the value, what is known of it, and the evidence
 
 
 def _value(value: Limit) -> Math:
@@ -58,7 +53,7 @@ def _where(found: Extreme) -> Inline:
 
 
 def _bound(report: Edges, bound: Bound) -> _Row:
-    best, proofs = bound.best, [bound.proof, bound.strictly]
+    best, proofs = bound.best, bound.results
     if best is None or bound.kind == "unknown":
         way = "highest" if bound.side > 0 else "lowest"
         seen: Inline = "" if best is None else [f"the {way} seen is ", _value(best.value), ", ", _where(best)]
@@ -73,7 +68,11 @@ def _bound(report: Edges, bound: Bound) -> _Row:
         "tight": "not known to be reached, but approached ",
         "unbounded": "unbounded ",
     }
-    return _value(best.value), [words[bound.kind], _where(best)], proofs
+    return (
+        _value(best.value),
+        [words[bound.kind], _where(best), _ON_A_LIMIT * ("limit" in bound.rests_on)],
+        proofs,
+    )
 
 
 def _provided(domains: Term) -> Inline:
@@ -85,7 +84,7 @@ def _on_a_domain(bound: DomainBound | None, domains: Term) -> _Row:
         words = "no point at or beside a corner is proved to serve every domain"
         return [Styled("unknown", "unknown"), _provided(domains)], words, []
     point = Math(_tuple(m, n, notation="naish"), " = ", _tuple(*bound.point, notation="naish"))
-    return [_value(bound.value), _provided(domains)], ["reached at ", point], [bound.proof]
+    return [_value(bound.value), _provided(domains)], ["reached at ", point], bound.results
 
 
 def _independence(found: Independence) -> _Row:
@@ -93,27 +92,16 @@ def _independence(found: Independence) -> _Row:
     if found.kind == "unknown":
         return Styled("unknown", "unknown"), "", []
     if found.kind != "varies":
-        return ["undefined" if found.value is None else _value(found.value), where], "", [found.proof]
+        return ["undefined" if found.value is None else _value(found.value), where], "", found.results
     examples = listed([_value(example.value), " ", _where(example)] for example in found.differing)
+    setting = [Math(v, " = ", x) for v, x in found.setting]
     value: Inline = "not constant" if found.value is None else [_value(found.value), _provided(found.where)]
-    return value, ["it is ", examples], [found.proof]
+    return value, [["for ", listed(setting), " "] if setting else "", "it is ", examples], found.results
 
 
-def _proposition(measure: Measure, kind: DomainKind, outcome: Verdict) -> list[Block]:
-    """It names its domains, so that it is true when read alone."""
-    claim, notation = outcome.claim, measure.notation
-    domains = [condition(measure, part) for part in conjuncts(kind.condition)]
-    stated = voice_of(claim, notation).stated(outcome.scope, domains, defined(measure.term) is not TRUE)
-    proof = derivation(outcome, notation)
-    if kind is not TWO_CLASS:
-        there = Math("f = ", claim.formulas[0], notation=notation)
-        proof = run_on([Paragraph(["With ", domains, ", the measure is ", there, "."]), *proof])
-    return [Proposition(stated), Proof(proof)]
-
-
-def _proofs(measure: Measure, title: str, proofs: list[Proofs | None]) -> list[Block]:
-    results = [item for proof in proofs if proof for item in proof.items()]
-    blocks = [b for kind, result in results for o in result.verdicts for b in _proposition(measure, kind, o)]
+def _proofs(title: str, results: list[Result | None]) -> list[Block]:
+    """The last result only puts numbers or a point into the formula, which a reader needs no proof of."""
+    blocks = [block for result in results[:-1] if result is not None for block in evidence(result)]
     return [Heading(title.capitalize(), 2), *blocks] if blocks else []
 
 
@@ -121,6 +109,7 @@ def _legend(report: Edges, terms: list[Term]) -> Inline:
     words: list[Inline] = [
         f"Over {POINTS[report.over]} ",
         _tuple(*P.cells.values()),
+        "" if report.condition is TRUE else [" with ", condition(report.measure, report.condition)],
         ", one-class tables included.",
     ]
     symbols = set(subterms(*terms))
@@ -151,7 +140,7 @@ def describe(report: Edges) -> list[Block]:
     for title, (shown, words, proofs) in rows:
         on_z3 = checked_by(*proofs) == "z3"
         lines.append([title, [shown, "; " if words else "", words, " (rests on z3)" * on_z3]])
-        details.append(partial(_proofs, report.measure, title, proofs))
+        details.append(partial(_proofs, title, proofs))
     return [
         Heading(f"Edges and range of {report.measure.name or 'a measure'}", 0),
         *reading(report.measure),

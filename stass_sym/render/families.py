@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from ..analysis.parameters.families import FamilyReport, ParameterSet, ParameterSets, Witness
+from ..analysis.parameters.families import FamilyReport, ParameterSets
 from ..analysis.parameters.intervals import LARGE, Interval, Region
+from ..analysis.parameters.sets import ParameterSet
+from ..analysis.parameters.witnesses import Witness
 from ..kernel.terms import Term, substitute
-from ..theory.faces import TWO_CLASS
+from ..prover.results import Result
+from ..theory.axioms import SETS
 from ..theory.simplify import simplified
 from ..theory.statements import called
 from .document import (
     Block,
     Display,
+    Fold,
     Heading,
     Inline,
     Math,
@@ -25,8 +29,8 @@ from .document import (
     described,
     listed,
 )
-from .statements import coordinates, voice_of
-from .verdicts import condition, evidence, reading, tables_meant
+from .statements import coordinates, measure_name, voice_of
+from .verdicts import evidence, label, reading, stated, tables_meant
 
 _BELOW = {False: Symbol(" < ", " < "), True: Symbol(" <= ", r" \le ")}
 _ABOVE = {False: Symbol(" > ", " > "), True: Symbol(" >= ", r" \ge ")}
@@ -43,15 +47,15 @@ def _interval(x: Term, part: Interval) -> Inline:
 
 
 def _region(found: ParameterSet, region: Region) -> Inline:
-    return listed((_interval(found.measure.parameters[0], part) for part in region), "or")
+    return listed((_interval(found.variable, part) for part in region), "or")
 
 
 def outline(found: ParameterSet) -> Inline:
     """Where a property holds, in a line."""
-    caveat = " (rests on z3)" * any(piece.result.checked_by == "z3" for piece in found.proofs)
+    caveat = " (rests on z3)" * ("z3" in found.rests_on)
     if found.exact and sum(map(bool, (found.holds, found.fails, found.vacuous))) == 1:
         if found.vacuous:
-            return "no instance anywhere in the range"
+            return f"no instance anywhere in the range{caveat}"
         return f"holds on the whole range{caveat}" if found.holds else "fails on the whole range"
     if found.exact and not found.vacuous:
         return ["holds just for ", _region(found, found.holds), caveat]
@@ -68,8 +72,8 @@ def outline(found: ParameterSet) -> Inline:
 
 
 def _witness(found: ParameterSet, witness: Witness) -> list[Block]:
-    claim, notation = witness.claim, found.measure.notation
-    voice = voice_of(claim, notation)
+    claim, notation = witness.claim, found.whole.notation
+    voice, calls = voice_of(claim, notation), witness.calls
     names = {LARGE: Symbol(*[voice.free_letter("jJ")] * 2)}
 
     def there(term: Term) -> Term:
@@ -80,45 +84,77 @@ def _witness(found: ParameterSet, witness: Witness) -> list[Block]:
         return Math("(", *parts, ")", names=names)
 
     def value(call: Term) -> Math:
-        exact = there(claim.values[call])
-        named = Math(called(call), table(call.args))
+        exact = there(calls[call])
+        named = Math(measure_name(called(call)), table(call.args))
         return Math(named, " = ", exact, names=names) if exact.order[0] < 80 else named
 
     conclusion = claim.statement.conclusion
-    gaps = [
-        (side, there(substitute(side, claim.values))) for side in conclusion.args if conclusion.op == "same"
-    ]
+    gaps = [(side, there(substitute(side, calls))) for side in conclusion.args if conclusion.op == "same"]
     sides = [
         Math(voice.math(side), " = ", x, names=names)
         for side, x in gaps
         if not called(side) and x.order[0] < 80
     ]
-    taken = [table(point) for point in claim.statement.points]
-    taken += [Math(voice.math(v), " = ", there(v), names=names) for v in claim.statement.space.scales]
+    space = claim.statement.space
+    taken = [table(point) for point in space.tables.values()]
+    if space.kind == "sets":
+        taken = [Math(voice.math(v), " = ", there(v), names=names) for v in space.counts]
+    elif space.kind == "tables" and space.names[1:]:
+        taken = [Math(name, " = ", x) for name, x in zip(space.names, taken, strict=True)]
+    taken += [Math(voice.math(v), " = ", there(v), names=names) for v in space.scales]
     large: Inline = (
         [", once the whole number ", Math(LARGE, names=names), " is large enough"] if witness.grows else ""
     )
+    shown = list({x.spelt("text"): x for x in (*map(value, calls), *sides)}.values())
     return [
-        Proposition(voice.stated(), "False claim"),
-        Paragraph([Styled("emphasis", "Counterexample."), " Take ", listed(taken), ". Then"]),
-        Display(
-            list({x.spelt("text"): x for x in (*map(value, claim.statement.calls), *sides)}.values()), ","
+        Proposition(stated(found.whole, claim, None), "False claim"),
+        Paragraph(
+            [Styled("emphasis", "Counterexample."), " Take ", listed(taken), ". Then" if shown else ","]
         ),
+        *([Display(shown, ",")] if shown else []),
         Paragraph(["so it fails for ", _region(found, witness.region), large, "."]),
     ]
 
 
-def _section(found: ParameterSet) -> list[Block]:
-    blocks: list[Block] = [Heading([f"{found.id}: ", outline(found)], 2)]
+def _evidence(found: ParameterSet) -> list[Block]:
+    blocks: list[Block] = []
     for part, result in found.proofs:
         blocks += [Paragraph(["For ", _region(found, (part,)), ":"])] if part.is_point else []
         blocks += evidence(result)
     return blocks + [block for witness in found.witnesses for block in _witness(found, witness)]
 
 
-def summary(sets: Sequence[ParameterSet]) -> Table:
-    rows: list[list[Inline]] = [[found.id, outline(found)] for found in sets]
-    return Table([], rows, "lp", [partial(_section, found) for found in sets])
+def _section(found: ParameterSet) -> list[Block]:
+    return [Heading([label(found.whole), ": ", outline(found)], 2), *_evidence(found)]
+
+
+def _basis(sets: Sequence[ParameterSet]) -> list[Inline]:
+    words = (
+        "The values that fail rest on solving each counterexample exactly, outside the kernel, which"
+        " confirms one value from each interval."
+    )
+    return [words] * any("solving" in found.rests_on for found in sets)
+
+
+def summary(sets: Sequence[ParameterSet], *notes: Inline) -> Table:
+    rows: list[list[Inline]] = [[label(found.whole), outline(found)] for found in sets]
+    return Table([], rows, "lp", [partial(_section, found) for found in sets], [*notes, *_basis(sets)])
+
+
+def of_a_statement(found: ParameterSet) -> list[Block]:
+    """What the values of its parameter add to the verdict on a statement."""
+    if found or not (found.holds or found.fails or found.vacuous):
+        return []
+    return [
+        Paragraph(["As ", Math(found.variable), " varies: ", outline(found), "."]),
+        *map(Paragraph, _basis([found])),
+        Fold("Evidence for these values", partial(_evidence, found)),
+    ]
+
+
+def _over(results: Sequence[Result]) -> Inline:
+    meant = tables_meant(results[0].measure, results[0].over, results[0].condition, results)
+    return ["Over ", meant, "."]
 
 
 def _after_report(result: FamilyReport) -> list[Block]:
@@ -133,6 +169,7 @@ def _after_report(result: FamilyReport) -> list[Block]:
         blocks.append(
             Paragraph(f"Each {'other ' * bool(partly)}refuted property fails for every value in the range.")
         )
+    blocks += [] if _basis(partly) else map(Paragraph, _basis(result.sets))
     return blocks
 
 
@@ -140,13 +177,11 @@ def describe(result: ParameterSets | ParameterSet | FamilyReport) -> list[Block]
     if isinstance(result, FamilyReport):
         return _after_report(result)
     if isinstance(result, ParameterSet):
-        domains = condition(result.measure, TWO_CLASS.condition)
-        return [summary((result,))._replace(notes=[["Over tables with ", domains, "."]])]
-    report = result.report
-    measure = report.measure
+        is_a_property = result.whole.space.kind != "tables" or result.whole.definition in SETS["metric"]
+        return [summary((result,), *[_over([result.whole])] if is_a_property else [])]
+    measure = result.report.measure
     return [
         Heading(f"Parameter values of {measure.name or 'a family'}", 0),
         *reading(measure),
-        summary(result.sets),
-        Paragraph(["Over ", tables_meant(measure, report.over, report.condition), "."]),
+        summary(result.sets, _over(result.report.results)),
     ]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..analysis.proving import StatementResult
 from ..kernel.terms import TRUE, defined
-from .document import Block, Display, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Table, described
+from .document import Block, Display, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Table
+from .families import of_a_statement
 from .statements import CELL_ORDER, measure_name
 from .verdicts import POINTS, condition, evidence, reason
 
@@ -24,5 +25,5 @@ def describe(result: StatementResult) -> list[Block]:
         Heading("A statement", 0),
         Either(brief, lambda: [*reading, *notes, Paragraph(scope)], brief),
         Fold("Proof" if result.verdict == "proved" else "Details", lambda: evidence(result)),
-        *([] if result.parameter_set is None else described(result.parameter_set)),
+        *([] if result.parameter_set is None else of_a_statement(result.parameter_set)),
     ]

@@ -146,7 +146,7 @@ def reason(result: Result) -> Inline:
     return [counterexamples.in_brief(result.counterexample), ["; ", more] if more else ""]
 
 
-def _stated(result: Result, claim: Claim, scope: str | None, has_gaps: bool = False) -> Inline:
+def stated(result: Result, claim: Claim, scope: str | None, has_gaps: bool = False) -> Inline:
     voice, also = voice_of(claim, result.notation), []  # type: Voice, list[Inline]
     if claim.ranges is not TRUE:
         also.append(voice.condition(claim.ranges))
@@ -170,7 +170,7 @@ def _proved(result: Result, told: Told) -> list[Block]:
     lemmas: set[Sequent] = set()
     for outcome in result.verdicts:
         claim = outcome.claim
-        words = _stated(result, claim, outcome.scope, any(defined(f) is not TRUE for f in claim.formulas))
+        words = stated(result, claim, outcome.scope, any(defined(f) is not TRUE for f in claim.formulas))
         vacuous = " This is vacuous: there is no instance on which every value is defined." * outcome.vacuous
         if told.setdefault(claim, result.id) == result.id:
             proof = derivation(outcome, result.notation, lemmas)
@@ -201,7 +201,7 @@ def evidence(result: Result, told: Told | None = None) -> list[Block]:
     if (found := result.counterexample) is None:
         asked = statements(result.definition, result.notation, result.parameters)
         return run_on([Paragraph([Styled("strong", "Open.")]), *asked, *_unknown(result)])
-    blocks: list[Block] = [Proposition(_stated(result, found.claim, None), "False claim")]
+    blocks: list[Block] = [Proposition(stated(result, found.claim, None), "False claim")]
     if told.setdefault(found.claim, result.id) != result.id:
         blocks.append(Paragraph(f"See the counterexample under {told[found.claim]}."))
     else:

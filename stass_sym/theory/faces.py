@@ -17,19 +17,11 @@ FACES: Faces = frozenset(face for face in product((True, False), repeat=4) if an
 
 
 class DomainKind(NamedTuple):
-    """The domains with cases in both classes, or in just one.
-
-    A claim speaks of tables with M > 0 and N > 0. As P runs over those, `table` runs over this kind, so a
-    claim about a restricted formula settles the formula on one-class tables.
-    """
+    """The domains with cases in both classes, or in just one. `table` has 0 for an empty class's counts."""
 
     table: Table
     condition: Term
     faces: Faces
-
-    def points(self, over: str) -> str:
-        """With an empty class, Nm/M or Mn/N has no value, so the integral points are the whole ones."""
-        return "whole" if over == "integral" and self.table != P else over
 
     def restricted(self, term: Term) -> Term:
         """The term with 0 for each count of the empty class. It keeps its values and its gaps."""

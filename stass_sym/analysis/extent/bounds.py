@@ -18,7 +18,6 @@ from ...theory.tables import P
 from .extremes import Cells, Extreme
 
 RATE = var("$r")  # the share of the cases that have the attribute
-Proofs = dict[DomainKind, Result]  # of one fact, on each kind of domain
 
 
 def _cells(cells: Cells) -> dict[str, int | str]:
@@ -37,13 +36,13 @@ def _number(value: Any) -> int | str:
     return to_text(term if term.free else simplified(term), "naish")
 
 
-def checked_by(*proofs: Proofs | None) -> str | None:
-    ways = {result.checked_by for proof in proofs if proof for result in proof.values()}
-    return "z3" if "z3" in ways else "kernel" if ways else None
+def checked_by(*results: Result | None) -> str | None:
+    ways = {result.checked_by for result in results if result is not None}
+    return next((way for way in ("z3", "kernel") if way in ways), None)
 
 
-def _basis(*proofs: Proofs | None) -> dict[str, Any]:
-    return {"checked_by": way} if (way := checked_by(*proofs)) else {}
+def _basis(*results: Result | None) -> dict[str, Any]:
+    return {"checked_by": way} if (way := checked_by(*results)) else {}
 
 
 def _where(condition: Term) -> dict[str, str]:
@@ -56,9 +55,20 @@ class Bound:
 
     side: int
     best: Extreme | None
-    proof: Proofs | None = None  # that no table passes it
-    strictly: Proofs | None = None  # that none reaches it, or that those meeting `where` do and no others
+    proof: Result | None = None  # that no table passes it
+    strictly: Result | None = None  # that none reaches it, or that those meeting `where` do and no others
     where: Term | None = None
+    attained: Result | None = None  # that the table in `best` has the value
+
+    @property
+    def results(self) -> list[Result | None]:
+        return [self.proof, self.strictly, self.attained]
+
+    @property
+    def rests_on(self) -> list[str]:
+        """What the kernel has not checked: z3's word, and the limit along a line of tables."""
+        has_limit = self.kind not in ("reached", "unknown")
+        return ["z3"] * (checked_by(*self.results) == "z3") + ["limit"] * has_limit
 
     @property
     def kind(self) -> str:
@@ -67,7 +77,7 @@ class Bound:
             return "unbounded"
         if self.best is None or self.proof is None:
             return "unknown"
-        return "reached" if self.best.is_reached else "approached" if self.strictly else "tight"
+        return "reached" if self.best.is_reached else "tight" if self.strictly is None else "approached"
 
     @property
     def value(self) -> int | str | None:
@@ -88,7 +98,13 @@ class Bound:
             if self.where is None
             else {"just_where": to_text(self.where, notation) if self.where is not TRUE else "everywhere"}
         )
-        return found | seen | where | _basis(self.proof, self.strictly)
+        return (
+            found
+            | seen
+            | where
+            | _basis(*self.results)
+            | ({"rests_on": self.rests_on} if self.rests_on else {})
+        )
 
 
 @dataclass(frozen=True)
@@ -97,9 +113,14 @@ class DomainBound:
 
     value: Term
     point: tuple[Term, Term]
-    proof: Proofs
+    proof: Result  # that no point passes that one
+    attained: Result  # that it is a point of each such domain, and has the value
     where: Term = TRUE
     otherwise: tuple[tuple[DomainKind, DomainBound | None], ...] = ()  # None if unknown
+
+    @property
+    def results(self) -> list[Result | None]:
+        return [self.proof, self.attained]
 
     def to_dict(self) -> dict[str, Any]:
         found = {"value": _number(self.value), "point": [_number(x) for x in self.point]}
@@ -107,7 +128,7 @@ class DomainBound:
             _where(kind.condition) | (bound.to_dict() if bound else {"value": None})
             for kind, bound in self.otherwise
         ]
-        return _where(self.where) | found | _basis(self.proof) | ({"otherwise": others} if others else {})
+        return _where(self.where) | found | _basis(*self.results) | ({"otherwise": others} if others else {})
 
 
 @dataclass(frozen=True)
@@ -115,9 +136,15 @@ class Independence:
     """The value where tp tn = fp fn, in M, N and RATE. Two values that differ show that it is no constant."""
 
     value: Term | None = None
-    proof: Proofs | None = None
+    proof: Result | None = None
     differing: tuple[Extreme, ...] = ()
     where: Term = TRUE  # the domains on which `value` is proved
+    exists: Result | None = None  # that a formula in RATE has a value there
+    setting: tuple[tuple[Term, Term], ...] = ()  # of a family's parameters, for the values that differ
+
+    @property
+    def results(self) -> list[Result | None]:
+        return [self.proof, self.exists]
 
     @property
     def kind(self) -> str:
@@ -135,13 +162,17 @@ class Independence:
         found |= _where(self.where)
         if self.differing:
             found["examples"] = [{"value": _number(e.value), "at": _cells(e.cells)} for e in self.differing]
-        return found | _basis(self.proof)
+            found |= (
+                {"examples_for": {v.value[1:]: _number(x) for v, x in self.setting}} if self.setting else {}
+            )
+        return found | _basis(*self.results)
 
 
 @dataclass(frozen=True, repr=False)
 class Edges(Displayed):
     measure: Measure
     over: str
+    condition: Term
     undefined_where: Term | None
     lower: Bound
     upper: Bound
@@ -151,13 +182,23 @@ class Edges(Displayed):
 
     topic = "edges"
 
+    @property
+    def results(self) -> list[Result]:
+        """For a certificate: every claim that was proved, and each table that reaches a bound."""
+        firsts = [bound for bound in (self.domain_lower, self.domain_upper) if bound]
+        others = [bound for first in firsts for _, bound in first.otherwise if bound]
+        parts: list[Any] = [self.lower, self.upper, *firsts, *others, self.independence]
+        return [result for part in parts for result in part.results if result is not None]
+
     def to_dict(self) -> dict[str, Any]:
         notation, gaps = spelling(self.measure.notation), self.undefined_where
         on_domain = {"lower": self.domain_lower, "upper": self.domain_upper}
         return {
             "formula": to_text(self.measure.term, notation),
             **({"name": self.measure.name} if self.measure.name else {}),
+            **({"parameters": self.measure.to_dict()["params"]} if self.measure.parameters else {}),
             "over": self.over,
+            **({} if self.condition is TRUE else {"assume": to_text(self.condition, notation)}),
             "undefined_where": None if gaps is None else to_text(gaps, notation),
             "undefined_in_words": None if gaps is None else in_words(gaps),
             "lower": self.lower.to_dict(notation),

@@ -1,20 +1,24 @@
 """A measure's edges: where it is undefined, its tight bounds, and its value at independence.
 
-A bound has two halves. That no table passes it is a property, proved like any other. That it is tight is
+A bound has two halves. That no table passes it is a claim, proved like any other. That it is tight is
 shown by an exact table that reaches it, or an exact limit that approaches it. One-class tables count.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ...errors import InputError
+from ...kernel.exact import Evaluation
 from ...kernel.normal import TooLarge, spell
 from ...kernel.signs import context
 from ...kernel.terms import (
+    FALSE,
     ONE,
     TRUE,
     ZERO,
@@ -24,27 +28,38 @@ from ...kernel.terms import (
     all_of,
     any_of,
     as_term,
+    conjuncts,
     defined,
     equal,
     m,
     n,
     negation,
+    num,
     substitute,
 )
-from ...prover.budget import Clock
+from ...prover.budget import Clock, collector_at_rest
+from ...prover.decide import PROOF, SMALL, decide
+from ...prover.examiner import Examiner
 from ...prover.gaps import undefined_where
-from ...prover.report import valid_timeout
+from ...prover.instances import parameter_values
+from ...prover.report import assumed, valid_timeout
+from ...prover.results import Instance, Result
+from ...prover.sweep import fails
+from ...prover.verdict import Verdict
 from ...theory.faces import FACES, KINDS, ONLY_NEGATIVES, TWO_CLASS, DomainKind, on_faces
-from ...theory.measure import Measure, fixed
+from ...theory.floats import Array
+from ...theory.measure import Measure
+from ...theory.points import is_never_met
 from ...theory.simplify import simplified
-from ...theory.spaces import valid_over
-from ...theory.statements import Property, Statement, f
+from ...theory.spaces import DOMAIN, ONE_TABLE, valid_over
+from ...theory.statements import Property, Statement, f, has_value
 from ...theory.tables import D, P, Table, s
-from .bounds import RATE, Bound, DomainBound, Edges, Independence, Proofs
-from .extremes import Extreme, estimates, extreme, face, furthest_from, is_of, small_tables, value_on
-from .tables import Tables, all_proved
+from .bounds import RATE, Bound, DomainBound, Edges, Independence
+from .extremes import Cells, Extreme, Scout, number
 
 ROUNDS = 3  # times that a counterexample to a guessed bound becomes the next guess
+LEMMA = (SMALL, PROOF)
+Point = tuple[Term, Term]
 _CORNERS = ((M, ZERO), (ZERO, N), (ZERO, ZERO), (M, N))
 _BESIDE = (
     (M - 1, ONE),
@@ -62,176 +77,244 @@ def _within(side: int, bound: Term, strictly: bool = False) -> Term:
     return Term(("<" if side > 0 else ">") + ("" if strictly else "="), (f(P), bound))
 
 
-def _name(side: int) -> str:
-    return "upper" if side > 0 else "lower"
+def _says(conclusion: Term, *hypotheses: Term) -> Statement:
+    return Statement(conclusion, conjuncts(all_of(*hypotheses)), ONE_TABLE, ("f",))
 
 
-def _at_independence(value: Term) -> Property:
-    words = "the value where the two sets are independent"
-    return Property("value-at-independence", words, (Statement(equal(f(P), value), (equal(D, 0),)),))
+def _cells(found: Instance) -> Cells:
+    return tuple(as_term(found.value(cell)) for cell in P.cells.values())
 
 
 class _Survey:
-    def __init__(self, measure: Measure, over: str, timeout: float) -> None:
-        self.measure, self.formula, self.over, self.timeout = measure, measure.term, over, timeout
-        self.tables, self.small = Tables(measure, over), small_tables(over)
-        self.kinds = list(self.tables.examiners)
-        self.values = estimates(self.formula, over)
-        self.live = np.isfinite(self.values.value) & np.isfinite(self.values.bound)
+    def __init__(self, measure: Measure, condition: Term, over: str, timeout: float) -> None:
+        self.measure, self.formula, self.condition = measure, measure.term, condition
+        self.over, self.timeout = over, timeout
+        self.examiner = Examiner(measure, over=over, condition=condition)
+        self.scout = Scout(measure, condition, over)
+        self.live = {kind: self.scout.live & self.scout.small.on(kind.faces) for kind in KINDS}
+        self.kinds = [kind for kind in KINDS if self.live[kind].any() or not self.has_no_value(kind)]
 
-    def on_kinds(self, proof: Proofs) -> Term:
-        """A condition on M and N that picks out the domains which a proof covers."""
-        if set(self.kinds) <= set(proof):
+    def posed(self, statements: Iterable[Statement]) -> Property:
+        if self.over == "integral":  # only a domain with both classes has integral points that are not whole
+            either, parts = any_of(equal(M, 0), equal(N, 0)), list(statements)
+            statements = [one._replace(within=DOMAIN) for one in parts]
+            statements += [one._replace(hypotheses=(*one.hypotheses, either)) for one in parts]
+        return Property("edges", "a claim about the measure's range", tuple(statements))
+
+    def verdict(self, clock: Clock, *statements: Statement) -> Result:
+        return self.examiner.verdict(self.posed(statements), clock)
+
+    def proof(self, clock: Clock, *statements: Statement) -> Result | None:
+        result = self.verdict(clock, *statements)
+        return result if result.verdict == "proved" else None
+
+    def lemma(self, clock: Clock, fact: Term, *given: Term) -> Result | None:
+        """A fact on the way to another, wherever the measure has a value. It is worth less effort."""
+        definition = self.posed([_says(fact, has_value(f(P)), *given)])
+        claims = self.examiner.claims(definition)
+        verdicts = tuple(decide(claim, self.over, clock, LEMMA, least=False) for claim in claims)
+        result = Result((self.measure,), definition, verdicts, self.condition)
+        return result if result.verdict == "proved" else None
+
+    def has_no_value(self, kind: DomainKind) -> bool:
+        needs = kind.restricted(all_of(self.measure.ranges, defined(self.formula), self.condition))
+        return (
+            is_never_met(needs) or self.lemma(Clock(min(self.timeout, 1)), FALSE, kind.condition) is not None
+        )
+
+    def on_kinds(self, kinds: Sequence[DomainKind]) -> Term:
+        """A condition on M and N that picks these out of the domains on which the measure has a value."""
+        if set(self.kinds) <= set(kinds):
             return TRUE
-        if TWO_CLASS not in proof:
-            return any_of(*(kind.condition for kind in proof))
-        left_out = (kind for kind in self.kinds if kind not in proof)
-        return all_of(*(M > 0 if kind is ONLY_NEGATIVES else N > 0 for kind in left_out))
+        if TWO_CLASS not in kinds:
+            return any_of(*(kind.condition for kind in kinds))
+        return all_of(
+            *(M > 0 if kind is ONLY_NEGATIVES else N > 0 for kind in self.kinds if kind not in kinds)
+        )
 
-    def signs_against(self, term: Term) -> Any:
-        """How the measure seems to compare with a term on each small table: NaN if either is undefined."""
-        other = estimates(term, self.over)
-        with np.errstate(all="ignore"):
-            gap = self.values.value - other.value
-            return np.sign(gap) * (abs(gap) > self.values.bound + other.bound)
+    def served(self, seems_true: Array, among: Array | bool = True) -> list[DomainKind]:
+        return [kind for kind in self.kinds if seems_true[self.live[kind] & among].all()]
+
+    def attained(self, best: Extreme, clock: Clock) -> Result | None:
+        """That a table has the value: it refutes a claim, or for a family it is proved of every member."""
+        table, value = Table.of_cells(*best.cells), as_term(best.value)  # type: ignore[arg-type]
+        if self.measure.parameters:
+            there, condition = table.put_in(self.formula), table.put_in(self.condition)
+            needs = (defined(there), defined(value), defined(condition), condition, equal(there, value))
+            return self.proof(clock, _says(all_of(*needs)))
+        definition = self.posed([_says(Term("!=", (f(P), value)))])
+        at: Any = {v: Evaluation({}).value(x) for v, x in zip(P, table, strict=True)}
+        for claim in self.examiner.claims(definition):
+            if fails(claim, at, self.over):
+                return Result((self.measure,), definition, (Verdict(claim, self.over, counterexample=at),))
+        return None
 
     def bound(self, side: int) -> Bound:
-        clock = Clock(self.timeout)
-        best = extreme(self.formula, side, self.over, clock)
+        clock, is_family = Clock(self.timeout), bool(self.measure.parameters)
+        best = self.scout.extreme(side, clock)
         for _ in range(ROUNDS):
             if best is None or isinstance(best.value, float):
                 break
-            statement = Statement(_within(side, as_term(best.value)))
-            claim = Property(f"{_name(side)}-bound", "no table passes the bound", (statement,))
-            if all_proved(results := self.tables.verdicts(claim, clock)):
-                return self.sharpened(Bound(side, best, results), best, clock)
-            if (found := self.tables.counterexample(results)) is None:
+            result = self.verdict(clock, _says(_within(side, as_term(best.value))))
+            if result.verdict == "proved":
+                bound = self.sharpened(Bound(side, best, result), best, clock)
+                # A family's guess comes from a few members, and its table may not serve the others.
+                return (
+                    Bound(side, None)
+                    if is_family and bound.kind == "reached" and bound.attained is None
+                    else bound
+                )
+            if result.counterexample is None:
                 break
+            cells = _cells(result.counterexample)
             # Growing only some cells of a fractional integral point would leave the integral points.
-            can_grow = self.over == "real" or all(isinstance(cell.value, int) for cell in found.cells)
-            best = furthest_from(self.formula, found, side) if can_grow else found
-        return Bound(side, best)
+            can_grow = self.over == "real" or all(isinstance(cell.value, int) for cell in cells)
+            best = can_grow and self.scout.furthest_from(cells, side, clock) or self.scout.value_on(cells)
+        bound = Bound(side, best)
+        return Bound(side, None) if is_family and bound.kind == "unknown" else bound
 
     def sharpened(self, bound: Bound, best: Extreme, clock: Clock) -> Bound:
         """With a proof of just where the bound is reached, which may be nowhere."""
-        value, side = as_term(best.value), bound.side  # type: ignore[arg-type]
-        id, short = f"{_name(side)}-bound-reached", _within(side, value, strictly=True)
+        value = as_term(best.value)  # type: ignore[arg-type]
+        short = _within(bound.side, value, strictly=True)
         if not best.is_reached:
-            claim = Property(id, "no table reaches the bound", (Statement(short),))
-            results = self.tables.verdicts(claim, clock)
-            if (found := self.tables.counterexample(results)) is None:
-                return replace(bound, strictly=results if all_proved(results) else None)
-            bound = replace(bound, best=found)
+            result = self.verdict(clock, _says(short))
+            if result.counterexample is None or self.measure.parameters:
+                return replace(bound, strictly=result if result.verdict == "proved" else None)
+            best = best._replace(cells=_cells(result.counterexample))
+        bound = replace(bound, best=best, attained=self.attained(best, clock))
         if (where := self.ties(value)) is None:
             return bound
-        statements = [Statement(equal(f(P), value), () if where is TRUE else (where,))]
-        statements += [] if where is TRUE else [Statement(short, (negation(where),))]
-        claim = Property(id, "the bound is reached just where the condition holds", tuple(statements))
-        proof = self.tables.proof(claim, clock)
+        elsewhere = [] if where is TRUE else [_says(short, negation(where))]
+        proof = self.proof(clock, _says(equal(f(P), value), where), *elsewhere)
         return bound if proof is None else replace(bound, strictly=proof, where=where)
 
     def ties(self, value: Term) -> Term | None:
         """A simple condition that picks out the small tables with this value."""
-        tied = self.signs_against(value) == 0
-        faces = list(map(face, self.small))
-        at, off = ({faces[i] for i in np.flatnonzero(self.live & mask)} for mask in (tied, ~tied))
+        scout, tied = self.scout, self.scout.signs(self.formula, value) == 0
+        at, off = (scout.small.faces((scout.live & mask).any(axis=0)) for mask in (tied, ~tied))
         if at and not at & off:
-            return on_faces(frozenset(at), self.measure.notation, FACES - at - off)
-        matches = (tied == (estimates(D, self.over).value == 0))[self.live].all()
-        return equal(N * m, M * n) if matches else None
+            return on_faces(at, self.measure.notation, FACES - at - off)
+        return equal(N * m, M * n) if (tied == scout.meets(equal(D, 0)))[scout.live].all() else None
 
     def domain_bound(self, side: int) -> DomainBound | None:
         """One formula for as many kinds of domain as it serves, and one for each of the others."""
         clock = Clock(self.timeout)
         points = _CORNERS + (_BESIDE if self.over != "real" else ())
-        if not self.kinds or (first := self.bound_on(self.kinds[0], side, points, clock)) is None:
+        if (found := self.bound_on(self.kinds, side, points, clock)) is None:
             return None
-        proof, otherwise = dict(first.proof), []
-        for kind in self.kinds[1:]:
-            own = self.bound_on(kind, side, (first.point, *points), clock)
-            if own and self.serves(first, kind, own, clock):
-                proof |= own.proof
-            else:
-                otherwise.append((kind, own))
-        return replace(first, proof=proof, where=self.on_kinds(proof), otherwise=tuple(otherwise))
-
-    def serves(self, bound: DomainBound, kind: DomainKind, own: DomainBound, clock: Clock) -> bool:
-        """Whether it has the same point and value as the bound that was found for this kind."""
-        same = all_of(defined(bound.value), equal(bound.value, own.value))
-        is_there = tuple(map(kind.restricted, bound.point)) == own.point
-        return is_there and self.tables.always(kind, same, clock, defined(self.formula))
+        first, kinds = found
+        others = (
+            (kind, self.bound_on([kind], side, (first.point, *points), clock))
+            for kind in self.kinds
+            if kind not in kinds
+        )
+        return replace(
+            first, otherwise=tuple((kind, own and replace(own[0], where=TRUE)) for kind, own in others)
+        )
 
     def bound_on(
-        self, kind: DomainKind, side: int, points: tuple[tuple[Term, Term], ...], clock: Clock
-    ) -> DomainBound | None:
-        live = self.live & is_of(kind, self.over)
-        for tp, fp in dict.fromkeys((kind.restricted(tp), kind.restricted(fp)) for tp, fp in points):
-            there = Table(M, N, tp, fp)
-            value, cells = there.put_in(self.formula), there.cells.values()
-            if any((estimates(cell, self.over).value[live] < 0).any() for cell in cells):
+        self, wanted: list[DomainKind], side: int, points: tuple[Point, ...], clock: Clock
+    ) -> tuple[DomainBound, list[DomainKind]] | None:
+        """On the first of these kinds of domain, and on those of the others that it serves."""
+        first, scout = wanted[0], self.scout
+        for point in dict.fromkeys((first.restricted(tp), first.restricted(fp)) for tp, fp in points):
+            there = Table(M, N, *point)
+            value, condition = there.put_in(self.formula), there.put_in(self.condition)
+            # The claim says nothing of a domain unless the point is one of it and has a value there.
+            needs = all_of(
+                *(c >= 0 for c in there.cells.values()), defined(value), defined(condition), condition
+            )
+            plausible = side * scout.signs(self.formula, value) <= 0
+            if first not in self.served(plausible) or first not in self.served(
+                plausible := plausible & scout.meets(needs)
+            ):
                 continue
-            seen = self.signs_against(value)[live]
-            if np.isnan(seen).any() or (seen == side).any():
-                continue
-            # The statement says nothing of a domain unless the point is one of it and has a value there.
-            needs = all_of(*(cell >= 0 for cell in cells), defined(value))
-            if not any(self.tables.always(kind, needs, clock, x) for x in (TRUE, defined(self.formula))):
-                continue
-            short = self.tidied(kind, value, clock)
-            statement = Statement(_within(side, f(there) if kind is TWO_CLASS else short))
-            claim = Property(f"domain-{_name(side)}-bound", "no point passes this one", (statement,))
-            if proof := self.tables.proof(claim, clock, [kind]):
-                return DomainBound(short, (tp, fp), proof)
+            for short in self.forms(first.restricted(value)):
+                served = self.served(plausible & (scout.signs(value, short) == 0))
+                kinds = [kind for kind in wanted if kind in served]
+                for chosen in [kinds, [first]][: len(kinds)] if first in kinds else ():
+                    where = self.on_kinds(chosen)
+                    attained = self.lemma(clock, all_of(needs, defined(short), equal(value, short)), where)
+                    if attained is None:
+                        continue
+                    if (proof := self.proof(clock, _says(_within(side, f(there)), where))) is not None:
+                        return DomainBound(short, point, proof, attained, where), chosen
         return None
 
-    def tidied(self, kind: DomainKind, value: Term, clock: Clock) -> Term:
-        """Simplified, if that is shown to leave no new gap."""
-        value = kind.restricted(value)
+    def forms(self, value: Term) -> list[Term]:
+        """Ways to write it, the shortest first."""
         forms = [simplified(value, "naish")]
         with suppress(TooLarge):  # knowing that M and N are positive settles min, max and branches
-            forms.append(simplified(spell(context((M, N), (M > 0, N > 0)).form(value)), "naish"))
-        forms.sort(key=lambda term: term.order[0])
-        return next((x for x in forms if self.tables.always(kind, defined(x), clock, defined(value))), value)
+            known = context((M, N), (M > 0, N > 0, *conjuncts(self.measure.ranges)))
+            forms.append(simplified(spell(known.form(value)), "naish"))
+        return list(dict.fromkeys((*sorted(forms, key=lambda term: term.order[0]), value)))
 
     def independence(self) -> Independence:
         """Every one-class table has tp tn = fp fn, so all of them count here."""
-        clock = Clock(self.timeout)
-        independent = np.flatnonzero(self.live & (estimates(D, self.over).value == 0))
-        first = value_on(self.formula, self.small[independent[0]]) if len(independent) else None
-        level = ZERO if first is None else as_term(first.value)  # type: ignore[arg-type]
-        if all_proved(results := self.tables.verdicts(_at_independence(level), clock)):
-            if first is not None:
-                return Independence(level, results)
-            is_vacuous = all(result.vacuous for result in results.values())
-            return Independence(None, results) if is_vacuous else Independence()
-        if first is None or (other := self.tables.counterexample(results)) is None:
+        clock, scout, independent = Clock(self.timeout), self.scout, equal(D, 0)
+        among = scout.live & scout.meets(independent)
+        first = next((scout.value_on(scout.small[i]) for i in np.flatnonzero(among.all(axis=0))), None)
+        if first is None:
+            result = self.verdict(clock, _says(equal(f(P), ZERO), independent))
+            return Independence(None, result) if result.vacuous else Independence()
+        level = as_term(first.value)  # type: ignore[arg-type]
+        result = self.verdict(clock, _says(all_of(defined(level), equal(f(P), level)), independent))
+        if (found := result.counterexample) is None:
+            return Independence(level, result) if result.verdict == "proved" else Independence()
+        setting = {v: num(found.assignment[v]) for v in self.measure.parameters}
+        if not (differing := self.examples((first.cells, _cells(found)), setting)):
             return Independence()
+        varies = Independence(differing=differing, setting=tuple(setting.items()))
         by_rate = simplified(Table(M, N, s * M, s * N).put_in(self.formula), "naish")
-        proof: Proofs = {}
-        for kind in self.kinds:
-            value = substitute(by_rate, {s: n / N if kind is ONLY_NEGATIVES else m / M})
-            if self.tables.always(kind, defined(value), clock, equal(D, 0), defined(self.formula)):
-                proof |= self.tables.proof(_at_independence(value), clock, [kind]) or {}
-            if not proof:
-                return Independence(differing=(first, other))
-        return Independence(substitute(by_rate, {s: RATE}), proof, (first, other), self.on_kinds(proof))
+        value = substitute(by_rate, {s: (m + n) / (M + N)})
+        kinds = self.served(scout.signs(self.formula, value) == 0, among)
+        for chosen in [kinds, kinds[:1]][: len(kinds)] if self.kinds[0] in kinds else ():
+            where = self.on_kinds(chosen)
+            if (exists := self.lemma(clock, defined(value), independent, where)) is None:
+                continue
+            if (proof := self.proof(clock, _says(equal(f(P), value), independent, where))) is not None:
+                return replace(
+                    varies, value=substitute(by_rate, {s: RATE}), proof=proof, exists=exists, where=where
+                )
+        return varies
+
+    def examples(self, tables: tuple[Cells, ...], setting: dict[Term, Term]) -> tuple[Extreme, ...]:
+        """One member's values at these tables, if it has them and they all count."""
+        found = []
+        for cells in tables:
+            table = Table.of_cells(*cells)
+            value, condition = (substitute(table.put_in(x), setting) for x in (self.formula, self.condition))
+            if (exact := number(value)) is None or not Evaluation({}).truth(condition):
+                return ()
+            found.append(Extreme(exact, cells))
+        return tuple(found)
 
 
-def edges(measure: Any, over: str = "whole", timeout: float | None = 10, **options: Any) -> Edges:
+def edges(
+    measure: Any,
+    over: str = "whole",
+    timeout: float | None = 10,
+    *,
+    assume: str | None = None,
+    **options: Any,
+) -> Edges:
     """Where a measure is undefined, its tight bounds, and its value at independence.
 
-    `measure` and `options` (notation, params, undefined, name) are as for `Measure`; each parameter needs a
-    value. `timeout` is in seconds, for each of the four bounds and for the value at independence.
+    `measure` and `options` (notation, params, undefined, name) are as for `Measure`. A family's bounds are
+    formulas in its parameters. `assume` restricts the tables, as in "TPR >= 0.9, TNR >= 0.9". `timeout` is
+    in seconds, for each of the four bounds and for the value at independence.
     """
-    measure = fixed(Measure(measure, **options))
-    survey = _Survey(measure, valid_over(over), valid_timeout(timeout))
-    return Edges(
-        measure,
-        over,
-        undefined_where(measure, over, KINDS),
-        survey.bound(-1),
-        survey.bound(1),
-        survey.domain_bound(-1),
-        survey.domain_bound(1),
-        survey.independence(),
-    )
+    measure = Measure(measure, **options)
+    condition = assumed(assume, measure)
+    if not parameter_values(measure.parameters, measure.ranges):
+        raise InputError("no simple values were found in the parameters' ranges: widen them, or give values")
+    with collector_at_rest():
+        survey = _Survey(measure, condition, valid_over(over), valid_timeout(timeout))
+        if not survey.kinds:
+            raise InputError(
+                f"{measure} has a value on no table{'' if assume is None else f' with {assume}'}."
+            )
+        bounds = (*map(survey.bound, (-1, 1)), *map(survey.domain_bound, (-1, 1)))
+        gaps = undefined_where(measure, over, KINDS)
+        return Edges(measure, over, condition, gaps, *bounds, survey.independence())  # type: ignore[arg-type]

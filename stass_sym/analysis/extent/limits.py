@@ -9,8 +9,22 @@ from typing import NamedTuple
 
 from ...kernel.exact import Evaluation, Undecided, sign, simplest
 from ...kernel.normal import Algebra, TooLarge, spell
+from ...kernel.rules import Sequent
 from ...kernel.signs import gap
-from ...kernel.terms import PI, SIGNS, Operand, Rational, Term, apply, constant, defined
+from ...kernel.terms import (
+    PI,
+    SIGNS,
+    TRUE,
+    Operand,
+    Rational,
+    Term,
+    all_of,
+    apply,
+    as_term,
+    conjuncts,
+    constant,
+    defined,
+)
 
 Limit = Operand | float  # a float is an infinity
 Order = tuple[Rational | float, Rational]  # (a, b). An infinite a is past every power of x.
@@ -29,64 +43,85 @@ class _Lead(NamedTuple):
 
     @property
     def is_zero(self) -> bool:
-        return self.size is not None and not sign(self.size)
+        return (
+            self.size is not None
+            and not (isinstance(self.size, Term) and self.size.free)
+            and not sign(self.size)
+        )
 
 
-def _value(op: str, *args: Operand) -> Operand:
-    if (value := Evaluation({}).value(apply(op, *args))) is None:
-        raise _Unsettled
-    return simplest(value)
+class _Arithmetic(Algebra):
+    """Of leading terms. A size may be a term in parameters, if it has one sign all over their ranges."""
 
+    def __init__(self, ranges: Term) -> None:
+        super().__init__()
+        self.ranges = Sequent((), frozenset(), conjuncts(ranges), TRUE)
 
-def _times(p: _Lead, q: _Lead) -> _Lead:
-    if p.is_zero or q.is_zero:
-        return _Lead(0)
-    if isnan(a := p.order[0] + q.order[0]):
-        raise _Unsettled
-    size = None if p.size is None or q.size is None else _value("mul", p.size, q.size)
-    return _Lead(size, (a, p.order[1] + q.order[1]))
-
-
-def _raised(p: _Lead, k: Rational) -> _Lead:
-    if not k or p.is_zero:
-        return _Lead(_value("pow", 0, k))
-    if p.size is None and k < 0:
-        raise _Unsettled
-    return _Lead(None if p.size is None else _value("pow", p.size, k), (p.order[0] * k, p.order[1] * k))
-
-
-def _sum(parts: list[_Lead]) -> _Lead:
-    if not (parts := [p for p in parts if not p.is_zero]):
-        return _Lead(0)
-    order = max(p.order for p in parts)
-    if order[0] in (inf, -inf):  # such terms are known by their signs alone
-        signs = {None if p.size is None else sign(p.size) for p in parts if p.order[0] == order[0]}
-        if len(signs) > 1 or None in signs:
+    def _sign(self, size: Operand) -> int:
+        if not isinstance(size, Term) or not size.free:
+            return sign(size)
+        if len(signs := self.ranges.context.possible(size)) != 1:
             raise _Unsettled
-        return _Lead(signs.pop(), order)
-    size = _value("add", 0, *(p.size for p in parts if p.order == order and p.size is not None))
-    return _Lead(size if sign(size) else None, order)
+        return signs[0]
+
+    def _value(self, op: str, *args: Operand) -> Operand:
+        term = as_term(args[0]) if op == "hold" else apply(op, *args)
+        if term.free and self.ranges.entails(defined(term)):
+            term = spell(self.ranges.context.form(term))
+            if term.free:
+                return term if self._sign(term) else 0
+        if term.free or (value := Evaluation({}).value(term)) is None:
+            raise _Unsettled
+        return simplest(value)
+
+    def _times(self, p: _Lead, q: _Lead) -> _Lead:
+        if p.is_zero or q.is_zero:
+            return _Lead(0)
+        if isnan(a := p.order[0] + q.order[0]):
+            raise _Unsettled
+        size = None if p.size is None or q.size is None else self._value("mul", p.size, q.size)
+        return _Lead(size, (a, p.order[1] + q.order[1]))
+
+    def _raised(self, p: _Lead, k: Rational) -> _Lead:
+        if not k or p.is_zero:
+            return _Lead(self._value("pow", 0, k))
+        if p.size is None and k < 0:
+            raise _Unsettled
+        return _Lead(
+            None if p.size is None else self._value("pow", p.size, k), (p.order[0] * k, p.order[1] * k)
+        )
+
+    def _sum(self, parts: list[_Lead]) -> _Lead:
+        if not (parts := [p for p in parts if not p.is_zero]):
+            return _Lead(0)
+        order = max(p.order for p in parts)
+        if order[0] in (inf, -inf):  # such terms are known by their signs alone
+            signs = {None if p.size is None else self._sign(p.size) for p in parts if p.order[0] == order[0]}
+            if len(signs) > 1 or None in signs:
+                raise _Unsettled
+            return _Lead(signs.pop(), order)
+        size = self._value("add", 0, *(p.size for p in parts if p.order == order and p.size is not None))
+        return _Lead(size if self._sign(size) else None, order)
+
+    def _limit(self, p: _Lead) -> Limit:
+        if p.is_zero or p.order < _FLAT or (p.order == _FLAT and p.size is None):
+            return 0
+        if p.size is None:
+            raise _Unsettled
+        return p.size if p.order == _FLAT else inf * self._sign(p.size)
 
 
-def _limit(p: _Lead) -> Limit:
-    if p.is_zero or p.order < _FLAT or (p.order == _FLAT and p.size is None):
-        return 0
-    if p.size is None:
-        raise _Unsettled
-    return p.size if p.order == _FLAT else inf * sign(p.size)
-
-
-class _Eventually(Algebra):
+class _Eventually(_Arithmetic):
     """What is true of terms in one variable once it is large enough."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, ranges: Term) -> None:
+        super().__init__(ranges)
         self.leads: dict[Term, _Lead] = {}
 
     def sign(self, term: Term) -> int:
         if (size := self.lead(term).size) is None:
             raise _Unsettled
-        return sign(size)
+        return self._sign(size)
 
     def weak_sign(self, term: Term) -> int:
         with suppress(_Unsettled):
@@ -111,26 +146,35 @@ class _Eventually(Algebra):
                         self.leads[term] = exact
         return self.leads[term]
 
+    def limit(self, term: Term) -> Limit:
+        with suppress(_Unsettled):
+            return self._limit(self.lead(term))
+        power = spell(self.form(term))  # such as k^alpha, whose order is no number
+        if power.op != "pow" or self.sign(power.args[0]) <= 0:
+            raise _Unsettled
+        exponent = self.limit(power.args[1] * apply("log", power.args[0]))
+        return max(exponent, 0) if isinstance(exponent, float) else self._value("exp", exponent)
+
     def _by_parts(self, term: Term) -> _Lead:
-        if not term.free:
-            return _Lead(_value("hold", term))
+        if all(v.value.startswith("$") for v in term.free):
+            return _Lead(self._value("hold", term))
         if term.op == "var":
             return _Lead(1, (1, 0))
         x, y = term.args[0], term.args[-1]
         match term.op:
             case "add":
-                return _sum([*map(self.lead, term.args)])
+                return self._sum([*map(self.lead, term.args)])
             case "mul":
-                return reduce(_times, map(self.lead, term.args))
+                return reduce(self._times, map(self.lead, term.args))
             case "neg":
-                return _times(_Lead(-1), self.lead(x))
+                return self._times(_Lead(-1), self.lead(x))
             case "div":
-                return _times(self.lead(x), _raised(self.lead(y), -1))
+                return self._times(self.lead(x), self._raised(self.lead(y), -1))
             case "abs":
                 size, order = self.lead(x)
-                return _Lead(None if size is None else _value("abs", size), order)
+                return _Lead(None if size is None else self._value("abs", size), order)
             case "pow" if (k := constant(y)) is not None:
-                return _raised(self.lead(x), k)
+                return self._raised(self.lead(x), k)
             case "pow" if self.sign(x) > 0:
                 return self.lead(apply("exp", y * apply("log", x)))
             case "min" | "max":
@@ -151,25 +195,28 @@ class _Eventually(Algebra):
             raise _Unsettled
         if a:
             return _Lead(a, (0, 1))  # type: ignore[arg-type]
-        return _Lead(_value("log", size)) if sign(size - 1) else self.lead(x - 1)
+        return _Lead(self._value("log", size)) if self._sign(size - 1) else self.lead(x - 1)
 
     def _continuous(self, op: str, inner: _Lead) -> _Lead:
-        at = _limit(inner)
+        at = self._limit(inner)
         if not isinstance(at, float):
-            if sign(value := _value(op, at)):
+            if self._sign(value := self._value(op, at)):
                 return _Lead(value)
-            return inner if op != "acos" and not sign(at) else _Lead(None)
+            return inner if op != "acos" and not self._sign(at) else _Lead(None)
         if op == "atan":
-            return _Lead(_value("div", PI, 2 if at > 0 else -2))
+            return _Lead(self._value("div", PI, 2 if at > 0 else -2))
         if op != "exp" or inner.order <= (0, 1):
             raise _Unsettled
         return _Lead(1, (at, 0))
 
 
-def limit(term: Term) -> Limit | None:
-    """As the term's one variable grows. None unless the term is shown to end up defined, with a limit."""
-    eventually = _Eventually()
+def limit(term: Term, condition: Term = TRUE, ranges: Term = TRUE) -> Limit | None:
+    """As the term's one variable grows, for all values of any parameters in their ranges.
+
+    None unless the condition is shown to end up true, and the term defined, with a limit.
+    """
+    eventually = _Eventually(ranges)
     with suppress(_Unsettled, Undecided, TooLarge, RecursionError):
-        if eventually.decide(defined(term)):
-            return _limit(eventually.lead(term))
+        if eventually.decide(all_of(defined(condition), condition, defined(term))):
+            return eventually.limit(term)
     return None

@@ -18,8 +18,10 @@ from flint import fmpz_poly
 from ...kernel.exact import Evaluation, Undecided, approximate, compare, sign, simplest
 from ...kernel.normal import Form, generators, root_index
 from ...kernel.signs import gap
-from ...kernel.terms import HALF, SIGNS, Operand, Term, apply, as_term, constant, num, substitute, var
+from ...kernel.terms import HALF, SIGNS, Operand, Term, all_of, apply, as_term, constant, num, substitute, var
 from ...prover.polynomials import polynomial
+from ...syntax.printing import to_text
+from ...theory.points import json_number
 from ..local import Local
 
 LARGE = var("j")  # stands for every whole number from some point on
@@ -41,6 +43,11 @@ class Interval(NamedTuple):
     def __contains__(self, x: Operand) -> bool:  # type: ignore[override]
         above = self.low is None or compare(x, self.low) > -self.low_closed
         return above and (self.high is None or compare(self.high, x) > -self.high_closed)
+
+    def condition(self, x: Term) -> Term:
+        low, high = self.low, self.high
+        above = [] if low is None else [x >= low if self.low_closed else x > low]
+        return all_of(*above, *([] if high is None else [x <= high if self.high_closed else x < high]))
 
     def cut(self) -> tuple[Interval, ...]:
         """In three, at a simple number inside."""
@@ -68,6 +75,29 @@ Region = tuple[Interval, ...]  # apart from each other, from left to right
 
 
 LINE: Region = (Interval(None, None),)
+
+
+def to_json(x: Operand | None) -> int | str | None:
+    return None if x is None else to_text(x) if isinstance(x, Term) else json_number(x)
+
+
+def listed(region: Region) -> list[dict[str, Any]]:
+    return [i._asdict() | {"low": to_json(i.low), "high": to_json(i.high)} for i in region]
+
+
+def written(region: Region, name: str) -> str:
+    """A set of values as a condition, such as 1/2 < p < 1."""
+
+    def part(interval: Interval) -> str:
+        low, high = (to_json(end) for end in interval[:2])
+        below, above = ("<=" if closed else "<" for closed in interval[2:])
+        if interval.is_point:
+            return f"{name} = {low}"
+        if high is None:
+            return f"any {name}" if low is None else f"{name} {below.replace('<', '>')} {low}"
+        return f"{'' if low is None else f'{low} {below} '}{name} {above} {high}"
+
+    return " or ".join(map(part, region)) or f"no {name}"
 
 
 def _parts(cuts: Iterable[Operand]) -> list[Interval]:
@@ -173,9 +203,14 @@ class _Signs(Local):
                 raise
         if root_index(factor) or (factor.op == "pow" and self.sign(factor.args[0]) > 0):
             return self.sign(factor.args[0])
-        if any(LARGE in atom.free and atom is not LARGE for atom in generators(factor)):
-            raise Undecided
         poly = polynomial(factor)
+        if atoms := [atom for atom in generators(factor) if LARGE in atom.free and atom is not LARGE]:
+            root = max(atoms, key=lambda atom: atom.order)
+            if root_index(root) != 2 or poly.degrees[root] != 1:
+                raise Undecided
+            a, b = (poly.term(c) if c else num(0) for c in poly.in_powers_of(root))
+            first, second = self.sign(a), self.sign(b) * self.sign(root)
+            return first * self.sign(a**2 - b**2 * root.args[0]) if first * second < 0 else first or second
         signs = (self.sign(poly.term(c)) for c in reversed(poly.in_powers_of(LARGE)) if c)
         return next(filter(None, signs), 0)
 

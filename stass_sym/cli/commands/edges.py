@@ -1,10 +1,11 @@
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from ..checking import show
+from ..checking import assume_option, save, save_option, show
 from ..options import (
     build_measure,
     emit,
@@ -18,13 +19,17 @@ from ..options import (
 
 @click.command()
 @click.argument("measure")
+@assume_option
 @over_option
 @timeout_option
 @measure_options
+@save_option
 @full_option
 @json_option
 def command(
     measure: str,
+    assume: str | None,
+    certificates: Path | None,
     full: bool,
     over: str,
     timeout: float,
@@ -34,5 +39,6 @@ def command(
     """Find a measure's gaps, bounds and value at independence."""
     from ...analysis.extent.edges import edges
 
-    found = edges(build_measure(measure, **reading), over, timeout)
+    found = edges(build_measure(measure, **reading), over, timeout, assume=assume)
+    save(found, certificates)
     emit(found, as_json, lambda result: show(result, full))

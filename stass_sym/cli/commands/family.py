@@ -1,10 +1,11 @@
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from ..checking import property_options, show
+from ..checking import property_options, save, save_option, show
 from ..options import (
     build_measure,
     emit,
@@ -22,6 +23,7 @@ from ..options import (
 @over_option
 @timeout_option
 @measure_options
+@save_option
 @full_option
 @json_option
 def command(
@@ -31,6 +33,7 @@ def command(
     assume: str | None,
     over: str,
     timeout: float,
+    certificates: Path | None,
     full: bool,
     as_json: bool,
     **reading: Any,
@@ -44,4 +47,5 @@ def command(
     found = parameter_sets(
         build_measure(measure, **reading), properties, over, timeout, sets=sets, assume=assume
     )
+    save(found, certificates)
     emit(found, as_json, lambda result: show(result, full or bool(properties)))
