@@ -87,10 +87,12 @@ def _on_a_domain(bound: DomainBound | None, domains: Term) -> _Row:
     return [_value(bound.value), _provided(domains)], ["reached at ", point], bound.results
 
 
-def _independence(found: Independence) -> _Row:
-    where: Inline = [" wherever ", Math(simplified(D), " = 0")]
+def _independence(found: Independence, assumed: Term) -> _Row:
+    where: list[Inline] = [" wherever ", Math(simplified(D), " = 0")]
     if found.kind == "unknown":
         return Styled("unknown", "unknown"), "", []
+    if found.kind == "undefined" and assumed is not TRUE:
+        return ["no table that meets the assumption has a value and ", where[1]], "", found.results
     if found.kind != "varies":
         return ["undefined" if found.value is None else _value(found.value), where], "", found.results
     examples = listed([_value(example.value), " ", _where(example)] for example in found.differing)
@@ -134,7 +136,7 @@ def describe(report: Edges) -> list[Block]:
         if bound is not None:
             rows += [(title, _on_a_domain(other, kind.condition)) for kind, other in bound.otherwise]
             terms.append(bound.value)
-    rows.append(("at independence", _independence(report.independence)))
+    rows.append(("at independence", _independence(report.independence, report.condition)))
     lines: list[list[Inline]] = []
     details: list[Callable[[], list[Block]]] = []
     for title, (shown, words, proofs) in rows:

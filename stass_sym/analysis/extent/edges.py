@@ -244,7 +244,7 @@ class _Survey:
 
     def forms(self, value: Term) -> list[Term]:
         """Ways to write it, the shortest first."""
-        forms = [simplified(value, "naish")]
+        forms = [self.scout.tidied(value)]
         with suppress(TooLarge):  # knowing that M and N are positive settles min, max and branches
             known = context((M, N), (M > 0, N > 0, *conjuncts(self.measure.ranges)))
             forms.append(simplified(spell(known.form(value)), "naish"))
@@ -315,6 +315,7 @@ def edges(
             raise InputError(
                 f"{measure} has a value on no table{'' if assume is None else f' with {assume}'}."
             )
-        bounds = (*map(survey.bound, (-1, 1)), *map(survey.domain_bound, (-1, 1)))
+        lower, upper = map(survey.bound, (-1, 1))
+        least, greatest = map(survey.domain_bound, (-1, 1))
         gaps = undefined_where(measure, over, KINDS)
-        return Edges(measure, over, condition, gaps, *bounds, survey.independence())  # type: ignore[arg-type]
+        return Edges(measure, over, condition, gaps, lower, upper, least, greatest, survey.independence())

@@ -23,7 +23,7 @@ from ...theory.faces import TWO_CLASS, Face, Faces
 from ...theory.floats import Array, Estimate, Floats, Guesses, estimate_of
 from ...theory.measure import Measure
 from ...theory.simplify import simplified
-from ...theory.tables import P, Table, k
+from ...theory.tables import P, Table, k, operands
 from .limits import Limit, limit
 
 Cells = tuple[Term, ...]  # tp, fp, fn, tn: numbers, or terms in k
@@ -60,7 +60,7 @@ class Grid:
         self.choices = choices
         self.places = places[np.lexsort((*-places.T[::-1], places.sum(axis=1), one_class))]
 
-    def __getitem__(self, i: int) -> Cells:
+    def __getitem__(self, i: int | np.integer) -> Cells:
         return tuple(self.choices[place] for place in self.places[i])
 
     @cached_property
@@ -133,6 +133,14 @@ class Scout:
         with np.errstate(all="ignore"):
             return np.sign(gap := a.value - b.value) * (abs(gap) > a.bound + b.bound)
 
+    def tidied(self, term: Term) -> Term:
+        """A guess at a shorter form, such as 0 for 0^alpha. Whoever uses it has the two proved equal."""
+        powers = (p for p in subterms(term) if p.op == "pow" and p.args[1].free and number(p.args[0]) == 0)
+        vanishing = (p for p in powers if all(number(substitute(p, one)) == 0 for one in self.members))
+        term = simplified(substitute(term, dict.fromkeys(vanishing, ZERO)), "naish")
+        pair = operands(term.args[0]) if term.op == "neg" else None
+        return term if pair is None else pair[1] - pair[0]
+
     def value_on(self, cells: Cells) -> Extreme | None:
         """The value at a table, or the limit along a line of them. None if the condition is not met there."""
         table = Table.of_cells(*cells)
@@ -142,7 +150,7 @@ class Scout:
             if any(cell.free for cell in cells):
                 found = limit(term, condition, self.measure.ranges)
             elif all(Evaluation({}).truth(substitute(condition, one)) for one in self.members):
-                found = simplified(term) if term.free else term
+                found = self.tidied(term) if term.free else term
         if isinstance(found, Term) and not found.free:
             found = number(found)
         return None if found is None else Extreme(found, cells)
@@ -213,5 +221,5 @@ class Scout:
 
 def number(term: Term) -> Operand | None:
     with suppress(Undecided):
-        return None if (value := Evaluation({}).value(term)) is None else simplest(value)
+        return None if term.free or (value := Evaluation({}).value(term)) is None else simplest(value)
     return None

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from ...kernel.exact import Evaluation, Undecided, sign, simplest
 from ...kernel.normal import Algebra, TooLarge, spell
-from ...kernel.rules import Sequent
-from ...kernel.signs import gap
+from ...kernel.signs import context, gap
 from ...kernel.terms import (
     PI,
     SIGNS,
@@ -24,7 +23,13 @@ from ...kernel.terms import (
     conjuncts,
     constant,
     defined,
+    equal,
 )
+from ...prover.budget import Clock
+from ...prover.decide import DIRECT, decide
+from ...theory.claims import Claim
+from ...theory.spaces import ONE_TABLE
+from ...theory.statements import Statement
 
 Limit = Operand | float  # a float is an infinity
 Order = tuple[Rational | float, Rational]  # (a, b). An infinite a is past every power of x.
@@ -55,19 +60,24 @@ class _Arithmetic(Algebra):
 
     def __init__(self, ranges: Term) -> None:
         super().__init__()
-        self.ranges = Sequent((), frozenset(), conjuncts(ranges), TRUE)
+        self.ranges = ranges
+
+    def _always(self, condition: Term) -> bool:
+        claim = Claim(Statement(condition, (), ONE_TABLE, ()), (), ranges=self.ranges)
+        return condition is TRUE or decide(claim, "real", Clock(1), DIRECT, least=False).status == "proved"
 
     def _sign(self, size: Operand) -> int:
         if not isinstance(size, Term) or not size.free:
             return sign(size)
-        if len(signs := self.ranges.context.possible(size)) != 1:
-            raise _Unsettled
-        return signs[0]
+        for found, condition in ((1, size > 0), (-1, size < 0), (0, equal(size, 0))):
+            if self._always(condition):
+                return found
+        raise _Unsettled
 
     def _value(self, op: str, *args: Operand) -> Operand:
         term = as_term(args[0]) if op == "hold" else apply(op, *args)
-        if term.free and self.ranges.entails(defined(term)):
-            term = spell(self.ranges.context.form(term))
+        if term.free and self._always(defined(term)):
+            term = spell(context((), conjuncts(self.ranges)).form(term))
             if term.free:
                 return term if self._sign(term) else 0
         if term.free or (value := Evaluation({}).value(term)) is None:
