@@ -216,6 +216,8 @@ class Voice:
         # A value that is compared with itself is mentioned only so that it must exist.
         given = [h for h in self.statement.hypotheses if h.op != "same" or h.args[0] is not h.args[1]]
         hypotheses = [*map(self.condition, given), *also]
+        for i, h in enumerate(given if hypotheses[1:] else ()):
+            hypotheses[i] = ["(", hypotheses[i], ")"] if h.op == "or" else hypotheses[i]
         return [
             self._setting(scope),
             ["If ", listed(hypotheses), ", then "] if hypotheses else "Then ",

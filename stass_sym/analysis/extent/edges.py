@@ -52,7 +52,7 @@ from ...theory.measure import Measure
 from ...theory.points import is_never_met
 from ...theory.simplify import simplified
 from ...theory.spaces import DOMAIN, ONE_TABLE, valid_over
-from ...theory.statements import Property, Statement, f, has_value
+from ...theory.statements import Property, Statement, f
 from ...theory.tables import D, P, Table, s
 from .bounds import RATE, Bound, DomainBound, Edges, Independence
 from .extremes import Cells, Extreme, Scout, number
@@ -110,7 +110,7 @@ class _Survey:
 
     def lemma(self, clock: Clock, fact: Term, *given: Term) -> Result | None:
         """A fact on the way to another, wherever the measure has a value. It is worth less effort."""
-        definition = self.posed([_says(fact, has_value(f(P)), *given)])
+        definition = self.posed([_says(fact, defined(self.formula), *given)])
         claims = self.examiner.claims(definition)
         verdicts = tuple(decide(claim, self.over, clock, LEMMA, least=False) for claim in claims)
         result = Result((self.measure,), definition, verdicts, self.condition)
