@@ -7,7 +7,7 @@ import sympy
 from click.testing import CliRunner
 from hypothesis import assume, given, settings
 
-from stass_sym import InputError
+from stass_sym import InputError, Measure, save, verify
 from stass_sym.analysis.extent.bounds import RATE
 from stass_sym.analysis.extent.edges import edges
 from stass_sym.analysis.extent.limits import limit
@@ -64,7 +64,7 @@ def test_one_class_tables_are_independent():
 
 def test_each_proposition_names_its_domains():
     text = " ".join(edges("dice").to_text().split())
-    assert "If tp + fn = 0, then f = 0" in text and "any table. Then" not in text
+    assert "If tp + fn > 0, then f(tp, fp, fn, tn) <=" in text and "If tp + fn = 0, then" in text
 
 
 def test_just_where_a_bound_is_reached():
@@ -88,10 +88,59 @@ def test_a_bound_that_is_not_proved_is_unknown():
     assert upper["verdict"] == "unknown" and "value" not in upper
 
 
-def test_a_family_needs_values():
-    with pytest.raises(InputError, match="family"):
-        edges("tversky")
-    assert edges("tversky", params={"alpha": 2, "beta": 3}).upper.value == 1
+@pytest.mark.parametrize(
+    ("formula", "params", "lower", "upper"),
+    [
+        ("planar", None, ("reached", "p - 1"), ("reached", "p")),
+        ("dstar", None, ("reached", 0), ("unbounded", "infinity")),
+        ("a*m/(M + N + a)", "a>0", ("reached", 0), ("approached", "a")),
+        ("tversky", {"alpha": 2, "beta": 3}, ("reached", 0), ("reached", 1)),
+        # With both weights 0 it is 1 wherever it is defined, so 0 is not every member's least value.
+        ("tversky", None, ("unknown", None), ("reached", 1)),
+        ("a*m", "a>=0", ("reached", 0), ("unknown", None)),
+        ("m^a if m > 0 else 1", "a>=0", ("reached", 1), ("unknown", None)),
+    ],
+)
+def test_the_bounds_of_a_family_are_those_of_every_member(formula, params, lower, upper):
+    found = edges(formula, params=params, timeout=2)
+    assert [(bound.kind, bound.value) for bound in (found.lower, found.upper)] == [lower, upper]
+    assert found.to_text() and found.to_latex()
+
+
+@pytest.mark.parametrize(
+    ("formula", "assumption", "lower", "upper"),
+    [
+        ("mcc", "TPR>=0.85, TNR>=0.85, PPV>=0.85, NPV>=0.85", ("reached", "7/10"), ("reached", 1)),
+        ("mcc", "TPR>=0.9, TNR>=0.9", ("approached", 0), ("reached", 1)),
+        ("f1", "TPR > 0.8, PPV > 0.8", ("approached", "4/5"), ("reached", 1)),
+        ("tp", "tp + fp + fn + tn <= 100, fp > 0", ("reached", 0), ("reached", 99)),
+    ],
+)
+def test_bounds_under_an_assumption(formula, assumption, lower, upper):
+    found = edges(formula, assume=assumption)
+    assert [(bound.kind, bound.value) for bound in (found.lower, found.upper)] == [lower, upper]
+    assert "assume" in found.to_dict()
+
+
+def test_an_assumption_that_leaves_no_table_is_refused():
+    with pytest.raises(InputError, match="no table with tp < 0"):
+        edges("f1", assume="tp < 0")
+
+
+def test_a_limit_is_named_as_what_a_bound_rests_on():
+    found = edges("m - n/(N + 1)")
+    assert [found.to_dict()[side]["rests_on"] for side in ("lower", "upper")] == [["limit"]] * 2
+    assert " ".join(repr(found).split()).count("not checked by the kernel") == 2
+    assert "rests_on" not in edges("f1").to_dict()["upper"]
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"over": "integral"}, {"over": "real"}, {"assume": "TPR >= 0.9"}, {"undefined": 2}]
+)
+@pytest.mark.parametrize("name", ["precision", "planar"])
+def test_what_is_saved_is_confirmed(name, options, tmp_path):
+    save(found := edges(Measure(name), timeout=2, **options), path := tmp_path / "edges.json")
+    assert verify(path).counts == {"confirmed": len(found.results), "not-replayed": 0, "rejected": 0}
 
 
 @pytest.mark.parametrize(
@@ -181,7 +230,10 @@ def test_one_class_tables_against_brute_force(text):
     agree(found, brute.Formula(text))
 
 
-def test_the_command():
+def test_the_command(tmp_path):
+    path = tmp_path / "edges.json"
+    saving = CliRunner().invoke(main, ["edges", "f1", "--assume", "tp > 0", "--save", str(path)])
+    assert "never reached" in saving.output and verify(path)
     result = CliRunner().invoke(main, ["edges", "tp/(tp+fp)", "--json"])
     assert json.loads(result.output)["undefined_in_words"] == "no case has the attribute"
     filled = CliRunner().invoke(main, ["edges", "tp/(tp+fp)", "--undefined", "2", "--json"])

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partialmethod
+from numbers import Real
 from typing import Any
 
 from ..display import Displayed
 from ..errors import InputError
 from ..kernel.exact import Evaluation, Undecided, simplest
 from ..kernel.terms import (
+    CONDITIONS,
     TRUE,
     M,
     N,
@@ -27,23 +29,19 @@ from ..kernel.terms import (
     substitute,
     subterms,
 )
-from ..syntax.markup import bare
-from ..syntax.notations import notation_named, romanised
+from ..syntax.notations import notation_named
 from ..syntax.printing import to_latex, to_text
-from ..syntax.reading import MAX_LENGTH, Reading, UnknownName, read
+from ..syntax.reading import MAX_LENGTH, Reading, read
 from . import catalogue
 from .faces import KINDS
-from .parameters import Declaration, Params, declarations, number, overriding
+from .named import Formula, formula_or_name, reread, written_out
+from .parameters import Declaration, Params, declarations, names_of, number, overriding, settled
 from .points import decimal, is_met_somewhere, is_never_met, table_of
 from .simplify import simplified
 from .tables import DUALS, MAPS, P
 
 MAX_VALUE_DIGITS = 10**6  # in a power or factorial, which sympy would write out
 _PAST_LIMITS = "the value at this table is past the limits of exact arithmetic: try smaller counts"
-MAX_NAME = 200  # longer text is not looked for in the catalogue
-# c - 1, c(1) and c are faulty formulas, not the measures c1 and C.
-_IN_LETTERS = re.compile(r"[a-z]|(?:[^\W\d_]|\d+)(?:[-\s().,;:&]+(?:[^\W\d_]|\d+|$))+")
-_reread = lru_cache(512)(read)  # catalogue entries and members of a family are asked for again and again
 
 
 class UnusedParameter(InputError):
@@ -56,44 +54,14 @@ class DefinedNowhere(InputError):
     """A formula is shown to have a value on no table."""
 
 
-def _names(declared: list[Declaration]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for d in declared for name in d.names))
-
-
 def _own_names(variables: Iterable[Term]) -> tuple[str, ...]:
     """Of the parameters among some variables."""
     return tuple(sorted(v.value[1:] for v in variables if v.value.startswith("$")))
 
 
-def _formula_or_name(text: str, notation: str | None, names: tuple[str, ...]) -> Reading | catalogue.Entry:
-    """A formula wins over a name, except that `op` or `Specificity (TNR)` is not taken for a product."""
-    word = bare(text).strip() if len(text) <= MAX_NAME else ""
-    spellings = [name.casefold() for e in catalogue.meanings(word) for name in (e.name, *e.aliases)]
-    if len(word) > 1 and word not in names and spellings and (word.isalnum() or word.casefold() in spellings):
-        return catalogue.lookup(word)
-    try:
-        reading = read(text, notation, names)
-    except InputError as error:
-        stranger = error.name if isinstance(error, UnknownName) else ""
-        if _IN_LETTERS.fullmatch(word) and not (len(word) == 1 and stranger):
-            raise
-        if catalogue.meanings(spelt := romanised(word)) and spelt[0].isalnum():
-            return catalogue.lookup(spelt)
-        if stranger and re.fullmatch(r"[^\W\d_]{2}[\w '’-]*", word):
-            raise InputError(f"{catalogue.miss(word)}\nNor is it a formula. {error}") from None
-        if len(stranger) > 1 and len(known := catalogue.meanings(stranger)) == 1:
-            advice = f"A measure's name cannot be part of a formula. {known[0].id} is {known[0].formula}"
-            raise InputError(f"{error}\n{advice}") from None
-        raise
-    if len(word) == 1 and (entries := catalogue.meanings(word)) and word in entries[0].aliases:
-        note = f"{word} is read as a formula; the measure of that name is {entries[0].id}"
-        return reading._replace(notes=(*reading.notes, note))
-    return reading
-
-
 def _is_readable(text: str, notation: str, names: tuple[str, ...]) -> bool:
     try:
-        return bool(_reread(text, notation, names))
+        return bool(reread(text, notation, names))
     except InputError:
         return False
 
@@ -101,7 +69,7 @@ def _is_readable(text: str, notation: str, names: tuple[str, ...]) -> bool:
 def _term_of(source: Any, names: tuple[str, ...]) -> Term:
     if isinstance(source, Term):
         return source
-    if isinstance(source, int | float):
+    if isinstance(source, Real) and not hasattr(source, "free_symbols"):
         return number(source, "a constant measure")
     if not hasattr(source, "free_symbols"):
         raise InputError(
@@ -118,6 +86,8 @@ class Measure(Displayed):
     `source` is a formula as text, a catalogue name, a sympy expression or another measure.
     `params` declares parameters, as in "alpha>0", "0<=p<=1", "beta=2" or {"beta": 2}.
     `undefined` is a value to take wherever the formula has none.
+
+    Arithmetic on measures gives a measure, and `f(tp, fp, fn, tn)` gives its values.
     """
 
     term: Term  # exactly as typed, with fixed parameters and `undefined` put in
@@ -144,7 +114,7 @@ class Measure(Displayed):
         given = declarations(params)
         state: dict[str, Any] = {"name": None, "notes": (), "is_distance": False, "_derived": False}
         recipe: dict[str, Any] = {"params": (), "undefined": None}
-        found = _formula_or_name(source, notation, _names(given)) if isinstance(source, str) else source
+        found = formula_or_name(source, notation, given) if isinstance(source, str) else source
         if isinstance(found, Measure):
             if notation is None and undefined is None and not given:
                 vars(self).update(vars(found), name=name or found.name)
@@ -154,11 +124,13 @@ class Measure(Displayed):
         elif isinstance(found, catalogue.Entry):
             recipe |= {"formula": found.formula, "notation": found.notation, "params": found.params}
             state |= {"name": found.id, "is_distance": found.distance}
-        elif isinstance(found, Reading):
-            recipe |= {"formula": source, "notation": found.notation}
-            state |= {"name": found.name, "notes": tuple(found.notes)}
+        elif isinstance(found, Formula):
+            inherited = dict.fromkeys(d.text for d in found.declared if d not in given)
+            recipe |= {"formula": found.text, "notation": found.notation, "params": inherited}
+            state |= {key: getattr(found.typed, key) for key in ("name", "notes", "notation")}
+            found = found.typed
         else:  # through text, so that a saved result names the very term that was checked
-            term = _term_of(found, _names(given))
+            term = _term_of(found, names_of(given))
             free = _own_names(term.free)
             spelling = "confusion" if {"M", "N", "m", "n"}.intersection(free) else "naish"
             recipe |= {"formula": to_text(term, spelling), "notation": spelling, "params": free}
@@ -166,9 +138,10 @@ class Measure(Displayed):
                 found is term and not _is_readable(recipe["formula"], spelling, free)
             ):
                 found = Reading(term, spelling, None, ())  # a dual may outgrow the limits on what is typed
-        declared = overriding(given, declarations(recipe["params"]))
-        if not isinstance(found, Reading):
-            found = _reread(recipe["formula"], recipe["notation"], _names(declared))
+        own = declarations(recipe["params"])
+        declared = overriding(given, own)
+        if not isinstance(found, Reading):  # a new parameter must not hide a cell of a finished formula
+            found = reread(recipe["formula"], recipe["notation"], names_of(own))
         recipe["params"] = tuple(d.text for d in declared)
         if undefined is not None:
             recipe["undefined"] = str(undefined).strip()
@@ -184,13 +157,9 @@ class Measure(Displayed):
             error = UnusedParameter(f"{unused[0].text!r} declares a parameter that {label} lacks.{hint}")
             error.declared = unused
             raise error
-        values = {v: value for d in declared if (value := d.value) is not None for v in d.variables}
+        values, ranges = settled(declared)
         term = substitute(typed, values)
-        ranges = substitute(all_of(*(c for d in declared for c in d.conditions)), values)
         free = sorted((term.free | ranges.free) - {M, N, m, n}, key=lambda v: v.value)
-        if ranges is not TRUE and is_never_met(ranges):
-            raise InputError(f"no values of the parameters meet {', '.join(self._recipe['params'])}")
-        ranges = ranges if ranges.free else TRUE
         has_value = defined(term)
         needs = (all_of(ranges, kind.restricted(has_value)) for kind in KINDS)
         if has_value is not TRUE and all(map(is_never_met, needs)):
@@ -241,6 +210,15 @@ class Measure(Displayed):
             raise InputError('a saved measure has a "formula" that is text, and "params" that are a list')
         return cls(formula, notation, params=params, undefined=undefined, name=name)
 
+    @property
+    def declared(self) -> list[Declaration]:
+        """The declarations of the free parameters."""
+        free = set(self.parameters)
+        declared = [d for d in declarations(self._recipe["params"]) if d.variables & free]
+        if all(d.variables <= free for d in declared):
+            return declared
+        return declarations([*_own_names(free), to_text(self.ranges)])  # some are tied to fixed ones
+
     @cached_property
     def shown(self) -> Term:
         """The term to print. It equals `term` wherever that is defined."""
@@ -270,6 +248,66 @@ class Measure(Displayed):
             raise InputError("name each count, as in f.at(tp=3, fp=1, fn=2, tn=4)")
         value = value_at(self, table)
         return None if value is None else to_sympy(as_term(value))
+
+    def __call__(self, tp: Any, fp: Any, fn: Any, tn: Any) -> Any:
+        """At numbers, as `at`. At arrays, floats with NaN for gaps. At sympy symbols, an expression."""
+        cells = {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
+        if any(isinstance(x, list | tuple) or getattr(x, "ndim", 0) for x in cells.values()):
+            from .arrays import values_at
+
+            return values_at(fixed(self).term, cells)
+        if not any(hasattr(x, "free_symbols") and not x.is_Number for x in cells.values()):
+            return self.at(**cells)
+        from ..syntax.symbols import at_cells
+
+        return at_cells(self.expr, self.defined, *cells.values())
+
+    def _sympy_(self) -> Any:
+        return self.expr
+
+    def _latex(self, printer: Any) -> str:
+        return printer.doprint(self.expr)
+
+    def _combined(self, other: Any, operation: Callable[[Term, Term], Term], swap: bool = False) -> Measure:
+        """It has a value where both operands have, for the parameter values that both allow."""
+        declared, derived = self.declared, self._derived
+        if isinstance(other, Measure):
+            term, declared, derived = other.term, declared + other.declared, derived or other._derived
+        elif isinstance(other, Real) or hasattr(other, "free_symbols"):
+            term = _term_of(other, names_of(declared))
+        else:
+            return NotImplemented
+        if term.op in CONDITIONS:
+            raise InputError(f"{other} is a condition, not a value")
+        return self._computed(
+            operation(*((term, self.term) if swap else (self.term, term))), declared, derived
+        )
+
+    def _computed(self, term: Term, declared: list[Declaration], derived: bool) -> Measure:
+        formula = written_out(Reading(term, self.notation, None, ()), declared)
+        made = Measure(formula._replace(declared=declared), self.notation)
+        vars(made).update(_derived=derived)
+        return made
+
+    def __abs__(self) -> Measure:
+        return self._computed(apply("abs", self.term), self.declared, self._derived)
+
+    def __pos__(self) -> Measure:
+        return self
+
+    __add__ = partialmethod(_combined, operation=operator.add)
+    __sub__ = partialmethod(_combined, operation=operator.sub)
+    __mul__ = partialmethod(_combined, operation=operator.mul)
+    __truediv__ = partialmethod(_combined, operation=operator.truediv)
+    __pow__ = partialmethod(_combined, operation=operator.pow)
+    __radd__ = partialmethod(_combined, operation=operator.add, swap=True)
+    __rsub__ = partialmethod(_combined, operation=operator.sub, swap=True)
+    __rmul__ = partialmethod(_combined, operation=operator.mul, swap=True)
+    __rtruediv__ = partialmethod(_combined, operation=operator.truediv, swap=True)
+    __rpow__ = partialmethod(_combined, operation=operator.pow, swap=True)
+    # sympy and NumPy then leave their arithmetic with a measure to the measure, which keeps its gaps.
+    _op_priority = 100.0
+    __array_ufunc__ = None
 
     def _made(self, term: Term, what: str, distance: bool = False) -> Measure:
         made = Measure(term, self.notation, name=f"{what} of {self.name}" if self.name else what)

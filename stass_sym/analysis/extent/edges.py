@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from ...kernel.terms import (
     Term,
     all_of,
     any_of,
+    apply,
     as_term,
     conjuncts,
     defined,
@@ -38,7 +40,7 @@ from ...kernel.terms import (
     substitute,
 )
 from ...prover.budget import Clock, collector_at_rest
-from ...prover.decide import PROOF, SMALL, decide
+from ...prover.decide import DIRECT, PROOF, SMALL, Schedule, decide
 from ...prover.examiner import Examiner
 from ...prover.gaps import undefined_where
 from ...prover.instances import parameter_values
@@ -58,7 +60,9 @@ from .bounds import RATE, Bound, DomainBound, Edges, Independence
 from .extremes import Cells, Extreme, Scout, number
 
 ROUNDS = 3  # times that a counterexample to a guessed bound becomes the next guess
-LEMMA = (SMALL, PROOF)
+LEMMA = (*DIRECT, SMALL, PROOF)
+# Of the cases that have the attribute, in two ways that agree where tp tn = fp fn.
+_SHARES = ((m + n) / (M + N), apply("if", M > 0, m / M, n / N))
 Point = tuple[Term, Term]
 _CORNERS = ((M, ZERO), (ZERO, N), (ZERO, ZERO), (M, N))
 _BESIDE = (
@@ -102,7 +106,15 @@ class _Survey:
         return Property("edges", "a claim about the measure's range", tuple(statements))
 
     def verdict(self, clock: Clock, *statements: Statement) -> Result:
-        return self.examiner.verdict(self.posed(statements), clock)
+        """The small tables have been looked at already, so a short search for a proof comes first."""
+        definition = self.posed(statements)
+        result = self.by(DIRECT, definition, clock)
+        return result if result.verdict == "proved" else self.examiner.verdict(definition, clock)
+
+    def by(self, schedule: Schedule, definition: Property, clock: Clock) -> Result:
+        claims = self.examiner.claims(definition)
+        verdicts = tuple(decide(claim, self.over, clock, schedule, least=False) for claim in claims)
+        return Result((self.measure,), definition, verdicts, self.condition)
 
     def proof(self, clock: Clock, *statements: Statement) -> Result | None:
         result = self.verdict(clock, *statements)
@@ -110,10 +122,7 @@ class _Survey:
 
     def lemma(self, clock: Clock, fact: Term, *given: Term) -> Result | None:
         """A fact on the way to another, wherever the measure has a value. It is worth less effort."""
-        definition = self.posed([_says(fact, defined(self.formula), *given)])
-        claims = self.examiner.claims(definition)
-        verdicts = tuple(decide(claim, self.over, clock, LEMMA, least=False) for claim in claims)
-        result = Result((self.measure,), definition, verdicts, self.condition)
+        result = self.by(LEMMA, self.posed([_says(fact, defined(self.formula), *given)]), clock)
         return result if result.verdict == "proved" else None
 
     def has_no_value(self, kind: DomainKind) -> bool:
@@ -256,7 +265,7 @@ class _Survey:
         among = scout.live & scout.meets(independent)
         first = next((scout.value_on(scout.small[i]) for i in np.flatnonzero(among.all(axis=0))), None)
         if first is None:
-            result = self.verdict(clock, _says(equal(f(P), ZERO), independent))
+            result = self.examiner.verdict(self.posed([_says(equal(f(P), ZERO), independent)]), clock)
             return Independence(None, result) if result.vacuous else Independence()
         level = as_term(first.value)  # type: ignore[arg-type]
         result = self.verdict(clock, _says(all_of(defined(level), equal(f(P), level)), independent))
@@ -267,9 +276,11 @@ class _Survey:
             return Independence()
         varies = Independence(differing=differing, setting=tuple(setting.items()))
         by_rate = simplified(Table(M, N, s * M, s * N).put_in(self.formula), "naish")
-        value = substitute(by_rate, {s: (m + n) / (M + N)})
-        kinds = self.served(scout.signs(self.formula, value) == 0, among)
-        for chosen in [kinds, kinds[:1]][: len(kinds)] if self.kinds[0] in kinds else ():
+        kinds = self.served(scout.signs(self.formula, substitute(by_rate, {s: _SHARES[0]})) == 0, among)
+        for chosen, share in product(
+            [kinds, kinds[:1]][: len(kinds)] if self.kinds[0] in kinds else (), _SHARES
+        ):
+            value = substitute(by_rate, {s: share})
             where = self.on_kinds(chosen)
             if (exists := self.lemma(clock, defined(value), independent, where)) is None:
                 continue

@@ -190,7 +190,7 @@ class Scout:
         for i, rank in product(range(4), (2, 1, 0)):
             if found.cells[i] not in plainest[:rank]:
                 found = if_as_good((*found.cells[:i], plainest[rank], *found.cells[i + 1 :]))
-        return found
+        return if_as_good(tuple(substitute(cell, {k**2: k}) for cell in found.cells))
 
     def _furthest(self, candidates: list[Cells], side: int, clock: Clock) -> Extreme | None:
         best: Extreme | None = None
@@ -205,7 +205,8 @@ class Scout:
         with np.errstate(all="ignore"):
             rise = np.where((near > -inf) & (far > near), far - near, -inf)
             overflows = np.where((near > 1e30) & (far == -inf), near, -inf)
-        candidates = [self.small[i] for i in _best(self._surely(side), 3)]
+        small = self._surely(side)
+        candidates, far = [self.small[i] for i in _best(small, 3)], np.where(far > small.max(), far, -inf)
         two_class = self.lines.on(TWO_CLASS.faces)
         # Taken apart, so that neither kind of line crowds the other out.
         for among, count in ((two_class, LINES), (~two_class, LINES // 2)):
