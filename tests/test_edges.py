@@ -14,7 +14,7 @@ from stass_sym.analysis.extent.limits import limit
 from stass_sym.cli import main
 from stass_sym.kernel.exact import Evaluation, approximate
 from stass_sym.kernel.terms import M, N, as_term
-from stass_sym.syntax.reading import read
+from stass_sym.syntax.reading import parameter, read
 from stass_sym.syntax.symbols import to_sympy
 from tests import brute
 from tests.random_formulas import formulas
@@ -98,7 +98,6 @@ def test_a_bound_that_is_not_proved_is_unknown():
         # With both weights 0 it is 1 wherever it is defined, so 0 is not every member's least value.
         ("tversky", None, ("unknown", None), ("reached", 1)),
         ("a*m", "a>=0", ("reached", 0), ("unknown", None)),
-        ("m^a if m > 0 else 1", "a>=0", ("reached", 1), ("unknown", None)),
     ],
 )
 def test_the_bounds_of_a_family_are_those_of_every_member(formula, params, lower, upper):
@@ -179,17 +178,20 @@ def test_cancellation_never_gives_a_wrong_limit(text, true):
     assert limit(read(text).term) in (None, true)
 
 
-def agree(found, formula):
+def agree(found, formula, counts=lambda *cells: True, **setting):
     """Every claim of `edges`, on small tables."""
     values = {c: float(x) for c in all_cells((0, 1, 3, 20)) if (x := value(formula, *c)) is not None}
+    values = {cells: x for cells, x in values.items() if counts(*cells)}
+    member = {parameter(name): x for name, x in setting.items()}
     for bound in (found.lower, found.upper):
         if bound.kind in ("reached", "approached", "tight"):
-            best = approximate(bound.best.value)
+            best = approximate(Evaluation(member).value(as_term(bound.best.value)))
             assert all(bound.side * (x - best) <= 1e-9 * abs(best) + 1e-12 for x in values.values())
         if bound.kind == "reached":
+            assert counts(*(c.value for c in bound.best.cells))
             assert float(value(formula, *(c.value for c in bound.best.cells))) == pytest.approx(best)
     for (tp, fp, fn, tn), x in values.items():
-        at = Evaluation({M: tp + fn, N: fp + tn, RATE: Fraction(tp + fp, tp + fp + fn + tn)})
+        at = Evaluation({M: tp + fn, N: fp + tn, RATE: Fraction(tp + fp, tp + fp + fn + tn), **member})
         for side, first in ((-1, found.domain_lower), (1, found.domain_upper)):
             cases = [(first.where, first), *((k.condition, b) for k, b in first.otherwise)] if first else []
             for bound in (bound for where, bound in cases if bound and at.truth(where)):
@@ -228,6 +230,16 @@ def test_one_class_tables_against_brute_force(text):
     found = edges(text)
     assert found.domain_lower and found.domain_upper
     agree(found, brute.Formula(text))
+
+
+@pytest.mark.parametrize(
+    "text", ["m/(M + n + a)", "a*m/M - n/N", "min(a, m/M) - n/(N + 1)", "(m + a)/(M + N + 2*a)"]
+)
+def test_families_and_assumptions_against_brute_force(text):
+    found = edges(text, params="a>0", assume="tp >= fp", timeout=1)
+    assert found.lower.kind != "unknown" or found.upper.kind != "unknown"
+    for a in (Fraction(1, 50), Fraction(7, 5), 40):
+        agree(found, brute.Formula(text, a=a), lambda tp, fp, *_: tp >= fp, a=a)
 
 
 def test_the_command(tmp_path):

@@ -93,7 +93,7 @@ def _counts(condition: Term) -> tuple[int, ...]:
     """Cells that may lie on the edge of a condition: a rate of 17/20 takes 17 against 3."""
     found: list[Rational] = []
     for c in (abs(Fraction(c)) for part in subterms(condition) if (c := constant(part)) is not None):
-        found += [c.numerator, c.denominator - c.numerator if c < 1 else c.denominator]
+        found += [c.numerator, abs(c.denominator - c.numerator), c.denominator * (c > 1)]
     return tuple(dict.fromkeys(int(c) for c in found if 1 < c < 10**6))[:COUNTS]
 
 
