@@ -25,8 +25,9 @@ from .document import (
     Table,
     listed,
 )
+from .evidence import evidence
+from .phrases import POINTS, condition, reading, where_undefined
 from .statements import Voice
-from .verdicts import POINTS, condition, evidence, reading, where_undefined
 
 _INFINITY = Symbol("infinity", r"\infty")
 _ON_A_LIMIT = " (a limit, not checked by the kernel)"

@@ -29,8 +29,9 @@ from .document import (
     described,
     listed,
 )
+from .evidence import evidence, stated
+from .phrases import label, reading, tables_meant
 from .statements import coordinates, measure_name, voice_of
-from .verdicts import evidence, label, reading, stated, tables_meant
 
 _BELOW = {False: Symbol(" < ", " < "), True: Symbol(" <= ", r" \le ")}
 _ABOVE = {False: Symbol(" > ", " > "), True: Symbol(" >= ", r" \ge ")}
