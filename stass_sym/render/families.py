@@ -11,7 +11,7 @@ from ..analysis.parameters.sets import ParameterSet
 from ..analysis.parameters.witnesses import Witness
 from ..kernel.terms import Term, substitute
 from ..prover.results import Result
-from ..theory.axioms import SETS
+from ..theory.axioms import NAMED
 from ..theory.simplify import simplified
 from ..theory.statements import called
 from .document import (
@@ -178,7 +178,7 @@ def describe(result: ParameterSets | ParameterSet | FamilyReport) -> list[Block]
     if isinstance(result, FamilyReport):
         return _after_report(result)
     if isinstance(result, ParameterSet):
-        is_a_property = result.whole.space.kind != "tables" or result.whole.definition in SETS["metric"]
+        is_a_property = result.whole.space.kind != "tables" or result.id in NAMED
         return [summary((result,), *[_over([result.whole])] if is_a_property else [])]
     measure = result.report.measure
     return [
