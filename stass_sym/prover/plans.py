@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from ..kernel.normal import is_rational, rational_form, spell
 from ..kernel.rules import Sequent, Step
 from ..kernel.signs import context
 from ..kernel.terms import (
     FALSE,
+    M,
+    N,
     Term,
     all_of,
     conjuncts,
@@ -21,6 +24,7 @@ from ..kernel.terms import (
     var,
 )
 from ..theory.claims import Claim
+from ..theory.spaces import ONE_TABLE
 from ..theory.statements import Statement
 from ..theory.tables import IN_CELLS, TO_SECOND, P
 from . import charts
@@ -109,6 +113,18 @@ def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
     return search.take(claim, Step("cases", ((a > b, equal(a, b), a < b),)), case)
 
 
+def by_classes(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """Cases on whether each class of a single table is empty. Many a formula collapses where one is."""
+    if source.statement.space is not ONE_TABLE:
+        return None
+    splits = [charts.split(claim, size) for size in (M, N) if len(claim.context.possible(size)) > 1]
+
+    def case(part: Sequent, left: list[Step]) -> Step | None:
+        return search.take(part, left[0], partial(case, left=left[1:])) if left else search.prove(part)
+
+    return case(claim, splits) if splits else None
+
+
 def no_instance(search: Search, _: Claim, claim: Sequent) -> Step | None:
     """The hypotheses cannot all hold."""
     return search.take(claim, Step("have", (FALSE,)), search.prove, search.evident)
@@ -126,5 +142,5 @@ def plans_for(statement: Statement, scope: str, general: int) -> tuple[Plan, ...
         return shortcuts if len(statement.calls) > 2 else (*shortcuts, directly)
     order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
     if statement.space.kind != "domain":
-        return (*shortcuts, by_subadditivity, directly, by_contraposition, by_one_branch)
+        return (*shortcuts, by_subadditivity, directly, by_contraposition, by_one_branch, by_classes)
     return (*shortcuts, by_confinement, by_key, by_one_branch, *order[:general])
