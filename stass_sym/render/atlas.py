@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from ..analysis.batch.atlas import CLASSES, Atlas, certificate_name, derivation_name
+from ..analysis.batch.atlas import CLASSES, INEQUALITIES, Atlas, certificate_name, derivation_name
 from ..analysis.likeness.identification import RankClass
 from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
@@ -85,7 +85,10 @@ def front_page(atlas: Atlas) -> str:
     conditions = [condition for condition, _ in used.most_common()]
     links = [f"[{name}](#{name.lower()})" for name in (*_PARTS, "Conditions", "Unknown", "Derivations")]
     parts = ["# The atlas", f"{summary(atlas)} Written by `stass atlas`."]
-    parts += [" · ".join([*links, f"[Measures that rank alike]({CLASSES})"]), _KEY]
+    parts += [
+        " · ".join([*links, f"[Measures that rank alike]({CLASSES})", f"[Inequalities]({INEQUALITIES})"]),
+        _KEY,
+    ]
     for name, ids in _PARTS.items():
         parts += [f"## {name}", "\n".join(f"- `{id}`: {NAMED[id].words}" for id in ids)]
         parts += _tables(atlas, ids, conditions)

@@ -19,10 +19,10 @@ from ...kernel.exact import Evaluation, Undecided, approximate, compare, sign, s
 from ...kernel.normal import Form, generators, root_index
 from ...kernel.signs import gap
 from ...kernel.terms import HALF, SIGNS, Operand, Term, all_of, apply, as_term, constant, num, substitute, var
+from ...prover.local import Local
 from ...prover.polynomials import polynomial
 from ...syntax.printing import to_text
 from ...theory.points import json_number
-from ..local import Local
 
 LARGE = var("j")  # stands for every whole number from some point on
 MAX_CUTS = 60

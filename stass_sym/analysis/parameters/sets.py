@@ -21,10 +21,10 @@ from ...kernel.terms import TRUE, Operand, Term, all_of, conjuncts, defined, num
 from ...prover.budget import Clock
 from ...prover.decide import FULL, SHORTLISTING, Schedule
 from ...prover.examiner import Examiner
+from ...prover.local import TOO_HARD
 from ...prover.results import Instance, Result
 from ...theory.claims import Claim
 from ...theory.statements import Property, Statement
-from ..local import TOO_HARD
 from .intervals import Interval, Region, common, listed, solve, union, without, written
 from .witnesses import HUGE, Witness, member, rays
 

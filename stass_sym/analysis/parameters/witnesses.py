@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ...kernel.exact import Evaluation
 from ...kernel.terms import Operand, Rational, Term, all_of, as_term, defined, negation, num, substitute
+from ...prover.local import TOO_HARD
 from ...prover.sweep import fails
 from ...prover.verdict import Verdict
 from ...theory.assignments import filled, layout
@@ -19,7 +20,6 @@ from ...theory.claims import Claim, frame
 from ...theory.simplify import simplified
 from ...theory.statements import Statement, called
 from ...theory.tables import P, Table
-from ..local import TOO_HARD
 from .intervals import LARGE, Region, listed, solve, to_json
 
 Values = dict[Term, Term]
