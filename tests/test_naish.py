@@ -14,7 +14,8 @@ from stass_sym.analysis.weighing.weight import AT_LEAST, cardinality_weight, set
 from stass_sym.engine.examiner import Examiner
 from stass_sym.kernel.exact import Evaluation
 from stass_sym.kernel.normal import rational_form
-from stass_sym.logic.tables import MAPS, P
+from stass_sym.library.maps import MAPS
+from stass_sym.logic.tables import P
 from tests import brute
 from tests.test_axioms import PRINTED
 

@@ -10,8 +10,8 @@ from stass_sym.calculation.simplify import simplified
 from stass_sym.kernel.exact import Evaluation, approximate
 from stass_sym.kernel.terms import M, N, Term, apply, m, n, num, var
 from stass_sym.library.catalogue import entries
+from stass_sym.library.maps import DUALS, MAPS
 from stass_sym.library.measure import Measure
-from stass_sym.logic.tables import DUALS, MAPS
 from stass_sym.syntax.printing import to_text
 from stass_sym.syntax.reading import read, read_condition
 

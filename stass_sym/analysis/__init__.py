@@ -1,0 +1,12 @@
+"""The questions that users ask. Each poses claims to the engine, or computes on finite domains and data.
+
+report, proving, table, convention  `check`, `prove`, `table`, and what `--undefined` changes
+gaps, ranges/                       where a measure is undefined, and `edges`
+equivalence/                        `compare` and `identify`
+parameters/                         `family`
+weighing/                           m-weight, models, and choosing a measure
+data/                               `rank` and concordance
+batch/                              `screen` and the atlas
+order, surds                        exact orders of many values
+saving                              results as certificates
+"""

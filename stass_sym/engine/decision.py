@@ -19,9 +19,9 @@ from ..kernel.terms import Rational, Term, constant, num, substitute
 from ..kernel.theorems import Theorem
 from ..logic.claims import Assignment, Claim
 from .budget import Clock
-from .refute import bisection
 from .refute.enumeration import Batch, exact, exhaustive
 from .refute.sampling import at_hand, pool
+from .refute.shrinking import shrink
 from .refute.sweep import Sweep, fails, sweep
 from .tactics.bounded_cells import by_bounded_cells
 from .tactics.plans import Plan, directly, no_instance, plans_for
@@ -99,7 +99,7 @@ class Decision:
         if not self.least:
             return
         if any(x > 10 for v, x in found.items() if v not in self.claim.statement.space.counts):
-            self.learn(counterexample=bisection.shrink(self.claim, found, self.over, self.clock))
+            self.learn(counterexample=shrink(self.claim, found, self.over, self.clock))
         if doubts_below:
             self.exhaust(None, thorough=True, below=doubts_below)
 
@@ -112,7 +112,7 @@ class Decision:
             size = substitute(self.claim.statement.space.size, {v: num(x) for v, x in found.items()})
             self.exhaust(None, thorough=True, below=constant(size))
             if self.verdict.counterexample is found:
-                self.learn(counterexample=bisection.shrink(self.claim, found, self.over, self.clock))
+                self.learn(counterexample=shrink(self.claim, found, self.over, self.clock))
 
     def sample(self) -> None:
         """The few hundred random instances that are kept for the statement."""

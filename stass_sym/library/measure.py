@@ -33,11 +33,12 @@ from ..kernel.terms import (
 from ..logic.faces import KINDS
 from ..logic.parameters import Declaration, Params, declarations, names_of, number, overriding, settled
 from ..logic.points import decimal, is_met_somewhere, is_never_met, table_of
-from ..logic.tables import DUALS, MAPS, P
+from ..logic.tables import P
 from ..syntax.notations import notation_named
 from ..syntax.printing import to_latex, to_text
 from ..syntax.reading import MAX_LENGTH, Reading, read
 from . import catalogue
+from .maps import DUALS, MAPS
 from .named import Formula, formula_or_name, reread, written_out
 
 MAX_VALUE_DIGITS = 10**6  # in a power or factorial, which sympy would write out

@@ -7,7 +7,8 @@ from difflib import get_close_matches
 from ..errors import InputError
 from ..kernel.terms import Term, equal
 from ..logic.statements import Property, Statement, f, same_sign
-from ..logic.tables import MAPS, D, Map, P, Q, Table
+from ..logic.tables import D, P, Q, Table
+from .maps import MAPS, Map
 
 
 def after(name: str, table: Table) -> Term:

@@ -224,14 +224,12 @@ class ProofWriter:
         return self.tell(at._replace(claim=then), step.proofs[0])
 
     def let(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        return self.tell(
-            at._replace(claim=then, substitution=at.substitution.let(*step.terms)), step.proofs[0]
-        )  # type: ignore[arg-type]
+        terms: Any = step.terms
+        return self.tell(at._replace(claim=then, substitution=at.substitution.let(*terms)), step.proofs[0])
 
     def hold(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        return self.tell(
-            at._replace(claim=then, substitution=at.substitution.held(step.terms[0])), step.proofs[0]
-        )  # type: ignore[arg-type]
+        terms: Any = step.terms
+        return self.tell(at._replace(claim=then, substitution=at.substitution.held(terms[0])), step.proofs[0])
 
     def put(self, at: Place, step: Step, then: Sequent) -> list[Any]:
         old, new = step.terms  # type: Any, Any

@@ -8,11 +8,11 @@ from ..engine.near_misses import in_cells
 from ..engine.results import Result
 from ..kernel.rules import Sequent
 from ..kernel.terms import TRUE, Term, defined
+from ..library.maps import MAPS
 from ..library.measure import Measure
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
 from ..logic.statements import Property
-from ..logic.tables import MAPS
 from . import counterexamples
 from .document import (
     Block,

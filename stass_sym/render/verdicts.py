@@ -10,9 +10,9 @@ from ..analysis.gaps import undefined_where
 from ..analysis.report import Report
 from ..engine.results import Instance, Result
 from ..kernel.terms import subterms
+from ..library.maps import DUALS, MAPS
 from ..library.measure import Measure
 from ..logic.faces import KINDS, TWO_CLASS
-from ..logic.tables import DUALS, MAPS
 from . import counterexamples
 from .derivation_gist import gist
 from .document import Block, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed

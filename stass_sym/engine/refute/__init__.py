@@ -1,0 +1,9 @@
+"""The search for counterexamples, in any space. Floats point, and exact arithmetic confirms.
+
+enumeration  every instance up to a size, smallest first
+sampling     random instances: large, lopsided and near the edges
+sweep        a claim's truth on a batch of instances
+neighbours   two rankings of a whole domain, compared by sorting
+bisection    the places where a part of the formula changes sign
+shrinking    a smaller counterexample nearby
+"""

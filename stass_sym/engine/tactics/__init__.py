@@ -1,0 +1,14 @@
+"""The search for proofs. Each function proposes steps, and the kernel takes or rejects them.
+
+A plan is an overall argument, chosen by the shape of a claim. It leaves sequents to the general search, which
+follows a sign down to whatever hides it and proposes a step to clear that. Sample points say which way to aim.
+
+    plans                                 which plans suit a statement
+    pointwise, derivatives, restating     a lemma on one table; a sign along a line; an easier claim
+    lexicographic, bounded_cells, means   rankings led by one count; cells that are 0 or 1; telescoping sums
+    rankings, monotone_maps, transfer     two rankings, through a monotone map
+    search, next_steps                    the general search, and the steps that it tries
+    substitution, positivity, squares     polynomials: changes of variable, and sums of squares
+    rewrites, bounds, descent             roots, logarithms and other functions
+    polynomials, samples, fingerprint     what those work with
+"""

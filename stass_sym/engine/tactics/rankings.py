@@ -1,6 +1,6 @@
 """The method for a claim about how two functions, f and g, order two tables.
 
-They may be two measures, or a measure and its dual. `maps` guesses a φ with g = φ(f), the kernel checks
+They may be two measures, or a measure and its dual. `monotone_maps` guesses a φ with g = φ(f), the kernel checks
 that equation, and `transfer` proves that φ is monotone. Failing that, the proof goes through a third
 function that ranks as each does. What the claim says then follows by cases.
 """
@@ -50,12 +50,12 @@ def ranking(space: Space, direction: int) -> Statement:
 class Conversion(NamedTuple):
     """One function is proved to be φ of the other, wherever both are defined."""
 
-    phi: Term  # in maps.X
+    phi: Term  # in monotone_maps.X
     source: int  # 0 if g = φ(f), and 1 if f = φ(g)
     identity: Verdict
 
     def text(self) -> str:
-        return f"{'gf'[self.source]} = {to_text(self.phi, 'naish', {maps.X: 'fg'[self.source]})}"
+        return f"{'gf'[self.source]} = {to_text(self.phi, 'naish', {monotone_maps.X: 'fg'[self.source]})}"
 
 
 def _proved(

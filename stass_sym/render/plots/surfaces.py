@@ -14,8 +14,9 @@ from ...calculation.floats import Array
 from ...errors import InputError
 from ...kernel.exact import Evaluation
 from ...kernel.terms import Rational, Term
+from ...library.maps import MAPS
 from ...library.measure import fixed
-from ...logic.tables import MAPS, P
+from ...logic.tables import P
 from .canvas import ALERT, INK, Axes, axes_for, legend_below, literal, panels, roc_space
 
 DOMAIN = (10, 15)  # unequal sides, so that scaled and unscaled symmetries look different
