@@ -1,7 +1,7 @@
 """The method for a claim about how two functions, f and g, order two tables.
 
-They may be two measures, or a measure and its dual. `monotone_maps` guesses a φ with g = φ(f), the kernel checks
-that equation, and `transfer` proves that φ is monotone. Failing that, the proof goes through a third
+They may be two measures, or a measure and its dual. `monotone_maps` guesses a φ with g = φ(f), the kernel
+checks that equation, and `transfer` proves that φ is monotone. Failing that, the proof goes through a third
 function that ranks as each does. What the claim says then follows by cases.
 """
 
