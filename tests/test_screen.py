@@ -50,7 +50,7 @@ def test_the_slow_methods_are_for_a_thorough_screen():
 
 
 def test_a_formula_that_may_pass_gets_more_effort():
-    (record,) = screen(["sqrt(ep/np - ep*np - np - ep - ep/ep - sqrt(sqrt(sqrt(nf))))"], PROPERTIES, jobs=1)
+    (record,) = screen(["np/(np + nf)*exp(-ep/(ep + np)) - 2*nf"], PROPERTIES, jobs=1)
     assert record["passed"]
 
 

@@ -26,7 +26,6 @@ from .tactics.means import sufficient_claims
 from .verdict import Verdict
 
 SHORT = 30  # symbols in a formula
-_SOUGHT = "an instance"
 
 
 class Cost(IntEnum):
@@ -105,14 +104,15 @@ def monotone_map(lemmas: Sequence[Verdict] = ()) -> Method:
     return Method("a monotone map from one ranking to the other", Cost.LOW, run, _has_two_rankings)
 
 
-def _seek_an_instance(work: Decision) -> None:
+def _seek_an_instance(work: Decision, schedule: Schedule) -> None:
     """A proof over the reals may have no instance on the points that count."""
     claim, statement = work.claim, work.claim.statement
     mentions = (*statement.hypotheses, *map(has_value, statement.calls))
     empty = claim._replace(statement=statement._replace(conclusion=FALSE, hypotheses=mentions))
     if empty.statement.space is not statement.space:
         return
-    found = run(Decision(empty, work.over, work.clock, least=False), FULL)
+    work.emptiness = work.emptiness or Decision(empty, work.over, work.clock, least=False)
+    found = run(work.emptiness, schedule)
     work.learn(has_instance=found.status == "refuted")
     with suppress(Rejected, TooLarge):
         if found.proof and found.scope:
@@ -189,13 +189,8 @@ def run(work: Decision, schedule: Schedule) -> Verdict:
                     method.run(work)
                     work.done.add(method.name)
             found = work.verdict
-            if (
-                work.least
-                and found.theorem
-                and not (found.has_instance or found.vacuous or _SOUGHT in work.done)
-            ):
-                work.done.add(_SOUGHT)
-                _seek_an_instance(work)
+            if work.least and found.theorem and not (found.has_instance or found.vacuous):
+                _seek_an_instance(work, schedule)
     except OutOfTime:
         work.learn(tried=(*work.verdict.tried, "stopped at the time limit"))
     return work.verdict

@@ -51,6 +51,7 @@ class Decision:
         self.false_on: set[str] = set()  # scopes on which a sample point refutes it
         self.proved: dict[Sequent, Step] = {}
         self.hopeless: set[tuple[str, Plan]] = set()
+        self.emptiness: Decision | None = None  # the work on the claim that this one has no instance
 
     def learn(self, **found: Any) -> None:
         self.verdict = replace(self.verdict, **found)
