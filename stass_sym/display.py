@@ -6,6 +6,11 @@ from importlib import import_module
 from typing import Any, ClassVar
 
 
+def typeset(latex: str) -> str:
+    """What a `_repr_latex_` gives, as MathML, which shows in a viewer that has no MathJax too."""
+    return import_module("stass_sym.render.mathml").inline(latex.strip("$"))
+
+
 class Displayed:
     """A result that prints as the terminal shows it, and is typeset in a notebook or a paper.
 
@@ -21,12 +26,16 @@ class Displayed:
     def __repr__(self) -> str:
         return self._renderer("terminal").text(self)
 
-    def _repr_html_(self) -> str | None:
-        return self._renderer("notebook").html(self)
+    def _repr_html_(self) -> str:
+        return self.to_html(fragment=True)
 
     def to_text(self, full: bool = True) -> str:
         """Plain text, with every proof and counterexample written out."""
         return self._renderer("terminal").text(self, full=full)
+
+    def to_html(self, fragment: bool = False) -> str:
+        """HTML that needs no network: a whole file or, with `fragment=True`, a part for your own page."""
+        return self._renderer("html").html(self, fragment=fragment)
 
     def to_latex(self, fragment: bool = False) -> str:
         """LaTeX for a paper: a whole document or, with `fragment=True`, a part to `\\input`."""
@@ -40,6 +49,9 @@ class Mathematics:
 
     def __repr__(self) -> str:
         return import_module("stass_sym.syntax.printing").to_text(self)
+
+    def _repr_html_(self) -> str:
+        return typeset(self._repr_latex_())
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {import_module('stass_sym.syntax.printing').to_latex(self)}$"

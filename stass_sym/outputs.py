@@ -48,7 +48,7 @@ def _comment(data: bytes, words: bytes) -> tuple[int, bytes]:
         return data.rfind(b"startxref"), b"% " + words + b"\n"
     if data.startswith(b"%"):
         return data.find(b"\n") + 1 if data.startswith(_LATEX) else len(data), b"% " + words + b"\n"
-    if data.startswith((b"<?xml", b"|")):
+    if data.startswith((b"<?xml", b"<!DOCTYPE html>", b"|")):
         return len(data), b"\n<!-- " + words + b" -->\n"
     return len(data), b"\n" + words + b"\n" if _TABLE.match(data) else b""
 

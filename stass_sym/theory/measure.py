@@ -8,7 +8,7 @@ from functools import cached_property, partialmethod
 from numbers import Real
 from typing import Any
 
-from ..display import Displayed
+from ..display import Displayed, typeset
 from ..errors import InputError
 from ..kernel.exact import Evaluation, Undecided, simplest
 from ..kernel.terms import (
@@ -191,8 +191,8 @@ class Measure(Displayed):
         ranges = "" if self.ranges is TRUE else f" for {to_text(self.ranges, self.notation)}"
         return f"{self.name or 'f'} = {self}{ranges}"
 
-    def _repr_html_(self) -> None:
-        """A notebook typesets the LaTeX instead."""
+    def _repr_html_(self) -> str:
+        return typeset(self._repr_latex_())
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {to_latex(self.shown, self.notation)}$"

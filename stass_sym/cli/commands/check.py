@@ -12,8 +12,10 @@ from ..options import (
     full_option,
     json_option,
     measure_options,
+    output_option,
     over_option,
     timeout_option,
+    write,
 )
 
 
@@ -27,6 +29,7 @@ from ..options import (
     "--require", is_flag=True, help="Exit with 1 unless every property is proved, and not vacuously."
 )
 @save_option
+@output_option(help="Also write the report, with every proof and counterexample, to this .html file.")
 @full_option
 @json_option
 def command(
@@ -38,6 +41,7 @@ def command(
     timeout: float,
     require: bool,
     certificates: Path | None,
+    output: Path | None,
     full: bool,
     as_json: bool,
     **reading: Any,
@@ -47,9 +51,13 @@ def command(
     MEASURE is a formula, such as "tp/sqrt((tp+fp)*(tp+fn))", or a name from `stass list`. With no -p
     or --set, the 26 core properties are checked. With -p, each is stated and its derivation shown.
     """
+    if output is not None and output.suffix.lower() != ".html":
+        raise click.UsageError("the file's name should end in .html. `stass latex` writes .tex and .pdf")
     f = build_measure(source, **reading)
     report, shown = checked(f, timeout, properties=properties, over=over, sets=sets, assume=assume)
     save(report, certificates)
+    if output is not None:
+        write(shown.to_html(), output)
     emit(shown, as_json, lambda found: show(found, full or bool(properties)))
     if require and not report:
         raise SystemExit(1)

@@ -26,7 +26,7 @@ from ..options import emit, json_option, measure_options, output_option, timeout
 @measure_options
 @click.option("--require", is_flag=True, help="Exit with 1 unless it is proved, and not vacuously.")
 @save_option
-@output_option(help="Write the proof or counterexample to this .tex or .pdf file.")
+@output_option(help="Write the proof or counterexample to this .tex, .pdf or .html file.")
 @click.option("--brief", is_flag=True, help="Leave out the proof or the worked counterexample.")
 @json_option
 def command(
@@ -53,7 +53,8 @@ def command(
     result = prove(statement, **options)
     save(result, certificates)
     if output is not None:
-        write(typeset(result.to_latex()) if as_pdf else result.to_latex(), output)
+        source = result.to_html() if output.suffix.lower() == ".html" else result.to_latex()
+        write(typeset(source) if as_pdf else source, output)
     emit(result, as_json, lambda found: show(found, not brief))
     if require and not result:
         raise SystemExit(1)

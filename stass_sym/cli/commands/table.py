@@ -17,6 +17,7 @@ from ..options import (
 )
 
 _FORMATS = {".txt": "text", ".tex": "latex", ".md": "markdown", ".csv": "csv", ".json": "json", ".pdf": "pdf"}
+_FORMATS |= {".html": "html"}
 
 
 @click.command()
@@ -29,7 +30,7 @@ _FORMATS = {".txt": "text", ".tex": "latex", ".md": "markdown", ".csv": "csv", "
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["text", "latex", "markdown", "csv"], case_sensitive=False),
+    type=click.Choice(["text", "latex", "markdown", "csv", "html"], case_sensitive=False),
     help="[default: by the ending of the file's name, or else text]",
 )
 @output_option(help=f"The file to write: {', '.join(_FORMATS)}.  [default: standard output]")
@@ -74,6 +75,7 @@ def command(
         "latex": lambda: found.to_latex(fragment=not standalone),
         "markdown": found.to_markdown,
         "csv": found.to_csv,
+        "html": found.to_html,
         "json": lambda: json_text(found) + "\n",
     }
     write(writers[kind](), output)

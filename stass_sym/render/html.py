@@ -1,4 +1,4 @@
-"""Documents as HTML for a notebook, whose MathJax typesets them. `terminal.py` says how to add a result.
+"""Documents as HTML for a notebook or a file. `terminal.py` says how to add a result.
 
 Styles are inline, which JupyterLab keeps, and colours are inherited or mid-toned, to suit any theme.
 """
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from . import layout
+from . import layout, mathml
 from .document import (
     Beside,
     Block,
@@ -29,6 +29,7 @@ from .document import (
     described,
     pieces,
 )
+from .page import page
 from .terminal import plain
 
 _RULE = "1px solid rgba(128,128,128,0.45)"
@@ -39,17 +40,14 @@ _INSET = f"margin:0.3em 0 0.6em 0.4em;padding-left:1em;border-left:{_RULE}"
 
 
 def escaped(text: str) -> str:
-    """MathJax sees no delimiter in a character that stands in an element of its own."""
+    """A notebook's MathJax sees no delimiter in a character that stands in an element of its own."""
     return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(text))
 
 
 def _inline(content: Inline) -> str:
     def spell(piece: Any) -> str:
         if isinstance(piece, Math):
-            latex = piece.spelt("latex")
-            if layout.width(latex) <= layout.LINE * 0.75:
-                latex = f"{{{latex}}}"  # or MathJax would break the line at any sign or space
-            return f"\\({escape(latex, quote=False)}\\)"
+            return mathml.inline(piece.spelt("latex"))
         if isinstance(piece, str):
             return escaped(piece)
         if tag := _TAGS.get(piece.style):
@@ -81,7 +79,8 @@ def _table(table: Table, boxed: bool = False) -> str:
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, unfolded: bool) -> None:
+        self.unfolded = unfolded
         self.names = layout.Abbreviations()
 
     def fold(self, summary: str, blocks: Sequence[Block], open: bool = False) -> str:
@@ -108,7 +107,7 @@ class _Writer:
             f'<div style="margin-left:1.06em;opacity:0.7">{line(table.header)}</div>' if table.header else ""
         )
         folds = (
-            self.fold(line(row), [x for x in more() if not isinstance(x, Heading)], len(table.rows) == 1)
+            self.fold(line(row), [x for x in more() if not isinstance(x, Heading)], self.unfolded)
             for row, more in zip(table.rows, table.details, strict=True)
         )
         return head + "".join(folds) + self.blocks([Paragraph(note) for note in table.notes])
@@ -117,10 +116,7 @@ class _Writer:
         def spelt(rows: list[str] | str) -> str:
             if isinstance(rows, str):
                 return rows
-            latex = (
-                rows[0] if len(rows) == 1 else r"\begin{aligned}" + r" \\[4pt] ".join(rows) + r"\end{aligned}"
-            )
-            return f'<div style="overflow-x:auto;overflow-y:hidden">\\[{escape(latex, quote=False)}\\]</div>'
+            return f'<div style="overflow:auto hidden;padding:0.3em 0">{mathml.displayed(rows)}</div>'
 
         return "".join(map(spelt, layout.displayed(list(block.lines), block.stop, self.names)))
 
@@ -137,7 +133,8 @@ class _Writer:
             self.names = layout.Abbreviations()
         match block:
             case Heading(content, level):  # not <h2>, which would enter the notebook's table of contents
-                return self.paragraph(Styled("strong", plain(content))) if level else ""
+                style = "margin:0.8em 0 0.2em;font-weight:bold"
+                return f'<div role="heading" style="{style}">{_inline(content)}</div>' if level else ""
             case Paragraph(content):
                 return self.paragraph(content)
             case Display():
@@ -162,6 +159,18 @@ class _Writer:
         return "\n".join(map(self.block, blocks))
 
 
-def html(result: Any) -> str:
-    """A result, or a list of blocks."""
-    return f'<div style="line-height:1.5">{_Writer().blocks(described(result))}</div>'
+def _body(blocks: Sequence[Block]) -> str:
+    """A lone verdict is shown with its evidence."""
+    shown = [x for block in blocks for x in (block.notebook if isinstance(block, Either) else [block])]
+    writer = _Writer(unfolded=sum(len(x.details) for x in shown if isinstance(x, Table)) == 1)
+    return f'<div style="line-height:1.5">{writer.blocks(blocks)}</div>'
+
+
+def html(result: Any, fragment: bool = False) -> str:
+    """A result, or a list of blocks, as a whole file or as a part of a page."""
+    blocks = described(result)
+    if fragment:
+        return _body(blocks)
+    title = next((x.content for x in blocks if isinstance(x, Heading) and x.level == 0), None)
+    heading = f"<h1>{_inline(title)}</h1>\n" if title else ""
+    return page(plain(title or "stass"), f"<main>\n{heading}{_body(blocks)}\n</main>")
