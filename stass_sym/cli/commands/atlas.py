@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from ..options import emit, force_option, is_forced, jobs_option, json_option
+from ..options import emit, force_option, is_forced, jobs_option, json_option, reserve, write
 
 TIMEOUT = 120  # seconds for a property: so many that the prover's count of steps ends a search, not the clock
+PAGE = "atlas.html"
 
 
 @click.command()
@@ -14,25 +15,39 @@ TIMEOUT = 120  # seconds for a property: so many that the prover's count of step
 @click.option(
     "--only", multiple=True, metavar="MEASURE", help="Check this one, and keep the rest. May be repeated."
 )
+@click.option("--html", is_flag=True, help=f"Write {PAGE}, to browse, from the certificates in FOLDER.")
 @force_option()
 @jobs_option
 @json_option
-def command(folder: Path, only: tuple[str, ...], jobs: int | None, as_json: bool) -> None:
+def command(folder: Path, only: tuple[str, ...], html: bool, jobs: int | None, as_json: bool) -> None:
     """Check the whole catalogue.
 
-    Its table and certificates are written to FOLDER, by default proofs.
+    Its table and certificates are written to FOLDER, by default proofs. With --html, nothing is
+    checked again but the measures named by --only, unless FOLDER has no certificates.
     """
     from functools import partial
 
     from tqdm import tqdm
 
     from ...analysis.batch.atlas import regenerate
+    from ...analysis.batch.stored import each_shown, stored
     from ...render.atlas import classes_page, front_page, summary
 
     progress = partial(tqdm, unit=" measures", disable=None)
-    atlas = regenerate(folder, front_page, classes_page, only, TIMEOUT, jobs, progress, is_forced())
-    emit(atlas, as_json, summary)
-    for id, reason in atlas.failures.items():
-        click.echo(f"{id} was not checked: {reason}", err=True)
-    if atlas.failures:
-        raise SystemExit(1)
+    page = folder / PAGE
+    if html:
+        reserve(page)
+    if only or not html or not stored(folder):
+        atlas = regenerate(folder, front_page, classes_page, only, TIMEOUT, jobs, progress, is_forced())
+        emit(atlas, as_json, summary)
+        for id, reason in atlas.failures.items():
+            click.echo(f"{id} was not checked: {reason}", err=True)
+        if atlas.failures:
+            raise SystemExit(1)
+    elif as_json:
+        raise click.UsageError("--json prints the counts of a check, and --html alone checks nothing")
+    if html:
+        from ...render.atlas_html import atlas_page, row
+
+        write(atlas_page(each_shown(folder, row, jobs, progress)), page)
+        click.echo(f"Wrote {page}.", err=as_json)
