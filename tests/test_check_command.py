@@ -120,6 +120,7 @@ def test_a_cold_check_loads_nothing_heavy():
         "matplotlib",
         "z3",
         "tabulate",
+        "math_core",
         "stass_sym.render.derivation",
     }
 

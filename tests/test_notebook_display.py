@@ -1,6 +1,7 @@
 """What a notebook is given to show."""
 
 import re
+from html.entities import html5
 from xml.etree import ElementTree
 
 from stass_sym import Measure, check, identify
@@ -8,20 +9,25 @@ from stass_sym import Measure, check, identify
 
 def parsed(result):
     """Also a check that every tag is closed and every < of a formula escaped."""
-    return ElementTree.fromstring(result._repr_html_().replace("<details open>", "<details>"))
+    markup = result._repr_html_().replace("<details open>", "<details>").replace("<wbr>", "")
+    return ElementTree.fromstring(re.sub(r"&([A-Z]\w+;)", lambda entity: html5[entity[1]], markup))
+
+
+def text(element):
+    return "".join(element.itertext())
 
 
 def test_each_proof_is_folded_under_its_verdict():
     first, second, _ = parsed(check("jaccard", ["increasing-in-m", "decreasing-in-n"])).iter("details")
-    assert "proved" in "".join(first.find("summary").itertext())
-    assert "Proof." in "".join(first.find("div").itertext())
-    assert "refuted" in "".join(second.find("summary").itertext())
+    assert "proved" in text(first.find("summary"))
+    assert "Proof." in text(first.find("div"))
+    assert "refuted" in text(second.find("summary"))
 
 
 def test_a_counterexample_is_shown_as_two_by_two_tables():
     found = check("tp/(tp+fp+fn)", "decreasing-in-n")[0].counterexample
     grids = [
-        [[cell.text[-4] for cell in row] for row in grid.iter("tr")] for grid in parsed(found).iter("table")
+        [[text(cell)[-1] for cell in row] for row in grid.iter("tr")] for grid in parsed(found).iter("table")
     ]
     assert grids == [[["0", "0"], ["1", "1"]], [["0", "1"], ["1", "0"]]]
 
@@ -39,8 +45,8 @@ def test_no_colour_is_fixed_that_a_dark_theme_could_hide():
 
 def test_the_verdicts_follow_the_formula_and_its_gaps_at_once():
     formula, gaps, verdict, *_, conventions = parsed(check("m/(m + n)", "commutative"))
-    assert r"\frac{m}{m + n} = \frac{\mathit{tp}}" in formula.text
-    assert gaps.text.startswith("Undefined where") and "commutative" in "".join(verdict.itertext())
+    assert [[*map(text, x)] for x in formula.iter("mfrac")] == [["m", "m+n"], ["𝑡𝑝", "𝑡𝑝+𝑓𝑝"]]
+    assert gaps.text.startswith("Undefined where") and "commutative" in text(verdict)
     assert conventions.find("summary").text == "Conventions"
 
 
@@ -49,9 +55,9 @@ def test_folded_rows_keep_their_header():
 
 
 def test_a_range_is_one_chain():
-    assert r"0 \le a &lt; 1" in check("m - a*n", "commutative", params="0 <= a < 1")._repr_html_()
+    assert "0≤a<1" in text(parsed(check("m - a*n", "commutative", params="0 <= a < 1")))
 
 
 def test_a_value_is_not_followed_by_itself_as_an_approximation():
-    assert "approx" not in check("m/10^9", "decreasing-in-n", assume="m > 0")._repr_html_()
-    assert "approx" in check("m/3^20", "decreasing-in-n", assume="m > 0")._repr_html_()
+    assert "≈" not in check("m/10^9", "decreasing-in-n", assume="m > 0")._repr_html_()
+    assert "≈" in check("m/3^20", "decreasing-in-n", assume="m > 0")._repr_html_()

@@ -16,10 +16,12 @@ from stass_sym.outputs import replacing
 TEX = [pytest.mark.tex, pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")]
 LINES = [
     "check {} -p monotone --save out.json",
+    "check {} -p monotone -o out.html",
+    "prove {}>=0 -o out.html",
     "latex {} -p monotone -o out.tex",
     "latex {} -p monotone --fragment -o out.tex",
     pytest.param("latex {} -p monotone -o out.pdf", marks=TEX),
-    *(f"table {{}} -p monotone -o out.{ending}" for ending in ("txt", "md", "tex", "csv", "json")),
+    *(f"table {{}} -p monotone -o out.{ending}" for ending in ("txt", "md", "tex", "csv", "json", "html")),
     *(f"plot contours {{}} -o out.{ending}" for ending in ("png", "pdf", "svg", "eps", "jpg")),
     "rank data.csv --base failed --measure {} -o out.csv",
     "roc {} --model M1 --tests 3 -o out.png",
