@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 
 def typeset(latex: str) -> str:
     """What a `_repr_latex_` gives, as MathML, which shows in a viewer that has no MathJax too."""
-    return import_module("stass_sym.render.mathml").inline(latex.strip("$"))
+    mathml = import_module("stass_sym.render.mathml")
+    return mathml.in_notebook(mathml.inline(latex.strip("$")))
 
 
 class Displayed:
@@ -27,7 +28,7 @@ class Displayed:
         return self._renderer("terminal").text(self)
 
     def _repr_html_(self) -> str:
-        return self.to_html(fragment=True)
+        return self._renderer("mathml").in_notebook(self.to_html(fragment=True))
 
     def to_text(self, full: bool = True) -> str:
         """Plain text, with every proof and counterexample written out."""

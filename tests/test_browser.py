@@ -1,5 +1,6 @@
 """Reports and the atlas in headless Chromium, opened as files."""
 
+import re
 import shutil
 
 import pytest
@@ -77,6 +78,13 @@ def test_a_name_stays_text(page, tmp_path, make, whole):
     shown(page, tmp_path, result.to_html() if whole else f'<meta charset="utf-8">{result._repr_html_()}')
     assert NAME in page.inner_text("body") and page.locator("img, #mine, script").count() == 0
     assert (NAME in page.title()) == (whole and make is check)
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+def test_a_notebook_that_drops_mathml_shows_a_warning(page, tmp_path, is_trusted):
+    markup = Measure("jaccard")._repr_html_()
+    shown(page, tmp_path, markup if is_trusted else re.sub("<(?!/?div)[^>]*>", "", markup))
+    assert ("trust this notebook" in page.inner_text("body")) != is_trusted
 
 
 def test_a_name_in_the_atlas_stays_text(page, tmp_path):

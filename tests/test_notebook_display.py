@@ -9,7 +9,7 @@ from stass_sym import Measure, check, identify
 
 def parsed(result):
     """Also a check that every tag is closed and every < of a formula escaped."""
-    markup = result._repr_html_().replace("<details open>", "<details>").replace("<wbr>", "")
+    markup = result.to_html(fragment=True).replace("<details open>", "<details>").replace("<wbr>", "")
     return ElementTree.fromstring(re.sub(r"&([A-Z]\w+;)", lambda entity: html5[entity[1]], markup))
 
 

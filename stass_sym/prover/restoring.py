@@ -1,9 +1,10 @@
-"""A certificate of a measure's properties as a report again, so that it can be shown with no search."""
+"""A certificate of a measure's properties as a report again, to be shown without being proved anew."""
 
 from __future__ import annotations
 
 import json
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from ..errors import InputError
@@ -15,6 +16,7 @@ from ..theory.claims import Claim
 from ..theory.measure import Measure
 from ..theory.selection import resolve
 from .conditions import in_cells
+from .examiner import Examiner
 from .formats import VERSION
 from .packing import Unpacker
 from .report import Report
@@ -23,9 +25,10 @@ from .verdict import Verdict
 from .verification import REJECTED, replay
 
 
-def _result(entry: dict[str, Any], measure: Measure, over: str, rows: Unpacker) -> Result:
+def _result(entry: dict[str, Any], examiner: Examiner, rows: Unpacker) -> Result:
+    (measure,), over = examiner.measures, examiner.over
     definition = resolve(entry["property"], measure)
-    claims = [Claim(one, (measure.term,), TRUE, measure.ranges) for one in definition.statements]
+    claims = examiner.claims(definition)
     bare = Result((measure,), definition, tuple(Verdict(claim, over) for claim in claims))
 
     def proved(claim: Claim, proof: dict[str, Any]) -> Verdict:
@@ -38,6 +41,7 @@ def _result(entry: dict[str, Any], measure: Measure, over: str, rows: Unpacker) 
         return [Instance(claim, at) for claim, at in read if at and claim.truth_at(at, over, truth)]
 
     proofs = tuple(map(proved, claims, entry.get("proofs", ())))
+    examiner.known |= {verdict.claim: verdict for verdict in proofs}
     if entry["verdict"] != "refuted":
         return replace(bare, verdicts=proofs or bare.verdicts)
     near_miss = negation = None
@@ -46,9 +50,10 @@ def _result(entry: dict[str, Any], measure: Measure, over: str, rows: Unpacker) 
         given = given if bare.notation == "naish" else in_cells(given)
         near_miss = replace(bare, verdicts=proofs, given=given, instance=instances("instance", True)[0])
     if "negation" in entry:
-        negation = _result(entry["negation"], -measure, over, rows)
-    failed = (Verdict(x.claim, over, counterexample=x.assignment) for x in instances("counterexample", False))
-    return replace(bare, verdicts=tuple(failed), remedies=lambda: (near_miss, negation))
+        negation = _result(entry["negation"], examiner.negated, rows)
+    for found in instances("counterexample", False):
+        examiner.known[found.claim] = Verdict(found.claim, over, counterexample=found.assignment)
+    return replace(examiner.examine(definition), remedies=lambda: (near_miss, negation))
 
 
 def restored(data: bytes, measure: Measure) -> Report:
@@ -62,5 +67,5 @@ def restored(data: bytes, measure: Measure) -> Report:
     is_plain = not saved.get("assume") and not any(entry.get("negated") for entry in saved["results"])
     if saved.get("measure") != measure.to_dict() or saved["over"] != "whole" or not is_plain:
         raise InputError("its certificate is not of the catalogue's formula on all whole tables")
-    rows = Unpacker(saved["terms"], saved["steps"])
-    return Report(measure, "whole", TRUE, tuple(_result(x, measure, "whole", rows) for x in saved["results"]))
+    examiner, rows = Examiner(measure, timeout=inf), Unpacker(saved["terms"], saved["steps"])
+    return Report(measure, "whole", TRUE, tuple(_result(x, examiner, rows) for x in saved["results"]))

@@ -104,7 +104,9 @@ class _Writer:
             )
 
         head = (
-            f'<div style="margin-left:1.06em;opacity:0.7">{line(table.header)}</div>' if table.header else ""
+            f'<div style="margin:0.7em 0 0 1.06em;opacity:0.7">{line(table.header)}</div>'
+            if table.header
+            else ""
         )
         folds = (
             self.fold(line(row), [x for x in more() if not isinstance(x, Heading)], self.unfolded)
