@@ -140,6 +140,28 @@ def test_a_cell_opens_its_evidence_each_time(page, atlas):
     expect(dialog).to_be_hidden()
 
 
+def test_a_measure_unfolds_and_closes_by_clicks(page, atlas):
+    page.goto(f"{atlas}#op")
+    verdict = page.locator("dialog details").first
+    verdict.locator("summary math").first.click()
+    expect(verdict.get_by_text("Proof.")).to_be_visible()
+    page.click("text=Close")
+    expect(page).to_have_url(atlas)
+    page.click("a[href='#op']")
+    expect(page.locator("dialog")).to_be_visible()
+    page.mouse.click(2, 2)
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_an_exact_name_comes_first(page, atlas):
+    page.goto(atlas)
+    before = listed(page)
+    page.fill("#search", "op")
+    assert listed(page)[0] == "op" != before[0]
+    page.fill("#search", "")
+    assert listed(page) == before
+
+
 def test_an_address_opens_a_cell(page, atlas):
     page.goto(f"{atlas}#jaccard/monotone")
     expect(page.locator("dialog summary")).to_contain_text("holds if")

@@ -21,14 +21,17 @@ function narrow() {
   const [text, field] = [byId("search").value, byId("field").value];
   const words = text.split(/\s+/).map(key);
   for (const { row, keys } of measures) {
-    row.hidden = !(
+    const isShown =
       words.every((word) => keys.some((name) => name.includes(word))) &&
       (!field || row.dataset.field === field) &&
-      [...filters].every(([property, wanted]) => passes(row, property, wanted))
-    );
+      [...filters].every(([property, wanted]) => passes(row, property, wanted));
+    row.toggleAttribute("hidden", !isShown);
   }
   const isExact = ({ keys }) => keys.includes(key(text));
-  table.tBodies[0].append(...[...measures].sort((a, b) => isExact(b) - isExact(a)).map(({ row }) => row));
+  const order = [...measures].sort((a, b) => isExact(b) - isExact(a)).map(({ row }) => row);
+  // Only rows that are out of place move, as laying all of them out again is slow.
+  const body = table.tBodies[0];
+  order.forEach((row, i) => body.rows[i] === row || body.insertBefore(row, body.rows[i]));
   byId("count").value = `${measures.filter(({ row }) => !row.hidden).length} of ${measures.length} measures`;
 }
 
@@ -78,7 +81,7 @@ for (const wanted of ["has", "lacks"]) {
 }
 for (const id of ["search", "field", "near"]) byId(id).oninput = narrow;
 byId("search").form.onsubmit = (event) => event.preventDefault();
-dialog.onclick = ({ target }) => target === dialog && dialog.close();
+dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close()); // on the backdrop
 dialog.onclose = () => dialog.open || history.replaceState(null, "", location.href.split("#")[0]);
 addEventListener("hashchange", follow);
 narrow();
