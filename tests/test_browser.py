@@ -142,9 +142,9 @@ def test_a_cell_opens_its_evidence_each_time(page, atlas):
 
 def test_a_measure_unfolds_and_closes_by_clicks(page, atlas):
     page.goto(f"{atlas}#op")
-    verdict = page.locator("dialog details").first
+    verdict = page.locator("dialog details:has(summary math)").first
     verdict.locator("summary math").first.click()
-    expect(verdict.get_by_text("Proof.")).to_be_visible()
+    expect(verdict.locator("> div")).to_be_visible()
     page.click("text=Close")
     expect(page).to_have_url(atlas)
     page.click("a[href='#op']")
