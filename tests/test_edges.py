@@ -7,14 +7,14 @@ import sympy
 from click.testing import CliRunner
 from hypothesis import assume, given, settings
 
-from stass_sym import InputError
+from stass_sym import InputError, Measure, save, verify
 from stass_sym.analysis.extent.bounds import RATE
 from stass_sym.analysis.extent.edges import edges
 from stass_sym.analysis.extent.limits import limit
 from stass_sym.cli import main
 from stass_sym.kernel.exact import Evaluation, approximate
 from stass_sym.kernel.terms import M, N, as_term
-from stass_sym.syntax.reading import read
+from stass_sym.syntax.reading import parameter, read
 from stass_sym.syntax.symbols import to_sympy
 from tests import brute
 from tests.random_formulas import formulas
@@ -64,7 +64,7 @@ def test_one_class_tables_are_independent():
 
 def test_each_proposition_names_its_domains():
     text = " ".join(edges("dice").to_text().split())
-    assert "If tp + fn = 0, then f = 0" in text and "any table. Then" not in text
+    assert "If tp + fn > 0, then f(tp, fp, fn, tn) <=" in text and "If tp + fn = 0, then" in text
 
 
 def test_just_where_a_bound_is_reached():
@@ -88,10 +88,58 @@ def test_a_bound_that_is_not_proved_is_unknown():
     assert upper["verdict"] == "unknown" and "value" not in upper
 
 
-def test_a_family_needs_values():
-    with pytest.raises(InputError, match="family"):
-        edges("tversky")
-    assert edges("tversky", params={"alpha": 2, "beta": 3}).upper.value == 1
+@pytest.mark.parametrize(
+    ("formula", "params", "lower", "upper"),
+    [
+        ("planar", None, ("reached", "p - 1"), ("reached", "p")),
+        ("dstar", None, ("reached", 0), ("unbounded", "infinity")),
+        ("a*m/(M + N + a)", "a>0", ("reached", 0), ("approached", "a")),
+        ("tversky", {"alpha": 2, "beta": 3}, ("reached", 0), ("reached", 1)),
+        # With both weights 0 it is 1 wherever it is defined, so 0 is not every member's least value.
+        ("tversky", None, ("unknown", None), ("reached", 1)),
+        ("a*m", "a>=0", ("reached", 0), ("unknown", None)),
+    ],
+)
+def test_the_bounds_of_a_family_are_those_of_every_member(formula, params, lower, upper):
+    found = edges(formula, params=params, timeout=2)
+    assert [(bound.kind, bound.value) for bound in (found.lower, found.upper)] == [lower, upper]
+    assert found.to_text() and found.to_latex()
+
+
+@pytest.mark.parametrize(
+    ("formula", "assumption", "lower", "upper"),
+    [
+        ("mcc", "TPR>=0.85, TNR>=0.85, PPV>=0.85, NPV>=0.85", ("reached", "7/10"), ("reached", 1)),
+        ("mcc", "TPR>=0.9, TNR>=0.9", ("approached", 0), ("reached", 1)),
+        ("f1", "TPR > 0.8, PPV > 0.8", ("approached", "4/5"), ("reached", 1)),
+        ("tp", "tp + fp + fn + tn <= 100, fp > 0", ("reached", 0), ("reached", 99)),
+    ],
+)
+def test_bounds_under_an_assumption(formula, assumption, lower, upper):
+    found = edges(formula, assume=assumption)
+    assert [(bound.kind, bound.value) for bound in (found.lower, found.upper)] == [lower, upper]
+    assert "assume" in found.to_dict()
+
+
+def test_an_assumption_that_leaves_no_table_is_refused():
+    with pytest.raises(InputError, match="no table with tp < 0"):
+        edges("f1", assume="tp < 0")
+
+
+def test_a_limit_is_named_as_what_a_bound_rests_on():
+    found = edges("m - n/(N + 1)")
+    assert [found.to_dict()[side]["rests_on"] for side in ("lower", "upper")] == [["limit"]] * 2
+    assert " ".join(repr(found).split()).count("not checked by the kernel") == 2
+    assert "rests_on" not in edges("f1").to_dict()["upper"]
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"over": "integral"}, {"over": "real"}, {"assume": "TPR >= 0.9"}, {"undefined": 2}]
+)
+@pytest.mark.parametrize("name", ["precision", "planar"])
+def test_what_is_saved_is_confirmed(name, options, tmp_path):
+    save(found := edges(Measure(name), timeout=2, **options), path := tmp_path / "edges.json")
+    assert verify(path).counts == {"confirmed": len(found.results), "not-replayed": 0, "rejected": 0}
 
 
 @pytest.mark.parametrize(
@@ -130,17 +178,20 @@ def test_cancellation_never_gives_a_wrong_limit(text, true):
     assert limit(read(text).term) in (None, true)
 
 
-def agree(found, formula):
+def agree(found, formula, counts=lambda *cells: True, **setting):
     """Every claim of `edges`, on small tables."""
     values = {c: float(x) for c in all_cells((0, 1, 3, 20)) if (x := value(formula, *c)) is not None}
+    values = {cells: x for cells, x in values.items() if counts(*cells)}
+    member = {parameter(name): x for name, x in setting.items()}
     for bound in (found.lower, found.upper):
         if bound.kind in ("reached", "approached", "tight"):
-            best = approximate(bound.best.value)
+            best = approximate(Evaluation(member).value(as_term(bound.best.value)))
             assert all(bound.side * (x - best) <= 1e-9 * abs(best) + 1e-12 for x in values.values())
         if bound.kind == "reached":
+            assert counts(*(c.value for c in bound.best.cells))
             assert float(value(formula, *(c.value for c in bound.best.cells))) == pytest.approx(best)
     for (tp, fp, fn, tn), x in values.items():
-        at = Evaluation({M: tp + fn, N: fp + tn, RATE: Fraction(tp + fp, tp + fp + fn + tn)})
+        at = Evaluation({M: tp + fn, N: fp + tn, RATE: Fraction(tp + fp, tp + fp + fn + tn), **member})
         for side, first in ((-1, found.domain_lower), (1, found.domain_upper)):
             cases = [(first.where, first), *((k.condition, b) for k, b in first.otherwise)] if first else []
             for bound in (bound for where, bound in cases if bound and at.truth(where)):
@@ -181,7 +232,20 @@ def test_one_class_tables_against_brute_force(text):
     agree(found, brute.Formula(text))
 
 
-def test_the_command():
+@pytest.mark.parametrize(
+    "text", ["m/(M + n + a)", "a*m/M - n/N", "min(a, m/M) - n/(N + 1)", "(m + a)/(M + N + 2*a)"]
+)
+def test_families_and_assumptions_against_brute_force(text):
+    found = edges(text, params="a>0", assume="tp >= fp", timeout=1)
+    assert found.lower.kind != "unknown" or found.upper.kind != "unknown"
+    for a in (Fraction(1, 50), Fraction(7, 5), 40):
+        agree(found, brute.Formula(text, a=a), lambda tp, fp, *_: tp >= fp, a=a)
+
+
+def test_the_command(tmp_path):
+    path = tmp_path / "edges.json"
+    saving = CliRunner().invoke(main, ["edges", "f1", "--assume", "tp > 0", "--save", str(path)])
+    assert "never reached" in saving.output and verify(path)
     result = CliRunner().invoke(main, ["edges", "tp/(tp+fp)", "--json"])
     assert json.loads(result.output)["undefined_in_words"] == "no case has the attribute"
     filled = CliRunner().invoke(main, ["edges", "tp/(tp+fp)", "--undefined", "2", "--json"])

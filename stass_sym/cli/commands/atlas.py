@@ -32,13 +32,16 @@ def command(folder: Path, only: tuple[str, ...], html: bool, jobs: int | None, a
     from ...analysis.batch.atlas import regenerate
     from ...analysis.batch.stored import each_shown, stored
     from ...render.atlas import classes_page, front_page, summary
+    from ...render.inequalities import inequalities_page
 
     progress = partial(tqdm, unit=" measures", disable=None)
     page = folder / PAGE
     if html:
         reserve(page)
     if only or not html or not stored(folder):
-        atlas = regenerate(folder, front_page, classes_page, only, TIMEOUT, jobs, progress, is_forced())
+        atlas = regenerate(
+            folder, front_page, classes_page, inequalities_page, only, TIMEOUT, jobs, progress, is_forced()
+        )
         emit(atlas, as_json, summary)
         for id, reason in atlas.failures.items():
             click.echo(f"{id} was not checked: {reason}", err=True)

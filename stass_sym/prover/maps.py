@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernel.terms import (
+from ..kernel.terms import (
     CONDITIONS,
     HALF,
     ONE,
@@ -31,13 +31,13 @@ from ...kernel.terms import (
     subterms,
     var,
 )
-from ...syntax.printing import to_text
-from ...theory.floats import Array, Floats, estimate_of
-from ...theory.simplify import simplified
-from ...theory.tables import P
-from ..local import TOO_HARD, Local
+from ..syntax.printing import to_text
+from ..theory.floats import Array, Floats, estimate_of
+from ..theory.simplify import simplified
+from ..theory.tables import P
 from . import fingerprint
 from .fingerprint import Setting
+from .local import TOO_HARD, Local
 
 X = var("x")
 _DOMAIN = fingerprint.on_domain(fingerprint.DOMAINS[-2]) & fingerprint.INTERIOR
@@ -113,6 +113,12 @@ def cores(term: Term) -> Iterator[tuple[Term, Term]]:
         if len(inner) != 1 or (step := _undone(term, inner[0])) is None:
             return
         term, way = inner[0], of(step, way)
+
+
+def innermost(term: Term) -> Term:
+    """The smallest part through which alone the term depends on the point, as u is in exp(u) + u."""
+    parts = sorted(filter(_moves, subterms(term)), key=lambda part: part.order)
+    return next((part for part in parts if not _moves(substitute(term, {part: X}))), term)
 
 
 def _sample(term: Term, setting: Setting) -> Array:
