@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, check
+from stass_sym.analysis.restoring import restored
+from stass_sym.analysis.saving import certificate
 from stass_sym.cli import main
-from stass_sym.prover.certificates import certificate
-from stass_sym.prover.restoring import restored
 
 
 def stass(*arguments):

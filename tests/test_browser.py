@@ -9,8 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from stass_sym import Measure, check, find, table
 from stass_sym.cli import main
+from stass_sym.library import catalogue
 from stass_sym.render.atlas_html import atlas_page, row
-from stass_sym.theory import catalogue
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")

@@ -9,11 +9,11 @@ from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, check, compare, edges, identify, prove, table
 from stass_sym.cli import main
+from stass_sym.library import catalogue
 from stass_sym.render import mathml
 from stass_sym.syntax.limits import MAX_DEPTH
 from stass_sym.syntax.notations import GREEK, NOTATIONS
 from stass_sym.syntax.printing import to_latex
-from stass_sym.theory import catalogue
 
 from .random_formulas import formula
 

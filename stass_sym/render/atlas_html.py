@@ -9,10 +9,10 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from ..prover.report import Report
-from ..prover.results import Result
-from ..theory.axioms import NAMED
-from ..theory.catalogue import Entry
+from ..analysis.report import Report
+from ..engine.results import Result
+from ..library.axioms import NAMED
+from ..library.catalogue import Entry
 from .atlas import _PARTS
 from .document import Block, Paragraph
 from .html import html

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ...prover.report import Report
-from ...prover.restoring import restored
-from ...theory import catalogue
-from ...theory.catalogue import Entry
-from ...theory.measure import Measure
+from ...library import catalogue
+from ...library.catalogue import Entry
+from ...library.measure import Measure
+from ..report import Report
+from ..restoring import restored
 from .atlas import certificate_name
 from .workers import Lost, spread
 
