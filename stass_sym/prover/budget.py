@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import Any, TypeVar
 
 from ..kernel.normal import interruption
+
+T = TypeVar("T")
 
 
 class OutOfTime(Exception):
@@ -35,6 +38,19 @@ class Clock:
                 yield
         finally:
             interruption.reset(token)
+
+
+class Allowance:
+    """Seconds that several later searches share. They run down only while one is at work."""
+
+    def __init__(self, seconds: float) -> None:
+        self.left = seconds
+
+    def spend(self, search: Callable[..., T], *arguments: Any) -> T:
+        """The search takes a clock as its last argument."""
+        found = search(*arguments, clock := Clock(self.left))
+        self.left = clock.left
+        return found
 
 
 @contextmanager

@@ -11,8 +11,9 @@ from ..theory.claims import Claim
 from ..theory.measure import Measure
 from ..theory.properties import CORE
 from ..theory.statements import Property
-from .budget import Clock, collector_at_rest
+from .budget import Allowance, Clock, collector_at_rest
 from .conditions import INTERIOR, in_cells, promising
+from .convincing import allowing_ties, convincing
 from .decide import BRIEF, FULL, IN_PASSING, QUICK, SMALL, Schedule, decide, run
 from .decision import Decision
 from .plans import is_on_a_curve
@@ -64,7 +65,15 @@ class Examiner:
         result = self.verdict(definition, clock)
         if result.verdict != "refuted":
             return result
-        return replace(result, remedies=partial(self._remedies, result, clock.left))
+        spare = Allowance(clock.left)
+        result = replace(result, remedies=partial(spare.spend, self._remedies, result))
+        if result.space.kind != "domain":
+            return result
+        return replace(
+            result,
+            reversal=partial(spare.spend, self._reversal, result),
+            tie_proof=partial(spare.spend, self._up_to_ties, result),
+        )
 
     def result(self, definition: Property, near_misses: bool = True, beside_others: bool = False) -> Result:
         """What to report. A distance is negated for the axioms that take higher as better and, where it is
@@ -96,8 +105,30 @@ class Examiner:
         result = self.negated.examine(monotone, clock)
         return bool(result or result.near_miss)
 
-    def _remedies(self, refuted: Result, seconds: float) -> tuple[Result | None, Result | None]:
-        clock, definition = Clock(seconds), refuted.definition
+    def _never_reversed(self, claim: Claim) -> Verdict | None:
+        """A proof already at hand."""
+        return next((v for v in map(self.known.get, (claim, allowing_ties(claim))) if v and v.theorem), None)
+
+    def _reversal(self, refuted: Result, clock: Clock) -> Instance | None:
+        for claim in self.claims(refuted.definition):
+            if self._never_reversed(claim):
+                continue
+            smallest = next((v.counterexample for v in refuted.verdicts if v.claim == claim), None)
+            if found := convincing(claim, smallest, self.over, clock):
+                return Instance(claim, found, refuted.notation)
+        return None
+
+    def _up_to_ties(self, refuted: Result, clock: Clock) -> Result | None:
+        verdicts = []
+        for claim in self.claims(refuted.definition):
+            known = self._never_reversed(claim)
+            verdicts.append(known or decide(allowing_ties(claim), self.over, clock, IN_PASSING, least=False))
+            if not verdicts[-1].theorem:
+                return None
+        return Result(self.measures, refuted.definition, tuple(verdicts), self.condition)
+
+    def _remedies(self, refuted: Result, clock: Clock) -> tuple[Result | None, Result | None]:
+        definition = refuted.definition
         with collector_at_rest():
             near_miss = self._near_miss(refuted, clock)
             if not (takes_higher_as_better(definition) and self.is_of_a_distance):

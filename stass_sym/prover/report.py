@@ -39,6 +39,9 @@ class Report(Displayed):
     condition: Term
     results: tuple[Result, ...]
     distances: tuple[Result, ...] = ()  # of a similarity: whether 1 - f and sqrt(1 - f) are metrics
+    timeout: float = 10  # that each property had
+
+    text_width = 80
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -155,7 +158,7 @@ def report_on(
 
     with collector_at_rest():
         results = (examiner.result(definition, near_misses, beside_others) for definition in properties)
-        report = Report(measure, over, condition, tuple(results))
+        report = Report(measure, over, condition, tuple(results), timeout=examiner.timeout)
         asks = (
             not beside_others
             and set(SETS["metric"]) <= set(properties)

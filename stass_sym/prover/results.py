@@ -92,6 +92,8 @@ class Result(Displayed):
     negated: bool = False  # the user's measure is a distance, and `measure` is its negation
     # Near misses cost more than verdicts, so they are looked for when first asked for.
     remedies: Callable[[], tuple[Result | None, Result | None]] | None = field(default=None, compare=False)
+    reversal: Callable[[], Instance | None] | None = field(default=None, compare=False)
+    tie_proof: Callable[[], Result | None] | None = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
         return self.verdict == "proved" and self.has_instance
@@ -164,6 +166,16 @@ class Result(Displayed):
         found = [Instance(v.claim, c, self.notation) for v in self.verdicts if (c := v.counterexample)]
         return min(found, key=lambda instance: instance.size, default=None)
 
+    @cached_property
+    def convincing(self) -> Instance | None:
+        """A counterexample that has no empty cell and is no mere tie, if a light search finds one."""
+        return self.reversal() if self.reversal else None
+
+    @cached_property
+    def up_to_ties(self) -> Result | None:
+        """A proof that the order is never reversed, so that the property fails only by ties."""
+        return self.tie_proof() if self.tie_proof and not self.convincing else None
+
     @property
     def stated_condition(self) -> Term:
         """A near miss's condition as a reader takes it. Among several free tables, it names each."""
@@ -200,6 +212,7 @@ class Result(Displayed):
         elif self.counterexample is not None:
             found |= {"holds_if": self.holds_if} if self.near_miss else {}
             found["counterexample"] = self.counterexample.to_dict()
+            found |= {"convincing": self.convincing.to_dict()} if self.convincing else {}
             found |= {} if self.negation is None else {"negation": self.negation.to_dict()}
         else:
             checked = {"max_total": self.checked_up_to, "points": self.over, "settings": self.settings}
