@@ -14,6 +14,7 @@ class Convention(Displayed):
     """The report on a measure with `undefined` set, and the verdicts that are different without it."""
 
     topic = "convention"
+    text_width = Report.text_width
 
     def __init__(self, report: Report, timeout: float = 10) -> None:
         self.report, recipe = report, report.measure.to_dict()

@@ -17,6 +17,16 @@ import click
 from ..errors import InputError
 from .words import prepared
 
+TASKS = {
+    "Check a measure": ("check", "prove", "edges", "family", "eval", "dual"),
+    "Set it beside others": ("identify", "compare", "table"),
+    "Write it up": ("latex", "plot", "verify"),
+    "Look things up": ("list", "find", "properties"),
+    "Check many measures": ("screen", "atlas"),
+    "Choose a measure": ("weight", "choose", "models", "concordance"),
+    "Apply a measure to data": ("rank", "roc", "chi2"),
+}
+
 
 class _BadInput(click.ClickException):
     exit_code = 2
@@ -31,6 +41,16 @@ class _Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name for module in iter_modules([os.path.join(__path__[0], "commands")]))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        names = self.list_commands(ctx)
+        others = tuple(name for name in names if not any(name in own for own in TASKS.values()))
+        size = max(map(len, names))
+        for task, own in (TASKS | ({"Other commands": others} if others else {})).items():
+            commands = ((name, self.get_command(ctx, name)) for name in own)
+            room = formatter.width - size - 4
+            with formatter.section(task):
+                formatter.write_dl([(x.ljust(size), c.get_short_help_str(room)) for x, c in commands if c])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

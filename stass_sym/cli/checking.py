@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import shutil
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -91,10 +93,13 @@ def checked(measure: Measure, timeout: float, **asked: Any) -> tuple[Report, Any
 
 
 def show(result: Any, full: bool = False) -> str:
-    """Text as wide as the terminal allows."""
+    """Text as wide as the terminal allows, and in colour if that is where it is going."""
     from ..render.terminal import WIDTH, text
 
-    return text(result, full, min(max(shutil.get_terminal_size((WIDTH, 0)).columns, 80), 120))
+    context = click.get_current_context(silent=True)
+    to_a_file = context is not None and context.params.get("output") is not None
+    colour = sys.stdout.isatty() and not (to_a_file or os.environ.get("NO_COLOR"))
+    return text(result, full, min(max(shutil.get_terminal_size((WIDTH, 0)).columns, 80), 120), colour)
 
 
 def pdflatex() -> str:

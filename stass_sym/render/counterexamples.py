@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from ..kernel.exact import Undecided, compare, sign
 from ..kernel.terms import Operand, Term, constant, negation, num, substitute, subterms, var
+from ..prover.conditions import in_cells
 from ..prover.results import Instance
 from ..syntax.notations import CELLS
 from ..theory.baseline import MEAN, arrangements
@@ -55,7 +56,9 @@ def _brief(values: Sequence[Operand]) -> list[Math]:
     if all(exact):
         return [x for x in exact if x]
     rounded = _rounded(values, 3)
-    return [x or Math(near) for x, near in zip(exact, rounded, strict=True)]
+    # A fraction is hard to compare with a decimal.
+    whole = (x if x and "/" not in x.spelt("text") else None for x in exact)
+    return [x or Math(near) for x, near in zip(whole, rounded, strict=True)]
 
 
 def _numbers(found: Instance, table: Sequence[Term], comma: str = ",") -> Math:
@@ -83,8 +86,41 @@ def _values(found: Instance, voice: Voice) -> list[Inline]:
     return separated((voice.math(call, " = ", x) for call, x in zip(calls, shown, strict=True)), ", ")
 
 
-def in_brief(found: Instance) -> Inline:
-    """The tables and the values, in a line."""
+def _two_orders(found: Instance, sides: Sequence[Term], is_mapped: bool) -> list[Inline]:
+    """How two tables compare, twice. Where a claim negates both values, they are shown as they are."""
+    is_negated = all(side.op == "neg" for side in sides[2:])
+    values = [found.value(x) for x in (*sides[:2], *(x.args[0] if is_negated else x for x in sides[2:]))]
+    a, b, c, d = _brief(values)
+    before, after = (_ORDER[compare(*values[i : i + 2])] for i in (0, 2))
+    words = (" stays ", " becomes ") if is_mapped else (" and ", " but ")
+    return [Math(a, before, b), words[before != after], Math(c, after, d)]
+
+
+def _at_tables(found: Instance, negated: bool) -> list[Inline]:
+    """The measure at each table, and what is wrong with that."""
+    conclusion, calls = found.claim.statement.conclusion, found.claim.statement.calls
+    values = [found.value(call) for call in calls]
+    shown = _brief(values)
+    tables = [Math("-" * negated, measure_name(called(call)), _numbers(found, call.args)) for call in calls]
+    equations = [Math(a, " = ", b) for a, b in zip(tables, shown, strict=True)]
+    words: list[Inline] = separated(equations, ", ")
+    if len(calls) == 2 and conclusion.op == "==" and conclusion.args == (calls[0], -calls[1]):
+        is_fixed = tables[0].spelt("text") == tables[1].spelt("text")
+        own: list[Inline] = [equations[0], ", not 0, and the table is its own image"]
+        words = own if is_fixed else [*words, ", not ", _brief([-values[0], *values])[0]]
+    elif len(calls) == 2 and shown[0].spelt("text") == shown[1].spelt("text"):
+        words = [Math(tables[0], " = ", tables[1], " = ", shown[0])]
+    elif len(calls) == 2 and conclusion.op != "==" and found.claim.statement.has_two_points:
+        with suppress(Undecided):
+            words = [Math(equations[0], _ORDER[compare(*values)], shown[1], " = ", tables[1])]
+    if conclusion.op == "same" and conclusion.args[1] is D:
+        cross = D if found.notation == "naish" else in_cells(D)
+        words += [" but ", Math(cross, _ORDER[sign(found.value(D))], "0", notation=found.notation)]
+    return words
+
+
+def in_brief(found: Instance, negated: bool = False) -> Inline:
+    """The tables and the values, in a line. With `negated`, the claim's f is the negation of the reader's."""
     statement = found.claim.statement
     conclusion, calls = statement.conclusion, statement.calls
     voice, settings = voice_of(found.claim, found.notation), found.claim.parameters
@@ -98,26 +134,14 @@ def in_brief(found: Instance) -> Inline:
         words = separated(tables, ", ") if tables[1:] else ["at ", _numbers(found, P)]
         words += [": ", _values(found, voice)] if calls else []
     elif len(sides) == 4 and len(calls) == 4 and statement.has_two_points:
-        values = [found.value(x) for x in sides]
-        a, b, c, d = _brief(values)
-        before, after = (_ORDER[compare(*values[i : i + 2])] for i in (0, 2))
-        then = " becomes " if voice.transformed is not None else " but "
         words = [_numbers(found, P), " vs ", _numbers(found, Q), ": "]
-        words += [Math(a, before, b), then, Math(c, after, d)]
+        words += _two_orders(found, sides, voice.transformed is not None)
         settings += statement.space.scales
     else:
-        values = [found.value(call) for call in calls]
-        shown = _brief(values)
-        tables = [Math(measure_name(called(call)), _numbers(found, call.args)) for call in calls]
-        if len(calls) == 2 and shown[0].spelt("text") == shown[1].spelt("text"):
-            words = [Math(tables[0], " = ", tables[1], " = ", shown[0])]
-        else:
-            words = separated((Math(a, " = ", b) for a, b in zip(tables, shown, strict=True)), ", ")
-        if conclusion.op == "same" and conclusion.args[1] is D:
-            words += [" but ", Math(D, _ORDER[sign(found.value(D))], "0", notation=found.notation)]
+        words, negated = _at_tables(found, negated), False
     for v in settings:
         words += [", ", voice.math(v, "=", found.assignment[v])]
-    return words
+    return [["with ", Math("-f"), " for ", Math("f"), ", "] if negated else "", *words]
 
 
 def _grid(found: Instance, voice: Voice, table: Table, title: Math) -> document.Table:

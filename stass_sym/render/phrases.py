@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from ..kernel.terms import SIGNS, TRUE, Term, all_of, defined, var
+from ..kernel.terms import SIGNS, TRUE, Term, all_of, conjuncts, defined, var
+from ..prover import conditions
 from ..prover.gaps import in_words
 from ..prover.results import Result
 from ..theory.axioms import DISTANCES, ON_ALL_TABLES
@@ -12,6 +14,7 @@ from ..theory.faces import TWO_CLASS
 from ..theory.measure import Measure
 from ..theory.statements import Statement
 from ..theory.tables import P
+from .counterexamples import in_brief
 from .document import (
     Block,
     Display,
@@ -67,10 +70,15 @@ def reading(measure: Measure, letter: str = "f") -> list[Block]:
     return [Either(brief, typeset, [line(both), *notes])]
 
 
+def _as_for(like: Measure | None, near: Result, given: Term) -> Inline:
+    is_recast = like is not None and like.notation != "naish" and near.notation == "naish"
+    return condition(like or near, conditions.in_cells(given) if is_recast else given)
+
+
 def near_miss(result: Result, like: Measure | None = None) -> Inline:
     """What is true although the property is not, in the notation of `like`. Empty if nothing is known."""
     if (near := result.near_miss) is not None:
-        own = ["holds if ", condition(like or near, near.stated_condition), caveats(near, scope=False)]
+        own = ["holds if ", _as_for(like, near, near.stated_condition), caveats(near, scope=False)]
         return own if result.negation is None else [own, "; ", of_negation(result.negation, like)]
     return "" if result.negation is None else of_negation(result.negation, like)
 
@@ -79,7 +87,7 @@ def of_negation(negation: Result, like: Measure | None) -> Inline:
     near = negation.near_miss
     if negation.verdict != "proved" and near is None:
         return [f"{negation.verdict} for ", Math("-f"), " too" * (negation.verdict == "refuted")]
-    where = "" if near is None else [" if ", condition(like or near, near.given)]
+    where = "" if near is None else [" if ", _as_for(like, near, near.given)]
     words = f" is {negation.id}" if negation.id.endswith("monotone") else " has it"
     return [
         Math("-f"),
@@ -88,6 +96,36 @@ def of_negation(negation: Result, like: Measure | None) -> Inline:
         where,
         caveats(near or negation, scope=False),
     ]
+
+
+def _only(result: Result) -> str:
+    """How narrowly a property fails, as far as that is proved."""
+    near, ties = result.near_miss, result.up_to_ties
+    filled = conjuncts(conditions.INTERIOR) + conjuncts(conditions.in_cells(conditions.INTERIOR))
+    at_edges = near is not None and set(conjuncts(near.given)) <= set(filled)
+    if ties is None:
+        return "fails only at empty cells" * at_edges
+    return "fails only by ties" + caveats(ties, scope=False) + " at empty cells" * at_edges
+
+
+def failure(result: Result, in_cells: bool = False, terse: bool = False) -> Inline:
+    """The most convincing counterexample, and what is true all the same.
+
+    With `terse`, a convincing one stands alone.
+    """
+    found = result.convincing or result.counterexample
+    if found is None:
+        return ""
+    shown = in_brief(replace(found, notation="confusion") if in_cells else found, result.negated)
+    if terse and result.convincing:
+        return shown
+    like = Measure(result.measure, "confusion") if in_cells else None
+    only = "" if result.convincing or result.space.kind != "domain" else _only(result)
+    return separated(filter(None, (shown, near_miss(result, like), only)), "; ")
+
+
+def unsettled(result: Result) -> Inline:
+    return [checked_range(result), " (out of time)" * any("time limit" in x for x in result.tried)]
 
 
 def caveats(result: Result, scope: bool = True) -> str:

@@ -10,8 +10,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from textwrap import wrap
+from textwrap import TextWrapper
 from typing import Any
+
+import click
 
 from .document import (
     Beside,
@@ -26,6 +28,7 @@ from .document import (
     Paragraph,
     Proof,
     Proposition,
+    Styled,
     Table,
     described,
     details,
@@ -35,6 +38,7 @@ from .document import (
 WIDTH = 100
 _TIE = "\0"  # a space at which a line may not break
 _SHORT = 44  # formulas up to this length stay on one line
+_COLOURS = {"proved": "green", "refuted": "red", "unknown": "yellow"}
 
 
 def plain(content: Inline, tie: str = " ") -> str:
@@ -55,14 +59,21 @@ def inert(cell: str) -> str:
 
 
 def _wrapped(content: Inline, width: int, hanging: str = "") -> list[str]:
-    lines = wrap(
-        plain(content, _TIE),
-        max(width, 24),
-        subsequent_indent=hanging,
-        break_long_words=False,
-        break_on_hyphens=False,
+    """A newline in the text ends a line here. Other writers take it for a space."""
+    wrapper = TextWrapper(
+        max(width, 24), subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
     )
-    return [line.replace(_TIE, " ") for line in lines]
+    parts = plain(content, _TIE).split("\n")
+    return [line.replace(_TIE, " ") for part in parts for line in wrapper.wrap(part)]
+
+
+def _painted(line: str, cell: Inline) -> str:
+    """A cell's first line, once it is laid out, with the style of the words that open it."""
+    first = next(pieces(cell), "")
+    if not isinstance(first, Styled) or first.style not in ("strong", *_COLOURS):
+        return line
+    styled = click.style(first.text, _COLOURS.get(first.style), bold=first.style == "strong" or None)
+    return line.replace(first.text, styled, 1)
 
 
 def _table(table: Table, width: int) -> list[str]:
@@ -78,19 +89,19 @@ def _table(table: Table, width: int) -> list[str]:
             _wrapped(cell, room) if kind == "p" else [plain(cell)]
             for cell, kind in zip(row, table.align, strict=True)
         ]
-        for parts in zip_longest(*cells, fillvalue=""):
+        for i, parts in enumerate(zip_longest(*cells, fillvalue="")):
             padded = (
                 {"r": str.rjust, "c": str.center}.get(kind, str.ljust)(part, room if kind == "p" else size)
                 for part, kind, size in zip(parts, table.align, widths, strict=True)
             )
-            lines.append("  ".join(padded).rstrip())
+            lines.append("  ".join(padded if i else map(_painted, padded, row)).rstrip())
     return lines + [line for note in table.notes for line in _wrapped(note, width, "    ")]
 
 
 def _beside(tables: Sequence[Table], width: int) -> Iterator[str]:
     shelf: list[str] = []
     for table in tables:
-        lines, used = _table(table, width), max(map(len, shelf), default=0)
+        lines, used = [*map(click.unstyle, _table(table, width))], max(map(len, shelf), default=0)
         if shelf and used + 6 + max(map(len, lines)) > width:
             yield from (*shelf, "")
             shelf, used = [], 0
@@ -139,8 +150,9 @@ def _lines(blocks: Sequence[Block], width: int, full: bool) -> list[str]:
     return lines + _lines(more, width, full) if full and (more := details(blocks)) else lines
 
 
-def text(result: Any, full: bool = False, width: int = WIDTH) -> str:
+def text(result: Any, full: bool = False, width: int = WIDTH, colour: bool = False) -> str:
     """A result, or a list of blocks. With `full`, folds and the details of tables are written out."""
-    lines = _lines(described(result), width, full)
+    lines = _lines(described(result), min(width, getattr(result, "text_width", width)), full)
+    lines = lines if colour else [click.unstyle(line).rstrip() for line in lines]
     kept = (line for before, line in zip(["", *lines], lines, strict=False) if line or before)
     return "\n".join(kept).rstrip()

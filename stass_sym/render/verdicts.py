@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
 
 from ..kernel.terms import subterms
 from ..prover.gaps import undefined_where
@@ -13,7 +14,7 @@ from ..prover.results import Instance, Result
 from ..theory.faces import KINDS, TWO_CLASS
 from ..theory.measure import Measure
 from ..theory.tables import DUALS, MAPS
-from . import counterexamples
+from . import counterexamples, overview
 from .derivation_gist import gist
 from .document import (
     Block,
@@ -33,11 +34,13 @@ from .phrases import (
     caveats,
     checked_range,
     condition,
+    failure,
     label,
     legend,
     near_miss,
     reading,
     tables_meant,
+    unsettled,
     where_undefined,
 )
 from .terminal import plain
@@ -50,10 +53,7 @@ def reason(result: Result) -> Inline:
     if result.verdict == "proved":
         ideas = [gist(o, result.notation) for o in result.verdicts if not o.vacuous]
         return [listed(x for i, x in enumerate(ideas) if x not in ideas[:i]), caveats(result)]
-    if result.counterexample is None:
-        return [checked_range(result), " (out of time)" * any("time limit" in x for x in result.tried)]
-    more = near_miss(result)
-    return [counterexamples.in_brief(result.counterexample), ["; ", more] if more else ""]
+    return unsettled(result) if result.counterexample is None else failure(result)
 
 
 def as_a_distance(results: Sequence[Result]) -> list[Block]:
@@ -85,6 +85,39 @@ def _printed_summary(results: Sequence[Result], *notes: Inline) -> Table:
     return Table(["Property", "Verdict", "Remark"], rows, "llp", notes=notes)
 
 
+class _Later(Sequence[Block]):
+    """Blocks that are worked out only by a writer that shows them."""
+
+    def __init__(self, blocks: Callable[[], list[Block]]) -> None:
+        self.blocks = cache(blocks)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.blocks()[index]
+
+    def __len__(self) -> int:
+        return len(self.blocks())
+
+
+def _rounding(tables: Sequence[Table]) -> str:
+    rows = (row for table in tables for row in table.rows)
+    return " Decimals are rounded." * any(re.search(r"\d\.\d", plain(row[-1])) for row in rows)
+
+
+def _at_a_glance(report: Report, domain: Inline, where: Inline) -> list[Block]:
+    from ..analysis.summary import summary as facts  # a report on chosen properties has no need of these
+    from .summary import describe as opening
+
+    groups = overview.groups(report)
+    return [
+        *opening(facts(report)),
+        Paragraph(domain),
+        *as_a_distance([report["monotone"]]),
+        *groups,
+        Paragraph([where, _rounding(groups)]),
+        Fold("Every property", lambda: [summary(report.results)._replace(details=())]),
+    ]
+
+
 def _report(report: Report) -> list[Block]:
     measure = report.measure
     images = {c.args for result in report for s in result.definition.statements for c in s.calls}
@@ -92,11 +125,6 @@ def _report(report: Report) -> list[Block]:
     verdicts = [result.verdict for result in report]
     tally = ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown") if v in verdicts)
     where: Inline = [f"{tally}, over ", tables_meant(measure, report.over, report.condition, report), "."]
-    table = summary(report.results)
-    rounded = " Decimals are rounded." * any(
-        re.search(r"\d\.\d", plain(row[-1])) is not None for row in table.rows
-    )
-
     domain = where_undefined(measure, report.over, undefined_where(measure, report.over, KINDS))
 
     def conventions() -> list[Block]:
@@ -121,14 +149,22 @@ def _report(report: Report) -> list[Block]:
             ]
         return [Paragraph([*words, scope, counts])]
 
-    gaps = [Paragraph(domain)]
+    def line_by_line(opening: list[Block]) -> list[Block]:
+        table, in_print = summary(report.results), partial(_printed_summary, report.results, where)
+        notes: list[Inline] = [[where, _rounding([table])]]
+        return [*opening, *as_a_distance(report.results), table._replace(notes=notes, in_print=in_print)]
+
+    gaps: list[Block] = [Paragraph(domain)]
+    if overview.is_of_the_core(report):
+        brief = _Later(partial(_at_a_glance, report, domain, where))
+        body: list[Block] = [Either(brief, lambda: line_by_line([*conventions(), Heading("Summary")]), brief)]
+    else:
+        body = line_by_line([Either(gaps, lambda: [*conventions(), Heading("Summary")], gaps)])
     distances: list[Block] = [Paragraph("As a similarity:"), summary(report.distances)]
     return [
         Heading(f"Properties of {measure.name or 'a measure'}", 0),
         *reading(measure),
-        Either(gaps, lambda: [*conventions(), Heading("Summary")], gaps),
-        *as_a_distance(report.results),
-        table._replace(notes=[[where, rounded]], in_print=partial(_printed_summary, report.results, where)),
+        *body,
         *(distances if report.distances else []),
         *([Fold("Duals", partial(duals, measure, names))] if names else []),
         Either([], lambda: [Heading("Proofs and counterexamples", 1)], [Fold("Conventions", conventions)]),
