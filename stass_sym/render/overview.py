@@ -89,8 +89,9 @@ def _in_words(result: Result, template: str) -> Inline:
 def _line(lead: Result, others: Sequence[Result], group: str) -> Inline:
     words: list[Inline] = [Styled("strong", lead.id), ": ", _in_words(lead, GROUPS[group][lead.id])]
     if lead.verdict == "refuted":
-        # A near miss under scaling is slow to look for, and says little beside a convincing counterexample.
-        return [words, ".\n", failure(lead, in_cells=True, terse=group == "Scaling")]
+        # Near misses are slow to find. Beside a convincing counterexample, only monotonicity's earn a place.
+        terse = not (lead.id == "monotone" or implies("monotone", lead.id))
+        return [words, ".\n", failure(lead, in_cells=True, terse=terse)]
     if lead.verdict == "unknown":
         return [words, ".\n", unsettled(lead)]
     words += [" (vacuous: it has no instance)" if lead.vacuous else caveats(lead), "."]
@@ -118,6 +119,6 @@ def groups(report: Report) -> list[Table]:
         also = [r.id for lead, others in lines if lead.verdict == "refuted" for r in others]
         details = [partial(_evidence, *line, told) for line in lines]
         notes: list[Inline] = [["Also refuted: ", separated(also, ", "), "."]] if also else []
-        header: list[Inline] = [Styled("strong", group.ljust(max(map(len, GROUPS)))), _LEGENDS.get(group, "")]
+        header: list[Inline] = [Styled("strong", group), _LEGENDS.get(group, "")]
         tables.append(Table(header, rows, "lp", details, notes))
     return tables

@@ -9,9 +9,11 @@ from ..kernel.terms import SIGNS, TRUE, Term, all_of, conjuncts, defined, var
 from ..prover import conditions
 from ..prover.gaps import in_words
 from ..prover.results import Result
+from ..theory import catalogue
 from ..theory.axioms import DISTANCES, ON_ALL_TABLES
 from ..theory.faces import TWO_CLASS
 from ..theory.measure import Measure
+from ..theory.parameters import declarations
 from ..theory.statements import Statement
 from ..theory.tables import P
 from .counterexamples import in_brief
@@ -40,6 +42,21 @@ def condition(measure: Measure | Result, term: Term) -> Inline:
     # Conditions are kept in M, N, m, n, in which N m > M n is not how anyone with cells would put it.
     is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args) and measure.notation != "naish"
     return voice.condition(voice.tidy(term) if is_cross else term)
+
+
+def published(measure: Measure) -> catalogue.Entry | None:
+    """The catalogue's entry, if the measure was named by it. Its parameters may have been given values."""
+    named = (e for e in catalogue.meanings(measure.name or "") if e.id == measure.name)
+    return next((e for e in named if e.formula == measure.to_dict()["formula"]), None)
+
+
+def with_settings(name: str, measure: Measure) -> str:
+    """A name, and then each value that was given to a parameter or to the gaps."""
+    recipe = measure.to_dict()
+    fixed = (d.text for d in declarations(recipe["params"]) if d.value is not None)
+    settings = [" = ".join(side.strip() for side in text.split("=") if side) for text in fixed]
+    settings += [] if recipe["undefined"] is None else [f"{recipe['undefined']} where undefined"]
+    return ", ".join((name, *settings))
 
 
 def reading(measure: Measure, letter: str = "f") -> list[Block]:
@@ -71,6 +88,7 @@ def reading(measure: Measure, letter: str = "f") -> list[Block]:
 
 
 def _as_for(like: Measure | None, near: Result, given: Term) -> Inline:
+    """A near miss's condition, which is kept in a form that suits its own measure's notation."""
     is_recast = like is not None and like.notation != "naish" and near.notation == "naish"
     return condition(like or near, conditions.in_cells(given) if is_recast else given)
 
@@ -100,12 +118,10 @@ def of_negation(negation: Result, like: Measure | None) -> Inline:
 
 def _only(result: Result) -> str:
     """How narrowly a property fails, as far as that is proved."""
-    near, ties = result.near_miss, result.up_to_ties
     filled = conjuncts(conditions.INTERIOR) + conjuncts(conditions.in_cells(conditions.INTERIOR))
-    at_edges = near is not None and set(conjuncts(near.given)) <= set(filled)
-    if ties is None:
-        return "fails only at empty cells" * at_edges
-    return "fails only by ties" + caveats(ties, scope=False) + " at empty cells" * at_edges
+    if (near := result.near_miss) is not None and set(conjuncts(near.given)) <= set(filled):
+        return "fails only at empty cells"
+    return "" if (ties := result.up_to_ties) is None else "fails only by ties" + caveats(ties, scope=False)
 
 
 def failure(result: Result, in_cells: bool = False, terse: bool = False) -> Inline:

@@ -5,13 +5,16 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from string import ascii_lowercase
 from typing import Any
 
 from ..analysis.table import PropertyTable
 from ..prover.results import Result
 from ..theory.measure import Measure
-from .document import Block, Heading, Inline, Math, Styled, Symbol, Table, pieces
-from .phrases import near_miss, tables_meant
+from .document import Block, Heading, Inline, Math, Styled, Symbol, Table, pieces, separated
+from .phrases import near_miss, published, tables_meant, with_settings
 from .terminal import inert, plain
 
 MARKS = {
@@ -19,6 +22,7 @@ MARKS = {
     "refuted": Symbol("no", r"\times"),
     "unknown": Symbol("?", r"\text{?}"),
 }
+_ABSOLUTE = "absolute-"
 _NEGATED = "a distance, for which lower is better, so the verdict is on its negation"
 
 
@@ -30,30 +34,86 @@ def _footnote(result: Result, like: Measure) -> Inline:
     return "rests on z3" if result.checked_by == "z3" else near_miss(result, like)
 
 
-def _grid(table: PropertyTable) -> Table:
+def _notes(result: Result, like: Measure) -> list[Inline]:
+    return [note for note in (_NEGATED * result.negated, _footnote(result, like)) if note]
+
+
+def _like(table: PropertyTable) -> Measure:
+    """Whose notation the footnotes are in: the first measure's or, if the user did not choose it, cells."""
+    first = next(iter(table.reports.values())).measure
+    return Measure(first, "confusion") if published(first) else first
+
+
+def _key(table: PropertyTable) -> Inline:
     first = next(iter(table.reports.values()))
-    lines = [list(report) for report in table.reports.values()]
-    side, top = list(table.reports), table.properties
-    if not table.transpose:
-        lines, side, top = [list(line) for line in zip(*lines, strict=True)], top, side
-    notes: dict[str, tuple[Styled, Inline]] = {}
-
-    def cell(result: Result) -> Inline:
-        mark = Math(MARKS[result.verdict])
-        own = filter(None, (_NEGATED * result.negated, _footnote(result, first.measure)))
-        return [
-            mark,
-            *(notes.setdefault(plain(x), (Styled("superscript", str(len(notes) + 1)), x))[0] for x in own),
-        ]
-
-    rows = [[name, *map(cell, line)] for name, line in zip(side, lines, strict=True)]
-    meant = tables_meant(first.measure, first.over, first.condition, first)
+    meant = tables_meant(_like(table), first.over, first.condition, first)
     key: list[Inline] = [Math(MARKS["proved"]), ": proved for all ", meant, "; "]
     key += [Math(MARKS["refuted"]), ": refuted by a counterexample"]
-    if any(result.verdict == "unknown" for line in lines for result in line):
+    if any(result.verdict == "unknown" for report in table.reports.values() for result in report):
         key += ["; ", Math(MARKS["unknown"]), ": neither"]
-    footnotes: list[Inline] = [[label, " ", note] for label, note in notes.values()]
-    return Table(["", *top], rows, "l" + "c" * len(top), notes=[[*key, "."], *footnotes])
+    return [*key, "."]
+
+
+def _laid_out(
+    table: PropertyTable,
+    measures: Sequence[Inline],
+    properties: dict[int, Inline],
+    cell: Callable[[str, list[int]], Inline],
+) -> tuple[Table, list[Inline]]:
+    """The grid, and its footnotes in order. `cell` is given a verdict and the places of its footnotes."""
+    lines = [[report[i] for i in properties] for report in table.reports.values()]
+    side, top, like = measures, [*properties.values()], _like(table)
+    if not table.transpose:
+        lines, side, top = [list(line) for line in zip(*lines, strict=True)], top, [*side]
+    notes: dict[str, tuple[int, Inline]] = {}
+
+    def places(result: Result) -> list[int]:
+        return [notes.setdefault(plain(x), (len(notes), x))[0] for x in _notes(result, like)]
+
+    rows = [
+        [name, *(cell(r.verdict, places(r)) for r in line)] for name, line in zip(side, lines, strict=True)
+    ]
+    return Table(["", *top], rows, "l" + "c" * len(top)), [note for _, note in notes.values()]
+
+
+def _grid(table: PropertyTable) -> Table:
+    def number(place: int) -> Styled:
+        return Styled("superscript", str(place + 1))
+
+    def cell(verdict: str, places: list[int]) -> Inline:
+        return [Math(MARKS[verdict]), *map(number, places)]
+
+    grid, notes = _laid_out(table, list(table.reports), dict(enumerate(table.properties)), cell)
+    footnotes: list[Inline] = [[number(i), " ", note] for i, note in enumerate(notes)]
+    return grid._replace(notes=[_key(table), *footnotes], in_print=partial(_printed, table))
+
+
+def _letters(places: list[int]) -> Symbol:
+    """Footnote marks, which are narrower as letters: a to z, then aa."""
+    marks = ",".join(ascii_lowercase[i % 26] * (1 + i // 26) for i in places)
+    return Symbol(marks and f"[{marks}]", marks and f"^{{{marks}}}")
+
+
+def _proper_name(label: str, measure: Measure) -> str:
+    entry = published(measure)
+    return with_settings(entry.name if entry and label == entry.id else label, measure)
+
+
+def _printed(table: PropertyTable) -> Table:
+    """Narrow and short enough for eight measures and the core properties to share a page."""
+    ids = table.properties
+    names: dict[int, Inline] = {}
+    for i, id in enumerate(ids):
+        if table.transpose or id.removeprefix(_ABSOLUTE) not in set(ids) - {id}:
+            names[i] = id
+        if not table.transpose and _ABSOLUTE + id in ids:
+            names[ids.index(_ABSOLUTE + id)] = [Math(Symbol("", r"\quad")), "absolute"]
+    measures = [_proper_name(label, report.measure) for label, report in table.reports.items()]
+    grid, notes = _laid_out(table, measures, names, lambda verdict, at: Math(MARKS[verdict], _letters(at)))
+    absolute = " Absolute: the property above holds of the values, and not only of the ranking."
+    key: Inline = [_key(table), absolute * any(name not in ids for name in names.values())]
+    footnotes = separated(([Math(Symbol("", "{}"), _letters([i])), x] for i, x in enumerate(notes)), "; ")
+    return grid._replace(notes=[key, [*footnotes, "."]] if notes else [key])
 
 
 def describe(table: PropertyTable) -> list[Block]:

@@ -25,11 +25,11 @@ def _counterexample(measure: Any, claim: str, over: str) -> Any:
     result = check(measure, [claim], over=over)[claim]
     if result.counterexample is None:
         raise InputError(f"there is no counterexample to draw: the verdict on {claim} is {result.verdict}")
-    return plot_counterexample(measure, result.counterexample)
+    return plot_counterexample(measure, result.convincing or result.counterexample)
 
 
 def _draw(kind: str, measures: list[Any], domain: tuple[int, int] | None, roc: bool) -> Any:
-    from ...render.plots import canvas, differences, surfaces
+    from ...render.plots import differences, surfaces
 
     M, N = domain or surfaces.DOMAIN
     if kind == "duals":
@@ -39,11 +39,7 @@ def _draw(kind: str, measures: list[Any], domain: tuple[int, int] | None, roc: b
     plot = surfaces.plot_surface if kind == "surface" else surfaces.plot_contours
     if len(measures) == 1:
         return plot(measures[0], M, N, roc=roc)
-    across = 2 if len(measures) == 4 else 3
-    axes = canvas.panels(
-        None, len(measures), (4.0, 3.9), across, projection="3d" if kind == "surface" else None
-    )
-    return [plot(f, M, N, roc=roc, ax=ax) for f, ax in zip(measures, axes, strict=True)]
+    return surfaces.side_by_side(plot, [x for f in measures for x in surfaces.members(f)], M, N, roc)
 
 
 @click.command()
@@ -68,7 +64,7 @@ def command(
     """Draw measures over a domain. KIND is one of:
 
     \b
-      contours        of one measure, or of several side by side
+      contours        of one measure, or of several, or a family, side by side
       surface         likewise, in three dimensions
       duals           a measure beside its duals
       disagreement    where two measures rank differently

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
+from ...theory.measure import Measure
+from ..phrases import with_settings
 
 Axes = Any  # matplotlib's, which is imported only when something is drawn
 INK, FAINT, ALERT, ACCENT = "#222222", "#999999", "#c1272d", "#0b5cad"
@@ -18,6 +20,14 @@ def literal(text: str, width: int = 48, lines: int = 2) -> str:
     rows = wrap(text, width)
     rows = rows if len(rows) <= lines else [*rows[: lines - 1], rows[lines - 1][: width - 1] + "…"]
     return "\n".join(rows).replace("$", r"\$")
+
+
+def caption(measure: Measure, width: int = 48, lines: int = 2) -> str:
+    """The measure's name or formula, and the values of its parameters, which are never cut off."""
+    name, settings = literal(measure.name or str(measure), width, lines), with_settings("", measure)
+    if len(name + settings) <= width:
+        return name + literal(settings, width)
+    return "\n".join(filter(None, (name, literal(settings.removeprefix(", "), width, len(settings)))))
 
 
 def axes_for(ax: Axes | None, size: tuple[float, float] = (5.2, 4.2), **options: Any) -> Axes:

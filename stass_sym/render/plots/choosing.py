@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from ...analysis.weighing.choosing import Experiment
-from ...analysis.weighing.domains import label
 from ...analysis.weighing.models import chance
 from ...analysis.weighing.roc import Roc
 from ..choosing import best_p
 from ..roc import threshold_text
-from .canvas import ACCENT, ALERT, FAINT, INK, Axes, axes_for, legend_below, literal, roc_space
+from .canvas import ACCENT, ALERT, FAINT, INK, Axes, axes_for, caption, legend_below, literal, roc_space
 
 REACH = 0.055  # half the length of a piece of contour
 
@@ -72,6 +71,6 @@ def plot_roc(curve: Roc, per: Any = None, *, ax: Axes | None = None) -> Axes:
         "equal cost",
         f"equal PER, {float(per):.2f}",
     ]
-    ax.set_title(f"{literal(label(curve.measure))}\non {literal(curve.source, lines=1)}", fontsize="medium")
+    ax.set_title(f"{caption(curve.measure)}\non {literal(curve.source, lines=1)}", fontsize="medium")
     legend_below(ax, handles, words, 2)
     return ax

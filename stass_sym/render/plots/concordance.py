@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...analysis.data.concordance import GRID, REGIONS, Regions, Sweep, concordance_sweep, risk_regions
-from ...analysis.weighing.domains import label
-from .canvas import ACCENT, ALERT, INK, Axes, axes_for, legend_below, literal, panels
+from .canvas import ACCENT, ALERT, INK, Axes, axes_for, caption, legend_below, literal, panels
 
 COLOURS = ("#5aa469", ALERT, ACCENT)  # of the regions: green, red and blue, as in the slides
 BARS = 40
@@ -30,7 +29,7 @@ def _labelled(ax: Axes, regions: Regions, height: str, alpha: float) -> Axes:
         xlim=regions.span,
         xlabel="$c$",
         ylabel=height,
-        title=f"{literal(label(regions.measure))}, total {regions.total}",
+        title=f"{caption(regions.measure)}, total {regions.total}",
     )
     return ax
 
@@ -83,7 +82,7 @@ def plot_sweep(family: Any, ax: Axes | None = None, **options: Any) -> Axes:
         *np.array([sweep.values, sweep.r], float)[:, order],
         style,
         markersize=4,
-        label=" " + literal(label(sweep.family)),
+        label=" " + caption(sweep.family),
     )
     if sweep.outside:
         outside = np.array([sweep.values, sweep.r], float)[:, np.isin(sweep.values, sweep.outside)]

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.weighing.domains import label
 from ...errors import InputError
 from ...kernel.exact import Evaluation, approximate, simplest
 from ...kernel.terms import Term, num, substitute
 from ...theory.measure import Measure, fixed
 from ...theory.tables import P
-from .canvas import ACCENT, ALERT, INK, Axes, axes_for, legend_below, literal, panels
+from .canvas import ACCENT, ALERT, INK, Axes, axes_for, caption, legend_below, literal, panels
 from .surfaces import DOMAIN, draw_contours, frame, heights, levels_of, sides, titled, whole_grid
 
 
@@ -54,7 +53,7 @@ def plot_disagreement(
         format=PercentFormatter(1, 0 if worst > 0.05 or not worst else 1),
     )
     bar.set_label("other points ordered differently")
-    handles, words = [], [literal(label(f), 26) for f in measures]
+    handles, words = [], [caption(f, 26) for f in measures]
     for f, colour, dashes in zip(measures, (INK, ACCENT), ("solid", "dashed"), strict=True):
         fine, values = heights(f.term, M, N)
         if len(levels := levels_of(values)) and min(values.shape) > 1:
@@ -98,7 +97,7 @@ def plot_counterexample(measure: Any, counterexample: Any, *, axes: Any = None) 
             handles += ax.plot(float(table[3]), float(table[2]), marker, clip_on=False, zorder=6, **style)
             words.append(f"$f$({table[2]}, {table[3]}) {_equals(value)}" + ", an image" * is_image)
         legend_below(ax, handles, words)
-        titled(ax, label(f) + setting, M, N)
+        titled(ax, caption(f) + literal(setting), M, N)
     return axes
 
 

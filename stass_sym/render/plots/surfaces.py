@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -9,17 +11,19 @@ import numpy as np
 
 from ...analysis.order import Points, enclosures
 from ...analysis.surds import packed
-from ...analysis.weighing.domains import label, positive_integer
+from ...analysis.weighing.domains import positive_integer
 from ...errors import InputError
 from ...kernel.exact import Evaluation
 from ...kernel.terms import Rational, Term
+from ...prover.instances import parameter_values
 from ...theory.floats import Array
-from ...theory.measure import fixed
+from ...theory.measure import DefinedNowhere, Measure, fixed
 from ...theory.tables import MAPS, P
-from .canvas import ALERT, INK, Axes, axes_for, legend_below, literal, panels, roc_space
+from .canvas import ALERT, INK, Axes, axes_for, caption, legend_below, panels, roc_space
 
 DOMAIN = (10, 15)  # unequal sides, so that scaled and unscaled symmetries look different
 FINE, COARSE = 240, 40  # steps a side: for smooth curves, and for points that are looked at exactly
+MEMBERS = 3  # of a family, that are drawn
 MAX_SIDE = 10**100
 COLOURS = "YlGnBu"
 PLOTTED_DUALS = ("inversion", "nm", "rotation", "correlation", "error")
@@ -150,26 +154,54 @@ def draw_contours(
 
 def titled(ax: Axes, name: str, M: Rational, N: Rational) -> None:
     M_text, N_text = (str(side) if side < 10**15 else f"{float(side):.6g}" for side in (M, N))
-    ax.set_title(f"{literal(name)}\n$M$ = {M_text}, $N$ = {N_text}", fontsize="medium", pad=9)
+    ax.set_title(f"{name}\n$M$ = {M_text}, $N$ = {N_text}", fontsize="medium", pad=9)
+
+
+def members(measure: Any) -> list[Measure]:
+    """A few simple members of a family, or else the measure alone."""
+    f, found = Measure(measure), []
+    for row in parameter_values(f.parameters, f.ranges) if f.parameters else ():
+        with suppress(DefinedNowhere):
+            found.append((row, Measure(f, params={v.value[1:]: x for v, x in row})))
+        if len(found) == MEMBERS:
+            break
+    return [member for _, member in sorted(found, key=lambda pair: [x for _, x in pair[0]])] or [fixed(f)]
+
+
+def side_by_side(plot: Callable[..., Axes], measures: list[Measure], M: int, N: int, roc: bool) -> list[Axes]:
+    """A panel of `plot_contours` or `plot_surface` for each."""
+    across, projection = 2 if len(measures) == 4 else 3, "3d" if plot is plot_surface else None
+    axes = panels(None, len(measures), (4.0, 3.9), across, projection=projection)
+    return [plot(f, M, N, roc=roc, ax=ax) for f, ax in zip(measures, axes, strict=True)]
 
 
 def plot_contours(
     measure: Any, M: int = DOMAIN[0], N: int = DOMAIN[1], *, roc: bool = False, ax: Axes | None = None
 ) -> Axes:
-    """The contours over the domain (M, N), or over ROC space. Crosses mark undefined whole points."""
-    f, (M, N) = fixed(measure), sides(M, N)
-    ax = axes_for(ax)
+    """The contours over the domain (M, N), or over ROC space. Crosses mark undefined whole points.
+
+    A family gets a new figure, and a list of axes, with a panel for each of a few members.
+    """
+    (M, N), f = sides(M, N), Measure(measure)
+    if f.parameters and ax is None:
+        return side_by_side(plot_contours, members(f), M, N, roc)
+    f, ax = fixed(f), axes_for(ax)
     draw_contours(ax, f.term, M, N, roc)
-    titled(ax, label(f), M, N)
+    titled(ax, caption(f), M, N)
     return ax
 
 
 def plot_surface(
     measure: Any, M: int = DOMAIN[0], N: int = DOMAIN[1], *, roc: bool = False, ax: Axes | None = None
 ) -> Axes:
-    """The surface, on three-dimensional axes. Crosses on the floor mark undefined whole points."""
-    f, (M, N) = fixed(measure), sides(M, N)
-    ax = axes_for(ax, (5.6, 4.8), projection="3d")
+    """The surface, on three-dimensional axes. Crosses on the floor mark undefined whole points.
+
+    A family is drawn as by `plot_contours`.
+    """
+    (M, N), f = sides(M, N), Measure(measure)
+    if f.parameters and ax is None:
+        return side_by_side(plot_surface, members(f), M, N, roc)
+    f, ax = fixed(f), axes_for(ax, (5.6, 4.8), projection="3d")
     if ax.name != "3d":
         raise InputError('a surface needs three-dimensional axes: make them with projection="3d"')
     up, along = (float(M), float(N)) if roc else (1.0, 1.0)
@@ -194,7 +226,7 @@ def plot_surface(
     ax.set(xlim=(0, N / along), ylim=(0, M / up))
     ax.view_init(24, -58)
     ax.set_box_aspect(None, zoom=0.9)
-    titled(ax, label(f), M, N)
+    titled(ax, caption(f), M, N)
     return ax
 
 
@@ -215,5 +247,5 @@ def plot_duals(measure: Any, M: int = DOMAIN[0], N: int = DOMAIN[1], *, axes: An
         tail, head = ((float(n), float(m)) for _, _, m, n in tables[::sign])
         draw_contours(ax, term, tables[0][0], tables[0][1], key=name is None)
         ax.annotate("", head, tail, arrowprops={"arrowstyle": "-|>", "color": ALERT, "linewidth": 2})
-        titled(ax, f"{name} dual" if name else label(f), *tables[0][:2])
+        titled(ax, f"{name} dual" if name else caption(f), *tables[0][:2])
     return axes

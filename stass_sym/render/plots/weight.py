@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from statistics import fmean
 
-from ...analysis.weighing.domains import label
 from ...analysis.weighing.weight import WeightOrder
 from ..terminal import plain
 from ..weight import scope_words
-from .canvas import ACCENT, INK, Axes, axes_for, literal
+from .canvas import ACCENT, INK, Axes, axes_for, caption, literal
 
 SHOWN = 4  # names in one box
 
@@ -45,7 +44,7 @@ def plot_weight_order(order: WeightOrder, *, ax: Axes | None = None) -> Axes:
         widest = max(widest, sum(widths))
         for i, node in enumerate(row):
             place[node] = (sum(widths[:i]) + (widths[i] - sum(widths)) / 2, -depth)
-    names = [[literal(label(f), 24, 2 if len(group) == 1 else 1) for f in group] for group in order.classes]
+    names = [[caption(f, 24, 2 if len(group) == 1 else 1) for f in group] for group in order.classes]
     texts = [
         "\n".join(own if len(own) <= SHOWN else [*own[: SHOWN - 1], f"and {len(own) - SHOWN + 1} more"])
         for own in names
