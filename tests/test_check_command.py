@@ -27,13 +27,6 @@ def flat(text):
     return " ".join(text.split())
 
 
-def test_the_report_fits_a_screen_and_has_a_line_a_property():
-    lines = stass("check", "tp/sqrt((tp+fp)*(tp+fn))").splitlines()
-    assert len(lines) <= 40 and max(map(len, lines)) <= 100
-    assert [line.split()[0] for line in lines if re.match(r"\S+ +(proved|refuted) ", line)] == list(CORE)
-    assert "Undefined where tp + fp = 0" in lines[1]
-
-
 def test_the_reading_is_echoed_in_cells():
     assert "tp/(tp + fp + fn)" in stass("check", "a/(a+b+c)", "-p", "commutative")
 

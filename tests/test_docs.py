@@ -22,6 +22,7 @@ def blocks(page, language):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("stass_sym.analysis.summary.SECONDS", 10)  # or a busy machine would print less
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
     assert not doctest.DocTestRunner(optionflags=FLAGS).run(examples).failed
     for block in blocks(page, "console"):

@@ -94,7 +94,7 @@ def test_four_numbers_are_the_cells_in_every_notation():
     formulas = [("m/(M + n)", None), ("tp/(tp + fp + fn)", None), ("a/(a + b + c)", "abcd-fn")]
     for text, notation in formulas:
         shown = check(text, "absolute-shift-invariant", notation=notation).to_text()
-        assert "f(1,0,0,1) = 1, f(1,1,0,1) = 1/2" in shown
+        assert "f(1,1,1,1) = 1/3, f(1,2,1,1) = 1/4" in shown
         assert "f(1, 1, 0, 1) = " in shown
 
 

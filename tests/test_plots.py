@@ -147,3 +147,15 @@ def test_bad_input_overwrites_nothing(line, words, tmp_path):
     result = CliRunner().invoke(main, ["plot", *args, str(tmp_path / name), "--force"])
     assert result.exit_code == 2 and words in result.output
     assert (tmp_path / name).read_text() == "mine"
+
+
+def test_a_title_states_the_values_that_were_given():
+    f = Measure("(" + "tp*tn + " * 30 + "w*tp)/fp", params="w=3/4", undefined=0)
+    assert "w = 3/4, 0 where undefined" in plot_contours(f, ax=fresh()).get_title()
+
+
+def test_a_family_has_a_panel_for_each_of_a_few_members():
+    titles = [ax.get_title().splitlines()[0] for ax in plot_contours("f-beta")]
+    assert titles == [f"f-beta, beta = {value}" for value in ("1/2", "1", "2")]
+    with pytest.raises(InputError, match="give beta a value"):
+        plot_contours("f-beta", ax=fresh())

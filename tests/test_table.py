@@ -60,3 +60,19 @@ def test_the_files_name_chooses_the_format(ending, sign, tmp_path):
 def test_an_unknown_ending_is_refused(tmp_path):
     run = CliRunner().invoke(main, ["table", "jaccard", "-o", str(tmp_path / "table.xlsx")])
     assert run.exit_code == 2 and not list(tmp_path.iterdir())
+
+
+def test_eight_measures_share_one_table_under_their_proper_names():
+    names = ["jaccard", "f1", "kappa", "recall", "precision", "lift", "accuracy", "mine=tp - 2*fp"]
+    found = table(names)
+    source = found.to_latex(fragment=True)
+    assert source.count(r"\toprule") == 1 and "longtable}" not in source.split("\n", 1)[1]
+    assert "Cohen's kappa" in source and "{mine}" in source
+    rows = [line.split(" & ") for line in source.splitlines() if line.count("$") >= 16 and " & " in line]
+    at = [row[0] for row in rows].index("null-invariant")
+    for row, id in zip(rows[at:], ("null-invariant", "absolute-null-invariant"), strict=False):
+        assert ["checkmark" in cell for cell in row[1:]] == [bool(r[id]) for r in found.reports.values()]
+
+
+def test_a_printed_name_has_its_parameter_values():
+    assert "beta = 2" in table(["f-beta"], "commutative", params="beta=2").to_latex()

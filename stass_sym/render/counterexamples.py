@@ -112,7 +112,13 @@ def _at_tables(found: Instance, negated: bool) -> list[Inline]:
         words = [Math(tables[0], " = ", tables[1], " = ", shown[0])]
     elif len(calls) == 2 and conclusion.op != "==" and found.claim.statement.has_two_points:
         with suppress(Undecided):
-            words = [Math(equations[0], _ORDER[compare(*values)], shown[1], " = ", tables[1])]
+            words = [
+                equations[0],
+                " ",
+                Math(_ORDER[compare(*values)].strip()),
+                " ",
+                Math(shown[1], " = ", tables[1]),
+            ]
     if conclusion.op == "same" and conclusion.args[1] is D:
         cross = D if found.notation == "naish" else in_cells(D)
         words += [" but ", Math(cross, _ORDER[sign(found.value(D))], "0", notation=found.notation)]

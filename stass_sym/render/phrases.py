@@ -121,7 +121,9 @@ def _only(result: Result) -> str:
     filled = conjuncts(conditions.INTERIOR) + conjuncts(conditions.in_cells(conditions.INTERIOR))
     if (near := result.near_miss) is not None and set(conjuncts(near.given)) <= set(filled):
         return "fails only at empty cells"
-    return "" if (ties := result.up_to_ties) is None else "fails only by ties" + caveats(ties, scope=False)
+    is_an_order = all(statement.calls[1:] for statement in result.definition.statements)
+    ties = result.up_to_ties if is_an_order else None
+    return "" if ties is None else "fails only by ties" + caveats(ties, scope=False)
 
 
 def failure(result: Result, in_cells: bool = False, terse: bool = False) -> Inline:
