@@ -21,8 +21,9 @@ from .sweep import sweep
 _POSITIVE = (m > 0, n > 0, M > m, N > n)
 INTERIOR = all_of(*_POSITIVE)
 _RELATIONS = (">", "<", ">=", "<=", "!=")  # of two that leave the same instances, the first says so
+FILLED = tuple(all_of(*cells) for size in range(1, 5) for cells in combinations(_POSITIVE, size))
 CONDITIONS = (
-    *(all_of(*cells) for size in range(1, 5) for cells in combinations(_POSITIVE, size)),
+    *FILLED,
     *(apply(relation, N * m, M * n) for relation in _RELATIONS),
     *(apply(relation, M, N) for relation in ("==", *_RELATIONS)),
     *(M > 0, N > 0, all_of(M > 0, N > 0)),

@@ -13,7 +13,7 @@ from .decide import EVERY, SAMPLE, decide
 from .hunt import shrink
 from .sweep import fails
 
-LARGE = 9  # a count or scale past this is worth shrinking
+LARGE = 20  # a count or scale past this is worth shrinking
 
 
 def allowing_ties(claim: Claim) -> Claim:
@@ -28,8 +28,10 @@ def allowing_ties(claim: Claim) -> Claim:
 
 def _narrowed(claim: Claim) -> Claim:
     statement = allowing_ties(claim).statement
-    filled = conjuncts(all_of(*(table.put_in(INTERIOR) for table in statement.tables)))
-    return claim._replace(statement=statement._replace(hypotheses=(*statement.hypotheses, *filled)))
+    # The condition says it of every table. As hypotheses on the points, it also thins the enumeration.
+    filled = conjuncts(all_of(*(point.put_in(INTERIOR) for point in statement.points)))
+    statement = statement._replace(hypotheses=(*statement.hypotheses, *filled))
+    return claim._replace(statement=statement, condition=all_of(claim.condition, INTERIOR))
 
 
 def convincing(claim: Claim, smallest: Assignment | None, over: str, clock: Clock) -> Assignment | None:

@@ -12,7 +12,7 @@ from ..theory.measure import Measure
 from ..theory.properties import CORE
 from ..theory.statements import Property
 from .budget import Allowance, Clock, collector_at_rest
-from .conditions import INTERIOR, in_cells, promising
+from .conditions import FILLED, INTERIOR, in_cells, promising
 from .convincing import allowing_ties, convincing
 from .decide import BRIEF, FULL, IN_PASSING, QUICK, SMALL, Schedule, decide, run
 from .decision import Decision
@@ -111,7 +111,8 @@ class Examiner:
 
     def _reversal(self, refuted: Result, clock: Clock) -> Instance | None:
         for claim in self.claims(refuted.definition):
-            if self._never_reversed(claim):
+            inside = (self.known.get(claim._replace(given=cells)) for cells in FILLED)  # from a near miss
+            if self._never_reversed(claim) or any(found and found.theorem for found in inside):
                 continue
             smallest = next((v.counterexample for v in refuted.verdicts if v.claim == claim), None)
             if found := convincing(claim, smallest, self.over, clock):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..kernel.terms import SIGNS, TRUE, Term, all_of, conjuncts, defined, var
+from ..kernel.terms import SIGNS, TRUE, Term, all_of, defined, var
 from ..prover import conditions
 from ..prover.gaps import in_words
 from ..prover.results import Result
@@ -118,8 +118,8 @@ def of_negation(negation: Result, like: Measure | None) -> Inline:
 
 def _only(result: Result) -> str:
     """How narrowly a property fails, as far as that is proved."""
-    filled = conjuncts(conditions.INTERIOR) + conjuncts(conditions.in_cells(conditions.INTERIOR))
-    if (near := result.near_miss) is not None and set(conjuncts(near.given)) <= set(filled):
+    filled = (*conditions.FILLED, *map(conditions.in_cells, conditions.FILLED))
+    if (near := result.near_miss) is not None and near.given in filled:
         return "fails only at empty cells"
     is_an_order = all(statement.calls[1:] for statement in result.definition.statements)
     ties = result.up_to_ties if is_an_order else None

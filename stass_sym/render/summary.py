@@ -52,9 +52,7 @@ def _bound(bound: dict[str, Any], side: str) -> Inline:
 
 def _chance(found: dict[str, Any]) -> Inline:
     if found["kind"] == "varies":
-        tables = [example["at"] for example in found["examples"]]
-        has_one_class = any(x["tp"] == x["fn"] == 0 or x["fp"] == x["tn"] == 0 for x in tables)
-        return "not constant" + ", if one-class tables count" * has_one_class
+        return "not constant (one-class tables included)"
     value = _number(found["value"]) if found["kind"] == "constant" else "undefined"
     return [value, _solver(found.get("checked_by"))]
 
