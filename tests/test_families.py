@@ -6,9 +6,9 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stass_sym import InputError, check
-from stass_sym.analysis.parameters.families import FamilyReport, parameter_sets, written
-from stass_sym.analysis.parameters.intervals import solve
+from stass_sym import InputError, check, prove, save, verify
+from stass_sym.analysis.parameters.families import FamilyReport, parameter_sets
+from stass_sym.analysis.parameters.intervals import solve, written
 from stass_sym.cli import main
 from stass_sym.kernel.terms import all_of, defined
 from stass_sym.syntax.reading import parameter, read_condition
@@ -222,3 +222,77 @@ def test_the_command():
 def test_a_property_that_mentions_the_parameter():
     (found,) = parameter_sets("tp/(tp+fp+fn) + a^2", "f >= a^2 + (a-1)^2", params="a")
     assert (found.to_dict()["holds_for"], found.exact) == ("a = 1", True)
+
+
+@pytest.mark.parametrize(
+    ("statement", "params", "holds", "fails", "vacuous"),
+    [
+        ("tp/(tp+w*(fp+fn)) <= f1", "w>0", "w >= 1/2", "0 < w < 1/2", None),
+        ("mcc >= c if TPR >= 0.9 and TNR >= 0.9", "c", "c <= 0", "c > 0", None),
+        ("f1 <= c*jaccard", "c", "c >= 2", "c < 2", None),
+        ("TPR(A+B) <= c*max(TPR(A), TPR(B))", "c>0", "c >= 1", "0 < c < 1", None),
+        ("jaccard > 0 if f1 > c", "c", "0 <= c < 1", "c < 0", "c >= 1"),
+        ("jaccard <= f1 if f1 > c", "c", "c < 1", None, "c >= 1"),
+    ],
+)
+def test_the_values_for_which_a_statement_holds(statement, params, holds, fails, vacuous, tmp_path):
+    result = prove(statement, params=params)
+    data = result.to_dict()["parameter_set"]
+    assert [data[f"{key}_for"] for key in ("holds", "fails", "vacuous", "unknown")] == [
+        holds,
+        fails,
+        vacuous,
+        None,
+    ]
+    assert not result.parameter_set and holds in " ".join(repr(result).split())
+    assert "varies" in result.to_latex()
+    save(result.parameter_set, path := tmp_path / "set.json")
+    counts = verify(path).counts
+    assert counts["confirmed"] >= 2 and not counts["rejected"]
+
+
+def test_a_counterexample_on_several_tables_names_them():
+    (witness,) = prove("TPR(A+B) <= c*max(TPR(A), TPR(B))", params="c>0").parameter_set.witnesses
+    tables = witness.to_dict()["tables"]
+    rates = [Fraction(t["tp"], t["tp"] + t["fn"]) for t in (tables["A"], tables["B"])]
+    assert rates[0] == rates[1] > 0
+
+
+def test_a_statement_has_a_set_only_with_one_free_parameter():
+    assert prove("jaccard <= f1").parameter_set is None
+    assert prove("a*jaccard <= b*f1", params="a, b", near_misses=False).parameter_set is None
+
+
+def test_a_set_is_true_only_if_it_holds_on_the_whole_range():
+    found = parameter_sets("planar", ["monotone", "error-symmetric"])
+    assert [bool(x) for x in (*found, found)] == [True, False, False]
+    assert not parameter_sets("sqrt(a)*m - n", "weakly-monotone", params="a")
+
+
+def test_distances_and_means():
+    metric = parameter_sets("(fp + fn)/(fp + fn + a*tp)", sets="metric", params="a>0")
+    assert [x.to_dict()["holds_for"] for x in metric] == ["a > 0"] * 3 + ["0 < a <= 1"]
+    assert "regions" in metric["triangle-inequality"].to_dict()["counterexamples"][0] and metric.to_latex()
+    (baseline,) = parameter_sets("planar", "constant-baseline")
+    assert (baseline.to_dict()["holds_for"], baseline.exact, baseline.vacuous) == ("p = 1/2", True, ())
+
+
+def test_the_refuted_half_says_what_it_rests_on():
+    found = parameter_sets("planar", ["monotone", "error-symmetric"])
+    assert [x.to_dict()["rests_on"] for x in found] == [[], ["solving"]]
+    assert ["outside the kernel" in " ".join(repr(x).split()) for x in found] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("asked", "confirmed"),
+    [
+        (["planar", "-p", "correlation-consistent"], 3),
+        (["tp/(tp + a^2*fp + 2*fn)", "--param", "a>0", "-p", "commutative"], 3),
+        (["sqrt(a)*m - n", "--param", "a", "-p", "monotone", "--assume", "fp > 0"], 3),
+        (["planar", "-p", "constant-baseline"], 1),
+    ],
+)
+def test_what_the_command_saves_is_confirmed(asked, confirmed, tmp_path):
+    run = CliRunner().invoke(main, ["family", *asked, "--save", str(path := tmp_path / "family.json")])
+    assert run.exit_code == 0
+    assert verify(path).counts == {"confirmed": confirmed, "not-replayed": 0, "rejected": 0}
