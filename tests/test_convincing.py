@@ -3,7 +3,7 @@
 import pytest
 
 from stass_sym import Measure, check
-from stass_sym.prover import budget
+from stass_sym.engine import budget
 from stass_sym.render.terminal import plain
 from stass_sym.render.verdicts import reason
 

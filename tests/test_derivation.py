@@ -7,11 +7,11 @@ import re
 import pytest
 
 from stass_sym import check
+from stass_sym.engine.verdict import Verdict
 from stass_sym.kernel import rules
 from stass_sym.kernel.rules import Step
 from stass_sym.kernel.terms import Term, var
 from stass_sym.kernel.theorems import Theorem
-from stass_sym.prover.verdict import Verdict
 from stass_sym.render import derivation
 from stass_sym.render.document import Display, Math, pieces
 from stass_sym.render.terminal import text
@@ -60,18 +60,20 @@ def value(term, at):
 
 def instances(place, count=4, tries=150):
     """Values of the reader's variables that meet the hypotheses at a place in a proof."""
-    rng, chart, claim = random.Random(0), place.chart, place.claim
-    names = claim.goal.free.union(*(x.free for x in (*claim.hypotheses, *chart.behind.values())))
+    rng, substitution, claim = random.Random(0), place.substitution, place.claim
+    names = claim.goal.free.union(*(x.free for x in (*claim.hypotheses, *substitution.behind.values())))
     names = sorted(names | set(map(var, ["M", "N", "m", "n", "m'", "n'", *"stk"])), key=repr)
     for _ in range(tries):
         at = {
             v: rng.choice([0.25, 0.5, 1, 2] if v.value[0] in "$z" else [0, 1, 1, 2, 3, 4, 12]) for v in names
         }
         try:
-            reader = {v: x for v, x in at.items() if v not in chart.behind}
-            reader |= {v: value(x, at) for v, x in chart.ahead.items() if v.op == "var"}
-            own = at | reader | {v: value(x, reader) for v, x in chart.behind.items() if v.op == "var"}
-            agree = all(not sign(value(x, own) - reader[v]) for v, x in chart.ahead.items() if v.op == "var")
+            reader = {v: x for v, x in at.items() if v not in substitution.behind}
+            reader |= {v: value(x, at) for v, x in substitution.ahead.items() if v.op == "var"}
+            own = at | reader | {v: value(x, reader) for v, x in substitution.behind.items() if v.op == "var"}
+            agree = all(
+                not sign(value(x, own) - reader[v]) for v, x in substitution.ahead.items() if v.op == "var"
+            )
             kinds = all(own[v] >= 0 for v in claim.nonnegative if v in own) and all(
                 own.get(v, 0) % 1 == 0 for v in claim.whole
             )
@@ -81,7 +83,7 @@ def instances(place, count=4, tries=150):
                 cells = {var("fn"): M - m, var("tn"): N - n}
                 yield (
                     reader
-                    | dict(chart.values)
+                    | dict(substitution.values)
                     | {v: own[v] if v in claim.nonnegative else x for v, x in cells.items()}
                 )
                 if not (count := count - 1):
@@ -129,14 +131,14 @@ def checked_facts(blocks, at):
 
 
 def tried(report, monkeypatch):
-    leaves, evident = [], derivation.Telling.evident
+    leaves, evident = [], derivation.ProofWriter.evident
 
     def spy(self, place, step):
         leaves.append((place, evident(self, place, step)))
         return leaves[-1][1]
 
     with monkeypatch.context() as patch:
-        patch.setattr(derivation.Telling, "evident", spy)
+        patch.setattr(derivation.ProofWriter, "evident", spy)
         report.to_text()
     return sum(checked_facts(blocks, at) for place, blocks in leaves for at in instances(place))
 
@@ -191,7 +193,7 @@ def test_a_lemma_on_two_tables_is_stated_with_all_that_it_needs():
 
 
 def test_every_rule_of_the_kernel_can_be_told():
-    assert all(hasattr(derivation.Telling, rule) for rule in (*rules.RULES, "solver"))
+    assert all(hasattr(derivation.ProofWriter, rule) for rule in (*rules.RULES, "solver"))
 
 
 def test_a_step_that_rests_on_the_solver_says_so():

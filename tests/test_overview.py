@@ -12,10 +12,10 @@ from stass_sym import check
 from stass_sym.analysis import summary
 from stass_sym.cli import TASKS, main
 from stass_sym.cli.checking import show
-from stass_sym.prover.verdict import Verdict
+from stass_sym.engine.verdict import Verdict
+from stass_sym.library.implications import IMPLIES, implies
+from stass_sym.library.properties import CORE
 from stass_sym.render.overview import GROUPS, folded
-from stass_sym.theory.implications import IMPLIES, implies
-from stass_sym.theory.properties import CORE
 
 
 @pytest.fixture(autouse=True)

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import compare, edges
+from ..calculation.floats import Floats, estimate_of
 from ..errors import InputError
 from ..kernel.terms import TRUE, Term
-from ..prover.report import Report
-from ..theory import catalogue
-from ..theory.floats import Floats, estimate_of
-from ..theory.measure import Measure
-from ..theory.tables import P
+from ..library import catalogue
+from ..library.measure import Measure
+from ..logic.tables import P
+from .report import Report
 
 SECONDS = 0.3  # at most, for each claim
 CLAIMS = 8  # about how many there are. Together they have no more than one property's time.

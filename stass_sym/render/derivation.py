@@ -9,10 +9,11 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..engine.verdict import Verdict
 from ..kernel.calculus import comparisons
 from ..kernel.normal import TooLarge, is_rational, rational_form
 from ..kernel.rules import ON_WHOLE_NUMBERS, Sequent, Step, premises
-from ..kernel.signs import gap
+from ..kernel.signs import difference
 from ..kernel.terms import (
     FALSE,
     SIGNS,
@@ -28,16 +29,15 @@ from ..kernel.terms import (
     is_integer,
     subterms,
 )
-from ..prover.verdict import Verdict
-from ..theory.claims import frame
-from ..theory.statements import has_calls
-from ..theory.tables import P, Q, Table
-from .derivation_chart import BOOKKEEPING, Chart, steps
+from ..logic.claims import frame
+from ..logic.statements import has_calls
+from ..logic.tables import P, Q, Table
 from .derivation_evident import Leaf
 from .derivation_signs import equation
+from .derivation_substitution import BOOKKEEPING, Substitution, steps
 from .derivation_view import View, known_at
 from .document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, listed, run_on, separated
-from .statements import Voice, is_held, measure_name, relation, voice_of
+from .statements import StatementPrinter, is_held, measure_name, printer_of, relation
 
 _PHI = Symbol("phi", r"\varphi")
 
@@ -46,7 +46,7 @@ class Place(NamedTuple):
     """Where the telling has got to."""
 
     claim: Sequent
-    chart: Chart
+    substitution: Substitution
     label: Term  # the goal, as the reader knows it
     said: frozenset = frozenset()  # the equations that the reader has been given
     lead: str = "We have"
@@ -67,7 +67,7 @@ def _essence(condition: Term) -> frozenset:
     try:
         polynomial = condition.op == "==" and is_rational(condition)
         return (
-            frozenset(f for f, k in rational_form(gap(condition)).powers if k > 0)
+            frozenset(f for f, k in rational_form(difference(condition)).powers if k > 0)
             if polynomial
             else frozenset()
         )
@@ -95,9 +95,9 @@ def _is_direct(proof: Step) -> bool:
     return all(step.rule in (*BOOKKEEPING, "evident") for step in steps(proof))
 
 
-class Telling:
-    def __init__(self, voice: Voice, lemmas: set[Sequent]) -> None:
-        self.voice, self.lemmas = voice, lemmas
+class ProofWriter:
+    def __init__(self, printer: StatementPrinter, lemmas: set[Sequent]) -> None:
+        self.printer, self.lemmas = printer, lemmas
 
     def tell(self, at: Place, step: Step) -> list[Any]:
         left = () if step.rule in ("solver", "evident") else premises(at.claim, step.rule, step.terms)
@@ -105,14 +105,14 @@ class Telling:
 
     def _claim(self, at: Place) -> Inline:
         if at.name is None:
-            return self.voice.condition(at.label)
+            return self.printer.condition(at.label)
         return Math(at.name, relation(at.claim.goal.op), "0")
 
     def evident(self, at: Place, _: Step) -> list[Any]:
-        leaf = Leaf(at.claim, at.chart, self.voice)
+        leaf = Leaf(at.claim, at.substitution, self.printer)
         try:
             if at.name is not None and leaf.context.faces:
-                return leaf.signed(at.lead, at.name, gap(at.claim.goal))
+                return leaf.signed(at.lead, at.name, difference(at.claim.goal))
             return leaf.goal(at.label, at.lead)
         except TooLarge:
             return [
@@ -134,7 +134,7 @@ class Telling:
     def each(self, at: Place, step: Step, *parts: Sequent) -> list[Any]:
         labels = conjuncts(at.label)
         if len(labels) != len(parts):
-            labels = tuple(at.chart.fact(part.goal, self.voice) for part in parts)
+            labels = tuple(at.substitution.fact(part.goal, self.printer) for part in parts)
         told: list[Any] = []
         for part, label, proof in zip(parts, labels, step.proofs, strict=True):
             if _is_direct(proof) and label.op in SIGNS:
@@ -143,7 +143,9 @@ class Telling:
                 )
                 continue
             told.append(
-                Paragraph(["Next," if told else "First,", " we show that ", self.voice.condition(label), "."])
+                Paragraph(
+                    ["Next," if told else "First,", " we show that ", self.printer.condition(label), "."]
+                )
             )
             told += self.tell(at._replace(claim=part, label=label, lead="We have"), proof)
         return told
@@ -158,10 +160,10 @@ class Telling:
                 continue
             condition = TRUE
             with suppress(TooLarge):
-                condition = View(at.claim, at.chart, self.voice).condition(alternative)
+                condition = View(at.claim, at.substitution, self.printer).condition(alternative)
             if condition in (TRUE, FALSE):
-                condition = at.chart.fact(alternative, self.voice)
-            said = at.said | {_essence(condition), _essence(at.chart.back(alternative))}
+                condition = at.substitution.fact(alternative, self.printer)
+            said = at.said | {_essence(condition), _essence(at.substitution.back(alternative))}
             body = self.tell(at._replace(claim=part, said=said, lead="Then"), proof)
             if len(body) == 1 and isinstance(body[0], list):
                 inner = [
@@ -181,7 +183,7 @@ class Telling:
             return [found]
         if len(found[0].conditions) >= len(parts):
             return self.tell_again(found[0].body, at.lead)
-        either = self.voice.condition(any_of(*found[0].conditions))
+        either = self.printer.condition(any_of(*found[0].conditions))
         return [Paragraph(["The assumptions force ", either, "."]), *found[0].body]
 
     def tell_again(self, body: list[Any], lead: str) -> list[Any]:
@@ -203,8 +205,8 @@ class Telling:
     def have(self, at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any]:
         if first.goal is at.claim.goal:  # the same claim, from fewer hypotheses
             return self.tell(at._replace(claim=first), step.proofs[0])
-        label = at.chart.fact(first.goal, self.voice)
-        goes_without_saying = not has_calls(label) and self.voice.tidy(label) is TRUE
+        label = at.substitution.fact(first.goal, self.printer)
+        goes_without_saying = not has_calls(label) and self.printer.tidy(label) is TRUE
         if goes_without_saying:
             return self.tell(at._replace(claim=then), step.proofs[1])
         told = self.tell(at._replace(claim=first, label=label, name=None), step.proofs[0])
@@ -212,8 +214,8 @@ class Telling:
             return told
         if step.proofs[0].rule != "slope" and not _is_direct(step.proofs[0]):  # those state it themselves
             told = [
-                Paragraph(["We show that ", self.voice.condition(label), "."]),
-                Nested(_numbered(self.voice, told)),
+                Paragraph(["We show that ", self.printer.condition(label), "."]),
+                Nested(_numbered(self.printer, told)),
             ]
         return told + self.tell(at._replace(claim=then, lead="Hence"), step.proofs[1])
 
@@ -222,74 +224,78 @@ class Telling:
         return self.tell(at._replace(claim=then), step.proofs[0])
 
     def let(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        return self.tell(at._replace(claim=then, chart=at.chart.let(*step.terms)), step.proofs[0])  # type: ignore[arg-type]
+        return self.tell(
+            at._replace(claim=then, substitution=at.substitution.let(*step.terms)), step.proofs[0]
+        )  # type: ignore[arg-type]
 
     def hold(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        return self.tell(at._replace(claim=then, chart=at.chart.held(step.terms[0])), step.proofs[0])  # type: ignore[arg-type]
+        return self.tell(
+            at._replace(claim=then, substitution=at.substitution.held(step.terms[0])), step.proofs[0]
+        )  # type: ignore[arg-type]
 
     def put(self, at: Place, step: Step, then: Sequent) -> list[Any]:
         old, new = step.terms  # type: Any, Any
-        after = at._replace(claim=then, chart=at.chart.replaced(old, new))
-        fact = equal(at.chart.back(old), at.chart.back(new))
+        after = at._replace(claim=then, substitution=at.substitution.replaced(old, new))
+        fact = equal(at.substitution.back(old), at.substitution.back(new))
         if then.goal is at.claim.goal or equal(old, new) in at.claim.hypotheses and old.op != "var":
             return self.tell(after, step.proofs[0])
         if old.op == "var":
-            plain = self.voice.tidy(fact)
+            plain = self.printer.tidy(fact)
             if plain is TRUE or not at.said.isdisjoint({_essence(fact), _essence(plain)} - {frozenset()}):
                 return self.tell(after, step.proofs[0])
-            fact = plain if old in at.chart.behind else equal(old, self.voice.tidy(fact.args[1]))
+            fact = plain if old in at.substitution.behind else equal(old, self.printer.tidy(fact.args[1]))
         else:
-            left, right = at.chart.fact(equal(old, new), self.voice).args
+            left, right = at.substitution.fact(equal(old, new), self.printer).args
             fact = equal(fact.args[0] if left is right else left, right)
-        told = equation("The assumptions give", self.voice.math(fact))
+        told = equation("The assumptions give", self.printer.math(fact))
         return told + self.tell(after._replace(lead="So"), step.proofs[0])
 
     def whole(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        bounds = [self.voice.math(at.chart.plain(step.terms[0], self.voice) >= 1)]  # type: ignore[arg-type]
+        bounds = [self.printer.math(at.substitution.plain(step.terms[0], self.printer) >= 1)]  # type: ignore[arg-type]
         told = self.tell(at._replace(claim=then, lead="Now"), step.proofs[0])
         if isinstance(told[0], _Whole):
             bounds += told.pop(0)
         return [_Whole(bounds), *told]
 
     def sine(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        term = at.chart.plain(step.terms[0], self.voice)  # type: ignore[arg-type]
+        term = at.substitution.plain(step.terms[0], self.printer)  # type: ignore[arg-type]
         words: Inline = [
             "As ",
-            self.voice.math(term),
+            self.printer.math(term),
             " is an integer, ",
-            self.voice.math(is_integer(term)),
+            self.printer.math(is_integer(term)),
             ".",
         ]
         return [Paragraph(words), *self.tell(at._replace(claim=then, lead="Now"), step.proofs[0])]
 
     def _general(self, at: Place, claim: Sequent, bound: tuple[Term, ...]) -> tuple[Place, list[Any]]:
         """The start of a claim about any values of some variables, and words for other new ones in it."""
-        kept = [v for v in at.chart.new_variables(claim.goal, *claim.hypotheses) if v not in bound]
+        kept = [v for v in at.substitution.new_variables(claim.goal, *claim.hypotheses) if v not in bound]
         named = [v for v in kept if v.value not in ("fn", "tn")]  # the cells need no introduction
-        meanings = [self.voice.math(v, " = ", self.voice.tidy(at.chart.behind[v])) for v in named]
+        meanings = [self.printer.math(v, " = ", self.printer.tidy(at.substitution.behind[v])) for v in named]
         told = [Paragraph(["Write ", listed(meanings), "."])] if named else []
-        return Place(claim, Chart.of(at.chart.claim), claim.goal, at.said), told
+        return Place(claim, Substitution.of(at.substitution.claim), claim.goal, at.said), told
 
     def _region(self, conditions: tuple[Term, ...], known: set[Term]) -> list[Inline]:
         """The conditions that do not go without saying."""
-        plain = (self.voice.tidy(c) for c in conditions if c not in known)
-        return [self.voice.condition(c) for c in dict.fromkeys(plain) if c is not TRUE]
+        plain = (self.printer.tidy(c) for c in conditions if c not in known)
+        return [self.printer.condition(c) for c in dict.fromkeys(plain) if c is not TRUE]
 
     def lemma(self, at: Place, step: Step, general: Sequent, then: Sequent) -> list[Any]:
         variables, given, fact, *instances = step.terms  # type: Any, Any, Any, Any
         if not variables:
             return self.have(at, step, general, then)
         start, told = self._general(at, general, variables)
-        label = start.chart.fact(fact, self.voice)
+        label = start.substitution.fact(fact, self.printer)
         on_tables, such = (
             set(variables) <= {*P, *Q},
-            "such " * (all_of(at.chart.claim.condition, at.chart.claim.given) is not TRUE),
+            "such " * (all_of(at.substitution.claim.condition, at.substitution.claim.given) is not TRUE),
         )
         of_any_domain = variables[:4] == P
         if any(part.rule in ON_WHOLE_NUMBERS for part in steps(step.proofs[0])):
             such = such or ("whole " if P.m in general.whole else "such ")
         if of_any_domain:  # what is assumed of the tables in hand is then a condition of the lemma
-            source = at.chart.claim
+            source = at.substitution.claim
             bound = (table.put_in(source.condition) for table in (P, Q))
             known = set(conjuncts(all_of(*frame(source.statement), source.ranges, *bound, defined(fact))))
         else:
@@ -301,14 +307,14 @@ class Telling:
         elif of_any_domain:
             where = [f"for any two {such}tables of one domain with ", listed(region)]
         if general in self.lemmas:
-            told.append(Paragraph(["As shown above, ", self.voice.condition(label), " ", where, "."]))
+            told.append(Paragraph(["As shown above, ", self.printer.condition(label), " ", where, "."]))
         elif _is_direct(step.proofs[0]) and fact.op in SIGNS and on_tables and not region:
             told += self.tell(start._replace(label=label, lead=f"At every {such}table,"), step.proofs[0])
         else:
             proof = self.tell(start._replace(label=label), step.proofs[0])
             opening = "We also show that " if at.lead == "Hence" else "We first show that "
-            told.append(Paragraph([opening, self.voice.condition(label), " ", where, "."]))
-            told += proof if _is_direct(step.proofs[0]) else [Nested(_numbered(self.voice, proof))]
+            told.append(Paragraph([opening, self.printer.condition(label), " ", where, "."]))
+            told += proof if _is_direct(step.proofs[0]) else [Nested(_numbered(self.printer, proof))]
         self.lemmas.add(general)
         if not all(tuple(values) in (variables, tuple(Q[4 - len(values) :])) for values in instances):
             told.append(Paragraph(self._uses(at, variables, instances)))
@@ -318,16 +324,16 @@ class Telling:
         if variables[:4] == P:
             tables = [
                 [
-                    Table(*map(at.chart.back, (*values[:2], *values[i : i + 2])))
+                    Table(*map(at.substitution.back, (*values[:2], *values[i : i + 2])))
                     for i in range(2, len(values), 2)
                 ]
                 for values in instances
             ]
-            uses = [listed(map(self.voice.table, group)) for group in tables]
+            uses = [listed(map(self.printer.table, group)) for group in tables]
             return ["We apply this to ", separated(uses, ", and to ") if variables[4:] else listed(uses), "."]
         uses = [
             listed(
-                self.voice.math(x, " = ", at.chart.plain(y, self.voice))
+                self.printer.math(x, " = ", at.substitution.plain(y, self.printer))
                 for x, y in zip(variables, values, strict=True)
             )
             for values in instances
@@ -337,22 +343,24 @@ class Telling:
     def slope(self, at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent) -> list[Any]:
         terms: Any = step.terms
         h, variables, speeds, start, end, _, _, within, generic = terms
-        voice = self.voice
+        printer = self.printer
         place, told = self._general(at, sign, variables)
         on_tables = variables == tuple(P)
-        source = at.chart.claim
+        source = at.substitution.claim
         name: Any = _PHI
         if on_tables and h in source.formulas:
             name = measure_name(source.statement.names[source.formulas.index(h)])
         if name is _PHI:
-            told += equation("Let", voice.math(name, " = ", place.chart.fact(h > 0, self.voice).args[0]))
-        slope = voice.slope(name, variables, speeds)
-        region = self._region(within, set(frame(voice.statement)))
+            told += equation(
+                "Let", printer.math(name, " = ", place.substitution.fact(h > 0, self.printer).args[0])
+            )
+        slope = printer.slope(name, variables, speeds)
+        region = self._region(within, set(frame(printer.statement)))
         region += [] if defined(h) is TRUE or not on_tables else [[Math(name), " is defined"]]
         moving = {x for x, c in zip(variables, speeds, strict=True) if c is not ZERO}
         kinks = any(t.op in ("if", "abs", "min", "max") and t.free & moving for t in subterms(h))
         aside: list[Inline] = ["the points where branches meet"] * kinks
-        aside += [["isolated zeros of ", voice.math(voice.tidy(e))] for e in generic if not kinks]
+        aside += [["isolated zeros of ", printer.math(printer.tidy(e))] for e in generic if not kinks]
         opening: list[Inline] = (
             ["Suppose that ", listed(region)] if region else [f"Take any {'table' if on_tables else 'point'}"]
         )
@@ -360,10 +368,12 @@ class Telling:
         told += self.tell(place._replace(lead="Then", name=slope), step.proofs[2])
 
         def point(values: tuple[Term, ...]) -> Math:
-            plain = [at.chart.back(x) for x in values]
+            plain = [at.substitution.back(x) for x in values]
             if on_tables:
-                return voice.table(Table(*plain))
-            return voice.math(*plain) if len(plain) == 1 else voice.math("(", *separated(plain, ", "), ")")
+                return printer.table(Table(*plain))
+            return (
+                printer.math(*plain) if len(plain) == 1 else printer.math("(", *separated(plain, ", "), ")")
+            )
 
         words: list[Inline] = [
             "Our supposition holds inside the" if region else "Consider the",
@@ -372,13 +382,13 @@ class Telling:
         words += [point(start), " to ", point(end), ", and " if region else ": ", Math(name)]
         words += [" is continuous on it, ends included", self._seams(h, moving)]
         words.append(". By the mean value theorem, ")
-        return [*told, Paragraph([*words, voice.condition(at.label), "."])]
+        return [*told, Paragraph([*words, printer.condition(at.label), "."])]
 
     def _seams(self, h: Term, moving: set[Term]) -> Inline:
         """Why a function with branches, or with x log y, is continuous."""
         guards = [c for t in subterms(h) if t.op == "if" for c in comparisons(t.args[0]) if c.free & moving]
-        seams = dict.fromkeys(self.voice.tidy(equal(*c.args)) for c in guards)
-        met = listed((self.voice.math(seam) for seam in seams if seam is not FALSE), "or")
+        seams = dict.fromkeys(self.printer.tidy(equal(*c.args)) for c in guards)
+        met = listed((self.printer.math(seam) for seam in seams if seam is not FALSE), "or")
         if guards and any(seam is not FALSE for seam in seams):
             return [": wherever the segment passes between branches, at ", met, ", their values agree"]
         if any(t.op == "xlogy" and t.free & moving for t in subterms(h)):
@@ -386,7 +396,7 @@ class Telling:
         return ""
 
 
-def _numbered(voice: Voice, told: list[Any], prefix: str = "") -> list[Block]:
+def _numbered(printer: StatementPrinter, told: list[Any], prefix: str = "") -> list[Block]:
     """The blocks, with each list of cases set out."""
     blocks: list[Block] = []
     number = 0
@@ -395,9 +405,9 @@ def _numbered(voice: Voice, told: list[Any], prefix: str = "") -> list[Block]:
             item = Paragraph(["Since a positive integer is at least 1, ", listed(item), "."])
         for case in item if isinstance(item, list) else ():
             number += 1
-            either = separated(map(voice.condition, case.conditions), "; or ")
+            either = separated(map(printer.condition, case.conditions), "; or ")
             title = Paragraph([Styled("emphasis", f"Case {prefix}{number}:"), " ", either, "."])
-            blocks.append(Nested(run_on([title, *_numbered(voice, case.body, f"{prefix}{number}.")])))
+            blocks.append(Nested(run_on([title, *_numbered(printer, case.body, f"{prefix}{number}.")])))
         blocks += [] if isinstance(item, list) else [item]
     return run_on(blocks)
 
@@ -406,15 +416,15 @@ def derivation(outcome: Verdict, notation: str, lemmas: set[Sequent] | None = No
     """The proof of a claim, in prose. `lemmas` gathers those that the reader has seen proved."""
     assert outcome.proof is not None and outcome.scope is not None
     claim = outcome.claim
-    voice = voice_of(claim, notation)
+    printer = printer_of(claim, notation)
     said = frozenset(
         map(_essence, (*claim.statement.hypotheses, *conjuncts(all_of(claim.condition, claim.given))))
     )
-    start = Place(claim.sequent(outcome.scope), Chart.of(claim), claim.statement.conclusion, said)
-    told = Telling(voice, set() if lemmas is None else lemmas).tell(start, outcome.proof)
-    if outcome.vacuous and (needs := voice.tidy(all_of(*map(defined, claim.values.values())))) not in (
+    start = Place(claim.sequent(outcome.scope), Substitution.of(claim), claim.statement.conclusion, said)
+    told = ProofWriter(printer, set() if lemmas is None else lemmas).tell(start, outcome.proof)
+    if outcome.vacuous and (needs := printer.tidy(all_of(*map(defined, claim.values.values())))) not in (
         TRUE,
         FALSE,
     ):
-        told.insert(0, Paragraph(["The values are defined only if ", voice.condition(needs), "."]))
-    return _numbered(voice, told)
+        told.insert(0, Paragraph(["The values are defined only if ", printer.condition(needs), "."]))
+    return _numbered(printer, told)

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from functools import partial
 from string import Formatter
 
+from ..analysis.report import Report
+from ..engine.results import Result
 from ..kernel.terms import var
-from ..prover.report import Report
-from ..prover.results import Result
-from ..theory.implications import implies
-from ..theory.properties import CORE
+from ..library.implications import implies
+from ..library.properties import CORE
 from .document import Block, Either, Inline, Paragraph, Styled, Table, listed, separated
 from .evidence import Told, section
 from .phrases import caveats, failure, unsettled
-from .statements import Voice
+from .statements import StatementPrinter
 
 # Most telling first. The letters in braces are the scales that a counterexample gives values for.
 GROUPS = {
@@ -81,9 +81,9 @@ def folded(results: Sequence[Result]) -> list[tuple[Result, list[Result]]]:
 
 
 def _in_words(result: Result, template: str) -> Inline:
-    voice = Voice(result.definition.statements[0], "confusion", result.parameters)
+    printer = StatementPrinter(result.definition.statements[0], "confusion", result.parameters)
     parts = Formatter().parse(template)
-    return [[text, voice.math(var(scale)) if scale else ""] for text, scale, _, _ in parts]
+    return [[text, printer.math(var(scale)) if scale else ""] for text, scale, _, _ in parts]
 
 
 def _line(lead: Result, others: Sequence[Result], group: str) -> Inline:

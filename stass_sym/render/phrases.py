@@ -5,43 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ..analysis.gaps import in_words
+from ..engine import near_misses
+from ..engine.results import Result
 from ..kernel.terms import SIGNS, TRUE, Term, all_of, defined, var
-from ..prover import conditions
-from ..prover.gaps import in_words
-from ..prover.results import Result
-from ..theory import catalogue
-from ..theory.axioms import DISTANCES, ON_ALL_TABLES
-from ..theory.faces import TWO_CLASS
-from ..theory.measure import Measure
-from ..theory.parameters import declarations
-from ..theory.statements import Statement
-from ..theory.tables import P
+from ..library import catalogue
+from ..library.axioms import DISTANCES, ON_ALL_TABLES
+from ..library.measure import Measure
+from ..logic.faces import TWO_CLASS
+from ..logic.parameters import declarations
+from ..logic.statements import Statement
+from ..logic.tables import P
 from .counterexamples import in_brief
-from .document import (
-    Block,
-    Display,
-    Either,
-    Inline,
-    Math,
-    Paragraph,
-    listed,
-    separated,
-)
+from .document import Block, Display, Either, Inline, Math, Paragraph, listed, separated
 from .layout import FULL_SIZE
-from .statements import CELL_ORDER, Voice
+from .statements import CELL_ORDER, StatementPrinter
 
 POINTS = {"whole": "whole tables", "integral": "integral points", "real": "real tables"}
 
 
-def speaker(measure: Measure | Result) -> Voice:
-    return Voice(Statement(TRUE), measure.notation, measure.parameters)
+def printer_for(measure: Measure | Result) -> StatementPrinter:
+    return StatementPrinter(Statement(TRUE), measure.notation, measure.parameters)
 
 
 def condition(measure: Measure | Result, term: Term) -> Inline:
-    voice = speaker(measure)
+    printer = printer_for(measure)
     # Conditions are kept in M, N, m, n, in which N m > M n is not how anyone with cells would put it.
     is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args) and measure.notation != "naish"
-    return voice.condition(voice.tidy(term) if is_cross else term)
+    return printer.condition(printer.tidy(term) if is_cross else term)
 
 
 def published(measure: Measure) -> catalogue.Entry | None:
@@ -90,7 +81,7 @@ def reading(measure: Measure, letter: str = "f") -> list[Block]:
 def _as_for(like: Measure | None, near: Result, given: Term) -> Inline:
     """A near miss's condition, which is kept in a form that suits its own measure's notation."""
     is_recast = like is not None and like.notation != "naish" and near.notation == "naish"
-    return condition(like or near, conditions.in_cells(given) if is_recast else given)
+    return condition(like or near, near_misses.in_cells(given) if is_recast else given)
 
 
 def near_miss(result: Result, like: Measure | None = None) -> Inline:
@@ -118,7 +109,7 @@ def of_negation(negation: Result, like: Measure | None) -> Inline:
 
 def _only(result: Result) -> str:
     """How narrowly a property fails, as far as that is proved."""
-    filled = (*conditions.FILLED, *map(conditions.in_cells, conditions.FILLED))
+    filled = (*near_misses.FILLED, *map(near_misses.in_cells, near_misses.FILLED))
     if (near := result.near_miss) is not None and near.given in filled:
         return "fails only at empty cells"
     is_an_order = all(statement.calls[1:] for statement in result.definition.statements)
@@ -170,27 +161,27 @@ def label(result: Result) -> Inline:
 
 
 def legend(measure: Measure) -> Inline:
-    voice = speaker(measure)
+    printer = printer_for(measure)
     if measure.notation == "naish":
         return [
             "A table is written ",
-            voice.spelt_out(P),
+            printer.spelt_out(P),
             ": of ",
-            voice.math(P.M),
+            printer.math(P.M),
             " cases in the base set and ",
-            voice.math(P.N),
+            printer.math(P.N),
             " outside it, ",
-            voice.math(P.m),
+            printer.math(P.m),
             " and ",
-            voice.math(P.n),
+            printer.math(P.n),
             " have the attribute; the other cells are ",
-            listed(voice.math(var(cell), " = ", P.cells[cell]) for cell in ("fn", "tn")),
+            listed(printer.math(var(cell), " = ", P.cells[cell]) for cell in ("fn", "tn")),
             ". Four numbers with commas between them are ",
             CELL_ORDER,
             ".",
         ]
     kinds = ["true positives", "false positives", "false negatives", "true negatives"]
-    return ["A table is written ", voice.spelt_out(P), ": its ", listed(kinds), "."]
+    return ["A table is written ", printer.spelt_out(P), ": its ", listed(kinds), "."]
 
 
 def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
@@ -200,7 +191,7 @@ def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
         return f"Undefined on all {POINTS[over]}."
     words = in_words(gaps)
     # Not through `condition`, whose tidying takes M and N to be positive.
-    return ["Undefined where ", speaker(measure).condition(gaps), f" ({words})." if words else "."]
+    return ["Undefined where ", printer_for(measure).condition(gaps), f" ({words})." if words else "."]
 
 
 def tables_meant(measure: Measure, over: str, assumed: Term = TRUE, results: Iterable[Result] = ()) -> Inline:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ..analysis.summary import Known, Summary
+from ..library.catalogue import meanings
+from ..logic.tables import P
 from ..syntax.reading import read, read_condition
-from ..theory.catalogue import meanings
-from ..theory.tables import P
 from .document import Block, Inline, Math, Paragraph, Symbol, separated
 
 _TP, _FP, _FN, _TN = P.cells.values()

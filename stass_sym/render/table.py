@@ -11,8 +11,8 @@ from string import ascii_lowercase
 from typing import Any
 
 from ..analysis.table import PropertyTable
-from ..prover.results import Result
-from ..theory.measure import Measure
+from ..engine.results import Result
+from ..library.measure import Measure
 from .document import Block, Heading, Inline, Math, Styled, Symbol, Table, pieces, separated
 from .phrases import near_miss, published, tables_meant, with_settings
 from .terminal import inert, plain

@@ -7,28 +7,16 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
+from ..analysis.gaps import undefined_where
+from ..analysis.report import Report
+from ..engine.results import Instance, Result
 from ..kernel.terms import subterms
-from ..prover.gaps import undefined_where
-from ..prover.report import Report
-from ..prover.results import Instance, Result
-from ..theory.faces import KINDS, TWO_CLASS
-from ..theory.measure import Measure
-from ..theory.tables import DUALS, MAPS
+from ..library.measure import Measure
+from ..logic.faces import KINDS, TWO_CLASS
+from ..logic.tables import DUALS, MAPS
 from . import counterexamples, overview
 from .derivation_gist import gist
-from .document import (
-    Block,
-    Either,
-    Fold,
-    Heading,
-    Inline,
-    Math,
-    Paragraph,
-    Styled,
-    Symbol,
-    Table,
-    listed,
-)
+from .document import Block, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed
 from .evidence import Told, duals, section
 from .phrases import (
     caveats,
@@ -104,7 +92,7 @@ def _rounding(tables: Sequence[Table]) -> str:
 
 
 def _at_a_glance(report: Report, domain: Inline, where: Inline) -> list[Block]:
-    from ..analysis.summary import summary as facts  # a report on chosen properties has no need of these
+    from ..analysis.summary import summary as facts
     from .summary import describe as opening
 
     groups = overview.groups(report)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...theory.measure import Measure
+from ...library.measure import Measure
 from ..phrases import with_settings
 
 Axes = Any  # matplotlib's, which is imported only when something is drawn

@@ -9,8 +9,8 @@ import numpy as np
 from ...errors import InputError
 from ...kernel.exact import Evaluation, approximate, simplest
 from ...kernel.terms import Term, num, substitute
-from ...theory.measure import Measure, fixed
-from ...theory.tables import P
+from ...library.measure import Measure, fixed
+from ...logic.tables import P
 from .canvas import ACCENT, ALERT, INK, Axes, axes_for, caption, legend_below, literal, panels
 from .surfaces import DOMAIN, draw_contours, frame, heights, levels_of, sides, titled, whole_grid
 

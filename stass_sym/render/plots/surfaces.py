@@ -12,13 +12,13 @@ import numpy as np
 from ...analysis.order import Points, enclosures
 from ...analysis.surds import packed
 from ...analysis.weighing.domains import positive_integer
+from ...calculation.floats import Array
+from ...engine.refute.enumeration import parameter_values
 from ...errors import InputError
 from ...kernel.exact import Evaluation
 from ...kernel.terms import Rational, Term
-from ...prover.instances import parameter_values
-from ...theory.floats import Array
-from ...theory.measure import DefinedNowhere, Measure, fixed
-from ...theory.tables import MAPS, P
+from ...library.measure import DefinedNowhere, Measure, fixed
+from ...logic.tables import MAPS, P
 from .canvas import ALERT, INK, Axes, axes_for, caption, legend_below, panels, roc_space
 
 DOMAIN = (10, 15)  # unequal sides, so that scaled and unscaled symmetries look different
