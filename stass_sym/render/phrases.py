@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ..analysis.gaps import in_words
+from ..engine import near_misses
 from ..engine.results import Result
 from ..kernel.terms import SIGNS, TRUE, Term, all_of, defined, var
+from ..library import catalogue
 from ..library.axioms import DISTANCES, ON_ALL_TABLES
 from ..library.measure import Measure
 from ..logic.faces import TWO_CLASS
+from ..logic.parameters import declarations
 from ..logic.statements import Statement
 from ..logic.tables import P
+from .counterexamples import in_brief
 from .document import Block, Display, Either, Inline, Math, Paragraph, listed, separated
 from .layout import FULL_SIZE
 from .statements import CELL_ORDER, StatementPrinter
@@ -28,6 +33,21 @@ def condition(measure: Measure | Result, term: Term) -> Inline:
     # Conditions are kept in M, N, m, n, in which N m > M n is not how anyone with cells would put it.
     is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args) and measure.notation != "naish"
     return printer.condition(printer.tidy(term) if is_cross else term)
+
+
+def published(measure: Measure) -> catalogue.Entry | None:
+    """The catalogue's entry, if the measure was named by it. Its parameters may have been given values."""
+    named = (e for e in catalogue.meanings(measure.name or "") if e.id == measure.name)
+    return next((e for e in named if e.formula == measure.to_dict()["formula"]), None)
+
+
+def with_settings(name: str, measure: Measure) -> str:
+    """A name, and then each value that was given to a parameter or to the gaps."""
+    recipe = measure.to_dict()
+    fixed = (d.text for d in declarations(recipe["params"]) if d.value is not None)
+    settings = [" = ".join(side.strip() for side in text.split("=") if side) for text in fixed]
+    settings += [] if recipe["undefined"] is None else [f"{recipe['undefined']} where undefined"]
+    return ", ".join((name, *settings))
 
 
 def reading(measure: Measure, letter: str = "f") -> list[Block]:
@@ -58,10 +78,16 @@ def reading(measure: Measure, letter: str = "f") -> list[Block]:
     return [Either(brief, typeset, [line(both), *notes])]
 
 
+def _as_for(like: Measure | None, near: Result, given: Term) -> Inline:
+    """A near miss's condition, which is kept in a form that suits its own measure's notation."""
+    is_recast = like is not None and like.notation != "naish" and near.notation == "naish"
+    return condition(like or near, near_misses.in_cells(given) if is_recast else given)
+
+
 def near_miss(result: Result, like: Measure | None = None) -> Inline:
     """What is true although the property is not, in the notation of `like`. Empty if nothing is known."""
     if (near := result.near_miss) is not None:
-        own = ["holds if ", condition(like or near, near.stated_condition), caveats(near, scope=False)]
+        own = ["holds if ", _as_for(like, near, near.stated_condition), caveats(near, scope=False)]
         return own if result.negation is None else [own, "; ", of_negation(result.negation, like)]
     return "" if result.negation is None else of_negation(result.negation, like)
 
@@ -70,7 +96,7 @@ def of_negation(negation: Result, like: Measure | None) -> Inline:
     near = negation.near_miss
     if negation.verdict != "proved" and near is None:
         return [f"{negation.verdict} for ", Math("-f"), " too" * (negation.verdict == "refuted")]
-    where = "" if near is None else [" if ", condition(like or near, near.given)]
+    where = "" if near is None else [" if ", _as_for(like, near, near.given)]
     words = f" is {negation.id}" if negation.id.endswith("monotone") else " has it"
     return [
         Math("-f"),
@@ -79,6 +105,36 @@ def of_negation(negation: Result, like: Measure | None) -> Inline:
         where,
         caveats(near or negation, scope=False),
     ]
+
+
+def _only(result: Result) -> str:
+    """How narrowly a property fails, as far as that is proved."""
+    filled = (*near_misses.FILLED, *map(near_misses.in_cells, near_misses.FILLED))
+    if (near := result.near_miss) is not None and near.given in filled:
+        return "fails only at empty cells"
+    is_an_order = all(statement.calls[1:] for statement in result.definition.statements)
+    ties = result.up_to_ties if is_an_order else None
+    return "" if ties is None else "fails only by ties" + caveats(ties, scope=False)
+
+
+def failure(result: Result, in_cells: bool = False, terse: bool = False) -> Inline:
+    """The most convincing counterexample, and what is true all the same.
+
+    With `terse`, a convincing one stands alone.
+    """
+    found = result.convincing or result.counterexample
+    if found is None:
+        return ""
+    shown = in_brief(replace(found, notation="confusion") if in_cells else found, result.negated)
+    if terse and result.convincing:
+        return shown
+    like = Measure(result.measure, "confusion") if in_cells else None
+    only = "" if result.convincing or result.space.kind != "domain" else _only(result)
+    return separated(filter(None, (shown, near_miss(result, like), only)), "; ")
+
+
+def unsettled(result: Result) -> Inline:
+    return [checked_range(result), " (out of time)" * any("time limit" in x for x in result.tried)]
 
 
 def caveats(result: Result, scope: bool = True) -> str:
