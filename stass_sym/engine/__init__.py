@@ -9,6 +9,7 @@ once it fails in exact arithmetic.
     verdict      what is known of one claim
     examiner     verdicts on whole properties
     near_misses  the conditions under which a refuted property is tried again
+    convincing   counterexamples with no empty cell and no tie
     results      a property's verdict and instances, as users see them
     budget       time limits
     refute/      the search for counterexamples

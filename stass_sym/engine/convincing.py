@@ -10,7 +10,7 @@ from ..logic.claims import Assignment, Claim
 from .budget import Clock
 from .decide import EVERY, SAMPLE, decide
 from .near_misses import INTERIOR
-from .refute.bisection import shrink
+from .refute.shrinking import shrink
 from .refute.sweep import fails
 
 LARGE = 20  # a count or scale past this is worth shrinking

@@ -14,8 +14,6 @@ from ..kernel.terms import subterms
 from ..library.maps import DUALS, MAPS
 from ..library.measure import Measure
 from ..logic.faces import KINDS, TWO_CLASS
-from . import counterexamples
-from ..logic.tables import DUALS, MAPS
 from . import counterexamples, overview
 from .derivation_gist import gist
 from .document import Block, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed

@@ -57,6 +57,7 @@ class FamilyReport(Displayed):
     """
 
     topic = "families"
+    text_width = 80
 
     def __init__(self, report: Report, shown: Any, timeout: float = 10) -> None:
         self.shown = shown

@@ -18,10 +18,8 @@ from ...errors import InputError
 from ...kernel.exact import Evaluation
 from ...kernel.terms import Rational, Term
 from ...library.maps import MAPS
-from ...library.measure import fixed
-from ...logic.tables import P
 from ...library.measure import DefinedNowhere, Measure, fixed
-from ...logic.tables import MAPS, P
+from ...logic.tables import P
 from .canvas import ALERT, INK, Axes, axes_for, caption, legend_below, panels, roc_space
 
 DOMAIN = (10, 15)  # unequal sides, so that scaled and unscaled symmetries look different
