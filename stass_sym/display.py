@@ -28,9 +28,13 @@ class Displayed:
         """Plain text, with every proof and counterexample written out."""
         return self._renderer("terminal").text(self, full=full)
 
-    def to_latex(self, fragment: bool = False) -> str:
-        """LaTeX for a paper: a whole document or, with `fragment=True`, a part to `\\input`."""
-        return self._renderer("latex").latex(self, fragment=fragment)
+    def to_latex(self, fragment: bool = False, *, full: bool = False, prefix: str | None = None) -> str:
+        """LaTeX for a paper: a whole document or, with `fragment=True`, a part to `\\input`.
+
+        A report says each thing once, unless `full`. `prefix` goes into every label, and is by default the
+        measure's name.
+        """
+        return self._renderer("latex").latex(self, fragment, full, prefix)
 
 
 class Mathematics:

@@ -1,7 +1,7 @@
 """A certificate, told as a proof. There is one method for each rule of the kernel.
 
 The certificate is replayed, so each sentence speaks of the sequent that was checked. Changes of
-variable are undone rather than told, and cases that close alike are told once.
+variable are undone rather than told, and cases that close alike, or mirror each other, are told once.
 """
 
 from __future__ import annotations
@@ -21,12 +21,14 @@ from ..kernel.terms import (
     Term,
     all_of,
     any_of,
+    apply,
     conjuncts,
     constant,
     defined,
     equal,
     is_integer,
     subterms,
+    unequal,
 )
 from ..prover.verdict import Verdict
 from ..theory.claims import frame
@@ -34,12 +36,16 @@ from ..theory.statements import has_calls
 from ..theory.tables import P, Q, Table
 from .derivation_chart import BOOKKEEPING, Chart, steps
 from .derivation_evident import Leaf
+from .derivation_forced import clash, forced, zeros
+from .derivation_mirror import is_symmetric, mirrored
 from .derivation_signs import equation
 from .derivation_view import View, known_at
-from .document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, listed, run_on, separated
-from .statements import Voice, is_held, measure_name, relation, voice_of
+from .document import Block, Inline, Math, Nested, Paragraph, Role, Styled, Symbol, listed, run_on, separated
+from .statements import Voice, has_branches, is_held, measure_name, relation, voice_of
+from .terminal import plain
 
 _PHI = Symbol("phi", r"\varphi")
+_END = Paragraph(Role("end"))
 
 
 class Place(NamedTuple):
@@ -49,13 +55,21 @@ class Place(NamedTuple):
     chart: Chart
     label: Term  # the goal, as the reader knows it
     said: frozenset = frozenset()  # the equations that the reader has been given
-    lead: str = "We have"
+    lead: Inline = "We have"
     name: Math | None = None  # of the goal's left side, if it is a derivative
 
 
 class Case(NamedTuple):
     conditions: tuple[Term, ...]  # any one of them
     body: list[Any]  # blocks, and lists of cases
+
+
+class Lemma(NamedTuple):
+    """A claim about any two tables of a domain, which a paper sets apart for several proofs to cite."""
+
+    label: str
+    statement: Inline
+    proof: list[Block]
 
 
 class _Whole(tuple):
@@ -96,8 +110,8 @@ def _is_direct(proof: Step) -> bool:
 
 
 class Telling:
-    def __init__(self, voice: Voice, lemmas: set[Sequent]) -> None:
-        self.voice, self.lemmas = voice, lemmas
+    def __init__(self, voice: Voice, lemmas: set[Sequent], apart: dict[str, Lemma] | None) -> None:
+        self.voice, self.lemmas, self.apart = voice, lemmas, apart
 
     def tell(self, at: Place, step: Step) -> list[Any]:
         left = () if step.rule in ("solver", "evident") else premises(at.claim, step.rule, step.terms)
@@ -111,9 +125,14 @@ class Telling:
     def evident(self, at: Place, _: Step) -> list[Any]:
         leaf = Leaf(at.claim, at.chart, self.voice)
         try:
-            if at.name is not None and leaf.context.faces:
-                return leaf.signed(at.lead, at.name, gap(at.claim.goal))
-            return leaf.goal(at.label, at.lead)
+            if not leaf.context.faces:
+                return clash(at.claim, at.chart, self.voice)
+            unsaid = [x for x in zeros(at.claim) if _essence(at.chart.back(x)) not in at.said]
+            told = forced(at.claim, at.chart, self.voice, unsaid)
+            lead = "Then" if told else at.lead
+            if at.name is not None:
+                return told + leaf.signed(lead, at.name, gap(at.claim.goal))
+            return told + leaf.goal(at.label, lead)
         except TooLarge:
             return [
                 Paragraph("The claim follows from the signs of its factors, which are too long to print.")
@@ -150,15 +169,17 @@ class Telling:
 
     def cases(self, at: Place, step: Step, *parts: Sequent) -> list[Any]:
         found: list[Case] = []
+        excluded: list[Term] = []
         alternatives: Any = step.terms[0]
         if is_held(alternatives[0]) and all(proof.rule == "evident" for proof in step.proofs):
             return [Paragraph([at.lead, " ", self._claim(at), "."])]
         for alternative, part, proof in zip(alternatives, parts, step.proofs, strict=True):
-            if self._cannot_arise(part, proof):
-                continue
             condition = TRUE
             with suppress(TooLarge):
                 condition = View(at.claim, at.chart, self.voice).condition(alternative)
+            if self._cannot_arise(part, proof):
+                excluded += [] if condition in (TRUE, FALSE) else [condition]
+                continue
             if condition in (TRUE, FALSE):
                 condition = at.chart.fact(alternative, self.voice)
             said = at.said | {_essence(condition), _essence(at.chart.back(alternative))}
@@ -177,6 +198,9 @@ class Telling:
                     found[same] = Case(found[same].conditions + case.conditions, case.body)
         if not found:
             return [Paragraph("The assumptions cannot all hold.")]
+        if len(found) > 1 and excluded:
+            others = self.voice.condition(any_of(*excluded), "deny")
+            return [Paragraph(["The assumptions rule out ", others, "."]), found]
         if len(found) > 1:
             return [found]
         if len(found[0].conditions) >= len(parts):
@@ -184,7 +208,7 @@ class Telling:
         either = self.voice.condition(any_of(*found[0].conditions))
         return [Paragraph(["The assumptions force ", either, "."]), *found[0].body]
 
-    def tell_again(self, body: list[Any], lead: str) -> list[Any]:
+    def tell_again(self, body: list[Any], lead: Inline) -> list[Any]:
         """The body of a case, which turned out to serve for all."""
         first = body[0]
         if isinstance(first, Paragraph) and isinstance(first.content, list) and first.content[0] == "Then":
@@ -234,15 +258,15 @@ class Telling:
         if then.goal is at.claim.goal or equal(old, new) in at.claim.hypotheses and old.op != "var":
             return self.tell(after, step.proofs[0])
         if old.op == "var":
-            plain = self.voice.tidy(fact)
-            if plain is TRUE or not at.said.isdisjoint({_essence(fact), _essence(plain)} - {frozenset()}):
+            tidy = self.voice.tidy(fact)
+            if tidy is TRUE or not at.said.isdisjoint({_essence(fact), _essence(tidy)} - {frozenset()}):
                 return self.tell(after, step.proofs[0])
-            fact = plain if old in at.chart.behind else equal(old, self.voice.tidy(fact.args[1]))
+            fact = tidy if old in at.chart.behind else equal(old, self.voice.tidy(fact.args[1]))
         else:
             left, right = at.chart.fact(equal(old, new), self.voice).args
             fact = equal(fact.args[0] if left is right else left, right)
-        told = equation("The assumptions give", self.voice.math(fact))
-        return told + self.tell(after._replace(lead="So"), step.proofs[0])
+        told = forced(at.claim, at.chart, self.voice, [equal(old, new)], fact)
+        return told + self.tell(after._replace(lead="So", said=at.said | {_essence(fact)}), step.proofs[0])
 
     def whole(self, at: Place, step: Step, then: Sequent) -> list[Any]:
         bounds = [self.voice.math(at.chart.plain(step.terms[0], self.voice) >= 1)]  # type: ignore[arg-type]
@@ -266,53 +290,77 @@ class Telling:
         """The start of a claim about any values of some variables, and words for other new ones in it."""
         kept = [v for v in at.chart.new_variables(claim.goal, *claim.hypotheses) if v not in bound]
         named = [v for v in kept if v.value not in ("fn", "tn")]  # the cells need no introduction
-        meanings = [self.voice.math(v, " = ", self.voice.tidy(at.chart.behind[v])) for v in named]
+        meanings = [
+            self.voice.condition(equal(v, self.voice.tidy(at.chart.behind[v])), "define") for v in named
+        ]
         told = [Paragraph(["Write ", listed(meanings), "."])] if named else []
         return Place(claim, Chart.of(at.chart.claim), claim.goal, at.said), told
 
-    def _region(self, conditions: tuple[Term, ...], known: set[Term]) -> list[Inline]:
+    def _region(self, conditions: tuple[Term, ...], known: set[Term]) -> Term:
         """The conditions that do not go without saying."""
-        plain = (self.voice.tidy(c) for c in conditions if c not in known)
-        return [self.voice.condition(c) for c in dict.fromkeys(plain) if c is not TRUE]
+        return all_of(*(self.voice.tidy(c) for c in conditions if c not in known))
 
     def lemma(self, at: Place, step: Step, general: Sequent, then: Sequent) -> list[Any]:
         variables, given, fact, *instances = step.terms  # type: Any, Any, Any, Any
         if not variables:
             return self.have(at, step, general, then)
         start, told = self._general(at, general, variables)
-        label = start.chart.fact(fact, self.voice)
-        on_tables, such = (
-            set(variables) <= {*P, *Q},
-            "such " * (all_of(at.chart.claim.condition, at.chart.claim.given) is not TRUE),
-        )
-        of_any_domain = variables[:4] == P
-        if any(part.rule in ON_WHOLE_NUMBERS for part in steps(step.proofs[0])):
+        source, proof = at.chart.claim, step.proofs[0]
+        start = start._replace(label=start.chart.fact(fact, self.voice))
+        on_tables, of_any_domain = set(variables) <= {*P, *Q}, variables[:4] == P
+        such = "such " * (all_of(source.condition, source.given) is not TRUE)
+        if any(part.rule in ON_WHOLE_NUMBERS for part in steps(proof)):
             such = such or ("whole " if P.m in general.whole else "such ")
         if of_any_domain:  # what is assumed of the tables in hand is then a condition of the lemma
-            source = at.chart.claim
             bound = (table.put_in(source.condition) for table in (P, Q))
             known = set(conjuncts(all_of(*frame(source.statement), source.ranges, *bound, defined(fact))))
         else:
             known = {h for h in at.claim.hypotheses if on_tables or h.free.isdisjoint(variables)}
         region = self._region(given, known)
-        where: Inline = ["for ", listed(region)] if region else "in general"
+        standing = at.chart.back(all_of(*(c for c in given if c in known)))
+        bounds: Inline = "" if region is TRUE else self.voice.condition(region, "mention")
+        where: Inline = ["for ", bounds] if bounds else "in general"
         if on_tables and Q.m not in variables:
-            where = [f"at every {such}table", [" with ", listed(region)] if region else ""]
+            where = [f"at every {such}table", [" with ", bounds] if bounds else ""]
         elif of_any_domain:
-            where = [f"for any two {such}tables of one domain with ", listed(region)]
+            where = [f"for any two {such}tables of one domain", [" with ", bounds] if bounds else ""]
+        opened = Role("claim", all_of(standing, region, defined(fact)))
+        statement: Inline = [opened, self.voice.condition(start.label), " ", where, "."]
+        start = start._replace(said=frozenset(map(_essence, conjuncts(all_of(standing, region)))))
+        rest = at._replace(claim=then, lead="Hence" if on_tables else "Now")
+        if of_any_domain and self.apart is not None and not told and such != "such ":
+            cited = self._cited(start, proof, statement)
+            return self.tell(
+                rest._replace(lead=["By Lemma ", cited, self._at(at, instances), ","]), step.proofs[1]
+            )
         if general in self.lemmas:
-            told.append(Paragraph(["As shown above, ", self.voice.condition(label), " ", where, "."]))
-        elif _is_direct(step.proofs[0]) and fact.op in SIGNS and on_tables and not region:
-            told += self.tell(start._replace(label=label, lead=f"At every {such}table,"), step.proofs[0])
+            told.append(Paragraph(["As shown above, ", statement]))
+        elif _is_direct(proof) and fact.op in SIGNS and on_tables and region is TRUE:
+            told += [Paragraph(opened), *self.tell(start._replace(lead=f"At every {such}table,"), proof)]
         else:
-            proof = self.tell(start._replace(label=label), step.proofs[0])
-            opening = "We also show that " if at.lead == "Hence" else "We first show that "
-            told.append(Paragraph([opening, self.voice.condition(label), " ", where, "."]))
-            told += proof if _is_direct(step.proofs[0]) else [Nested(_numbered(self.voice, proof))]
+            body = self.tell(start, proof)
+            told.append(
+                Paragraph(["We also show that " if at.lead == "Hence" else "We first show that ", statement])
+            )
+            told += body if _is_direct(proof) else [Nested(_numbered(self.voice, body))]
+        told.append(_END)
         self.lemmas.add(general)
         if not all(tuple(values) in (variables, tuple(Q[4 - len(values) :])) for values in instances):
-            told.append(Paragraph(self._uses(at, variables, instances)))
-        return told + self.tell(at._replace(claim=then, lead="Hence" if on_tables else "Now"), step.proofs[1])
+            told.append(Paragraph(Role("mention", TRUE, self._uses(at, variables, instances))))
+        return told + self.tell(rest, step.proofs[1])
+
+    def _cited(self, start: Place, proof: Step, statement: Inline) -> Styled:
+        assert self.apart is not None
+        if (key := plain(statement)) not in self.apart:
+            body = _numbered(self.voice, Telling(self.voice, set(), None).tell(start, proof))
+            self.apart[key] = Lemma(f"lem:{len(self.apart) + 1}", ["We have ", statement], body)
+        return Styled("ref", self.apart[key].label)
+
+    def _at(self, at: Place, instances: list[tuple[Term, ...]]) -> str:
+        """Which of the statement's tables a lemma on two tables is used at."""
+        own = [Table(*map(at.chart.back, values[:4])) in (P, Q) for values in instances]
+        places = ["at the two points"] * any(own) + ["at their images"] * (not all(own))
+        return " " + " and ".join(places)
 
     def _uses(self, at: Place, variables: tuple[Term, ...], instances: list[tuple[Term, ...]]) -> Inline:
         if variables[:4] == P:
@@ -345,45 +393,92 @@ class Telling:
         if on_tables and h in source.formulas:
             name = measure_name(source.statement.names[source.formulas.index(h)])
         if name is _PHI:
-            told += equation("Let", voice.math(name, " = ", place.chart.fact(h > 0, self.voice).args[0]))
-        slope = voice.slope(name, variables, speeds)
+            meaning = voice.math(name, " = ", place.chart.fact(h > 0, self.voice).args[0])
+            told += equation("Let", meaning)
+        along = apply("slope", h, *variables, *speeds)
+        slope = Math(along, names={along: voice.slope(name, variables, speeds)})
         region = self._region(within, set(frame(voice.statement)))
-        region += [] if defined(h) is TRUE or not on_tables else [[Math(name), " is defined"]]
         moving = {x for x, c in zip(variables, speeds, strict=True) if c is not ZERO}
         kinks = any(t.op in ("if", "abs", "min", "max") and t.free & moving for t in subterms(h))
         aside: list[Inline] = ["the points where branches meet"] * kinks
-        aside += [["isolated zeros of ", voice.math(voice.tidy(e))] for e in generic if not kinks]
-        opening: list[Inline] = (
-            ["Suppose that ", listed(region)] if region else [f"Take any {'table' if on_tables else 'point'}"]
-        )
-        told.append(Paragraph([*opening, [", and leave aside ", listed(aside)] if aside else "", "."]))
-        told += self.tell(place._replace(lead="Then", name=slope), step.proofs[2])
+        aside += [["isolated zeros of ", voice.math(voice.tidy(e))] for e in generic]
+        supposed: list[Inline] = [voice.condition(c, "mention") for c in conjuncts(region)]
+        supposed += [] if defined(h) is TRUE else [[Math(name), " is defined"]]
+        opened = Role("claim", all_of(region, defined(h), *(unequal(e, 0) for e in generic)))
+        lead: Inline = [
+            opened,
+            ["Where ", listed(supposed)] if supposed else "Everywhere",
+            [", apart from ", listed(aside)] if aside else "",
+            ",",
+        ]
+        said = frozenset(map(_essence, conjuncts(region)))
+        body = self.tell(place._replace(lead=lead, name=slope, said=said), step.proofs[2])
+        if not _starts_with(body, opened):
+            first: Inline = ["Suppose that ", listed(supposed)] if supposed else "Take any point"
+            body = [
+                Paragraph([opened, first, [", and leave aside ", listed(aside)] if aside else "", "."]),
+                *body,
+            ]
+        told += [*body, _END]
 
         def point(values: tuple[Term, ...]) -> Math:
-            plain = [at.chart.back(x) for x in values]
+            own = [at.chart.back(x) for x in values]
             if on_tables:
-                return voice.table(Table(*plain))
-            return voice.math(*plain) if len(plain) == 1 else voice.math("(", *separated(plain, ", "), ")")
+                return voice.table(Table(*own))
+            return voice.math(*own) if len(own) == 1 else voice.math("(", *separated(own, ", "), ")")
 
         words: list[Inline] = [
-            "Our supposition holds inside the" if region else "Consider the",
-            " segment from ",
+            "These conditions hold inside" if supposed else "Consider",
+            " the segment from ",
         ]
-        words += [point(start), " to ", point(end), ", and " if region else ": ", Math(name)]
-        words += [" is continuous on it, ends included", self._seams(h, moving)]
-        words.append(". By the mean value theorem, ")
-        return [*told, Paragraph([*words, voice.condition(at.label), "."])]
+        words += [point(start), " to ", point(end), ". ", self._continuous(Math(name), h, moving)]
+        if any(part.rule == "solver" for proof in step.proofs[:2] for part in steps(proof)):
+            words += [" ", Styled("emphasis", "This rests on z3.")]
+        return [*told, Paragraph([*words, " By the mean value theorem, ", voice.condition(at.label), "."])]
 
-    def _seams(self, h: Term, moving: set[Term]) -> Inline:
-        """Why a function with branches, or with x log y, is continuous."""
-        guards = [c for t in subterms(h) if t.op == "if" for c in comparisons(t.args[0]) if c.free & moving]
-        seams = dict.fromkeys(self.voice.tidy(equal(*c.args)) for c in guards)
-        met = listed((self.voice.math(seam) for seam in seams if seam is not FALSE), "or")
-        if guards and any(seam is not FALSE for seam in seams):
-            return [": wherever the segment passes between branches, at ", met, ", their values agree"]
+    def _continuous(self, name: Math, h: Term, moving: set[Term]) -> Inline:
+        """Why the function is continuous on the segment. The kernel has checked each part of the reason."""
+        words: list[Inline] = ["On it, ends included, ", name, " is continuous, "]
+        if not has_branches(h):
+            kind = "a rational function with no pole there"
+            words += [
+                "being ",
+                kind if is_rational(h) else "defined there and built from continuous functions",
+            ]
+        else:
+            words += ["as each branch is built from continuous functions"]
+            guards = [
+                c for t in subterms(h) if t.op == "if" for c in comparisons(t.args[0]) if c.free & moving
+            ]
+            seams = [
+                x for x in dict.fromkeys(self.voice.tidy(equal(*c.args)) for c in guards) if x is not FALSE
+            ]
+            met = self.voice.condition(any_of(*seams), "mention")
+            words += [" and they agree wherever it crosses ", met] if seams else []
         if any(t.op == "xlogy" and t.free & moving for t in subterms(h)):
-            return [", as ", Math(Symbol("x log x", r"x \log x")), " tends to 0 with ", Math("x")]
-        return ""
+            words += [" (", Math(Symbol("x log x", r"x \log x")), " tends to 0 with ", Math("x"), ")"]
+        return [*words, "."]
+
+
+def _starts_with(told: list[Any], words: Inline) -> bool:
+    content = told[0].content if isinstance(told[0], Paragraph) else None
+    while isinstance(content, list) and content is not words and content:
+        content = content[0]
+    return content is words
+
+
+def _without_mirror_images(told: list[Any]) -> list[Any]:
+    """In the proof of a claim that is symmetric in its two points, half of the cases are enough."""
+    if not isinstance(told[-1], list) or any(isinstance(item, list) for item in told[:-1]):
+        return told
+    kept: list[Case] = []
+    for case in told[-1]:
+        seen = [c for other in kept for c in other.conditions]
+        if not all(any(mirrored(c, other) for other in seen) for c in case.conditions):
+            kept.append(case)
+    if len(kept) == len(told[-1]):
+        return told
+    return [*told[:-1], kept, Paragraph("The other cases follow on exchanging the two points.")]
 
 
 def _numbered(voice: Voice, told: list[Any], prefix: str = "") -> list[Block]:
@@ -395,15 +490,23 @@ def _numbered(voice: Voice, told: list[Any], prefix: str = "") -> list[Block]:
             item = Paragraph(["Since a positive integer is at least 1, ", listed(item), "."])
         for case in item if isinstance(item, list) else ():
             number += 1
-            either = separated(map(voice.condition, case.conditions), "; or ")
+            either = Role(
+                "assume", any_of(*case.conditions), separated(map(voice.condition, case.conditions), "; or ")
+            )
             title = Paragraph([Styled("emphasis", f"Case {prefix}{number}:"), " ", either, "."])
             blocks.append(Nested(run_on([title, *_numbered(voice, case.body, f"{prefix}{number}.")])))
         blocks += [] if isinstance(item, list) else [item]
     return run_on(blocks)
 
 
-def derivation(outcome: Verdict, notation: str, lemmas: set[Sequent] | None = None) -> list[Block]:
-    """The proof of a claim, in prose. `lemmas` gathers those that the reader has seen proved."""
+def derivation(
+    outcome: Verdict, notation: str, lemmas: set[Sequent] | None = None, apart: dict[str, Lemma] | None = None
+) -> list[Block]:
+    """The proof of a claim, in prose.
+
+    `lemmas` gathers those that the reader has seen proved. With `apart`, lemmas on two tables are put there
+    and cited.
+    """
     assert outcome.proof is not None and outcome.scope is not None
     claim = outcome.claim
     voice = voice_of(claim, notation)
@@ -411,10 +514,12 @@ def derivation(outcome: Verdict, notation: str, lemmas: set[Sequent] | None = No
         map(_essence, (*claim.statement.hypotheses, *conjuncts(all_of(claim.condition, claim.given))))
     )
     start = Place(claim.sequent(outcome.scope), Chart.of(claim), claim.statement.conclusion, said)
-    told = Telling(voice, set() if lemmas is None else lemmas).tell(start, outcome.proof)
+    told = Telling(voice, set() if lemmas is None else lemmas, apart).tell(start, outcome.proof)
+    if outcome.proof.rule != "have" and is_symmetric(claim):
+        told = _without_mirror_images(told)
     if outcome.vacuous and (needs := voice.tidy(all_of(*map(defined, claim.values.values())))) not in (
         TRUE,
         FALSE,
     ):
-        told.insert(0, Paragraph(["The values are defined only if ", voice.condition(needs), "."]))
+        told.insert(0, Paragraph(["The values are defined only if ", voice.condition(needs, "mention"), "."]))
     return _numbered(voice, told)

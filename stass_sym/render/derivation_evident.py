@@ -13,11 +13,9 @@ from .statements import has_branches, is_held, written_out
 
 
 class Leaf(Signs):
-    def goal(self, label: Term, lead: str) -> list[Block]:
+    def goal(self, label: Term, lead: Inline) -> list[Block]:
         """`label` is the goal as the reader knows it."""
         goal = self.claim.goal
-        if not self.context.faces:
-            return [Paragraph("The assumptions cannot all hold.")]
         if goal.op == "==":
             return self._identity(label, lead)
         if goal.op == "same":
@@ -45,7 +43,7 @@ class Leaf(Signs):
         ]
         return blocks or [Paragraph([lead, " ", self.voice.condition(label), ", whichever cells are zero."])]
 
-    def _identity(self, label: Term, lead: str) -> list[Block]:
+    def _identity(self, label: Term, lead: Inline) -> list[Block]:
         (left, right), (a, b) = label.args, self.claim.goal.args
         form = self.context.form(b)
         if form != self.context.form(a):
@@ -67,7 +65,7 @@ class Leaf(Signs):
             links = written if written[0] is written[1] or written[1].order[0] < common.order[0] else links
         return equation(lead, self._chain(left, *links, right))
 
-    def _agreement(self, label: Term, lead: str) -> list[Block]:
+    def _agreement(self, label: Term, lead: Inline) -> list[Block]:
         """Two terms have one sign: one is a positive multiple of the other, or each has a known sign."""
         sides = list(zip(label.args, self.claim.goal.args, strict=True))
         if label.args[0].op == "add" and self._has_held(self.context.form(sides[0][1])):

@@ -19,6 +19,8 @@ from ..kernel.terms import (
     M,
     N,
     Term,
+    all_of,
+    apply,
     constant,
     equal,
     m,
@@ -33,7 +35,7 @@ from ..theory.statements import has_calls
 from ..theory.tables import P, operands
 from .derivation_chart import Chart
 from .derivation_view import View, factors
-from .document import Block, Display, Inline, Math, Paragraph, chain, listed
+from .document import Block, Display, Inline, Math, Paragraph, Role, chain, listed
 from .statements import Voice, has_branches, is_held, is_linear
 
 WORDS = {
@@ -48,6 +50,7 @@ _RELATIONS = {signs: op for op, signs in SIGNS.items()}
 _CELLS = {var("fn"): M - m, var("tn"): N - n}
 LARGEST, LONGEST = 4000, 900  # sizes of a normal form that is worked on, and of one that is printed
 INLINE = 48  # length of an equation that stays in its sentence
+SHORT = 12  # size of a term that is repeated rather than referred to
 MAX_DEPTH = 6
 
 
@@ -98,11 +101,7 @@ class Signs(View):
             verdict = "which is zero, as the argument of each logarithm is 1"
             return equation(lead, self._chain(name, shown), verdict)
         if verdict is None and signs in WORDS:
-            empty = [self.voice.math(equal(x, 0)) for x in P.cells.values() if self.sign(x) == (0,)]
-            verdict = [
-                f"which the assumptions make {WORDS[signs]}",
-                [", with ", listed(empty)] if empty else ", whichever cells vanish" * (signs == (0,)),
-            ]
+            verdict = f"which the assumptions make {WORDS[signs]}"
         if not shown.free and signs in _RELATIONS and shown is not ZERO:
             return equation(lead, self._chain(name, Term(_RELATIONS[signs], (shown, ZERO))))
         formula, self.latest = self._chain(name, shown), shown
@@ -159,12 +158,15 @@ class Signs(View):
             signs != (0,) and signs[0] < 0 and all(-1 not in x for x in varying.values())
         ):
             return which + branches
-        if all(own == (1,) for own in varying.values()):
+        # A sign that a later sentence is to show is not offered as a reason.
+        if not all(self._is_plain(x) or self._is_given(self.chart.forth(x)) for x in varying):
+            return which + branches
+        if all(own == (1,) for own in known.values()) and all(map(self._is_plain, varying)):
             return f"and every factor is positive{branches}"
-        if signs != (0,) and all(-1 not in own for own in varying.values()):
+        if signs != (0,) and all(-1 not in own for own in known.values()):
             return (
                 f"and no factor is negative{branches.replace('each', 'any')}"
-                if 0 in signs
+                if 0 in signs and all(map(self._is_plain, varying))
                 else which + branches
             )
         odd = [
@@ -172,9 +174,10 @@ class Signs(View):
             for factor, own in varying.items()
             if own in _RELATIONS and (own == (0,) if signs == (0,) else own != (1,))
         ]
-        if sum(len(x.spelt("text")) for x in odd) > INLINE / 2:
-            return which  # they are taken up next
-        others = " and the other factors are positive" * (len(odd) < len(varying) and signs != (0,))
+        if not odd or sum(len(x.spelt("text")) for x in odd) > INLINE / 2:
+            return which
+        rest = [own for own in known.values() if own == (1,)]
+        others = " and the other factors are positive" * (len(odd) + len(rest) == len(known) > len(odd))
         return [f"{which}, as ", listed(odd), others]
 
     def _is_plain(self, shown: Term) -> bool:
@@ -258,8 +261,14 @@ class Signs(View):
             " has the sign of",
         ]
         if spell(form := self.context.form(simpler)).order[0] > LONGEST:
-            return self.signed([words, " an algebraic expression:"], Math("E"), simpler, depth + 1)
+            return self.signed(
+                [words, " an algebraic expression:"], self._called("E", simpler), simpler, depth + 1
+            )
         return self.signed(words, self.shown(form), simpler, depth + 1)
+
+    def _called(self, letter: str, term: Term) -> Math:
+        meaning = self.chart.back(term)
+        return Math(meaning, names={meaning: Math(letter)})
 
     def _introduced(self, term: Term, before: str, after: str) -> Inline:
         """Words that define the new variables in a term, if the reader has not met them."""
@@ -269,13 +278,14 @@ class Signs(View):
         for v in self.chart.new_variables(term):
             if v not in self.letters:
                 meaning = self.chart.behind[v]
-                is_cell = _CELLS.get(v) is meaning
-                self.letters[v] = v if is_cell else var(next(letters))
-                if not is_cell or self.voice.notation == "naish":
-                    bound = Term(
-                        _RELATIONS.get(self.context.possible(v), ">="), (self.voice.tidy(meaning), ZERO)
-                    )
-                    definitions.append(self.voice.math(self.letters[v], " = ", bound))
+                is_cell, plain = _CELLS.get(v) is meaning, self.voice.tidy(meaning)
+                has_name = is_cell or plain.op == "var" or " " not in self.voice.math(plain).spelt("text")
+                has_name = has_name and (is_cell or is_linear(plain) and plain.op != "neg")
+                self.letters[v] = v if is_cell else apply("hold", plain) if has_name else var(next(letters))
+                if not has_name or (is_cell and self.voice.notation == "naish"):
+                    bound = Term(_RELATIONS.get(self.context.possible(v), ">="), (plain, ZERO))
+                    name = Role("define", equal(self.letters[v], plain))
+                    definitions.append([name, self.voice.math(self.letters[v], " = ", bound)])
         return [before, listed(definitions), after] if definitions else ""
 
     def _in_new_variables(self, shown: Term, term: Term) -> list[Block]:
@@ -285,10 +295,16 @@ class Signs(View):
         mixed = any({-1, 1} <= {s for x in total.args for s in self.context.possible(x)} for total in sums)
         if mixed or not self.chart.new_variables(spell(form)) or spell(form).order[0] > LONGEST:
             return []
-        words = self._introduced(spell(form), "Indeed, with ", ",") or "Likewise"
+        words = self._introduced(spell(form), "Indeed, with ", ",") or "Indeed,"
         held = {t: self.chart.behind[t] for t in subterms(spell(form)) if t.op == "hold"}
-        formula = self._chain(shown, substitute(spell(form), self.letters | held))
-        return equation(words, formula) if len(formula.parts) > 1 else []
+        expanded = substitute(spell(form), self.letters | held)
+        if len((formula := self._chain(shown, expanded)).parts) < 2:
+            return []
+        above = self.latest.args[0] if self.latest is not None and self.latest.op == "div" else None
+        if shown is above and shown.order[0] > SHORT:
+            numerator = Role("assert", equal(shown, expanded), " the numerator is")
+            return equation([words, numerator], self.voice.math(expanded))
+        return equation(words, formula)
 
     def _by_writing(self, lead: Inline, name: Term, term: Term, depth: int) -> list[Block]:
         """By a way of writing the term that the certificate notes."""
@@ -306,8 +322,8 @@ class Signs(View):
             if any(f.op == "add" and self._mixed(f) for f, _ in ratio.powers):
                 continue
             if poles := [f for f, _ in ratio.powers if 0 in self.context.possible(f)]:
-                nonzero = (self.voice.math(unequal(self.shown(atom(f)), 0)) for f in poles)
-                lead = ["Where ", listed(nonzero), ","]
+                nonzero = all_of(*(unequal(self.shown(atom(f)), 0) for f in poles))
+                lead = ["Where ", self.voice.condition(nonzero, "assume"), ","]
             if (simpler := same_sign_as(writing)) is not None:
                 how = "On comparing powers," if writing.args[0].op == "pow" and lead == "Here" else lead
                 return self._through(how, name, simpler, ways[0], depth)

@@ -11,7 +11,7 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from ..kernel.terms import Operand, Term, num, subterms
+from ..kernel.terms import TRUE, Operand, Term, num, subterms
 from ..syntax.printing import to_latex, to_text
 
 
@@ -63,11 +63,29 @@ def _printed(term: Term, notation: str, names: tuple[tuple[Term, str], ...], spe
 
 
 class Styled(NamedTuple):
-    style: str  # "strong", "emphasis", "code", "superscript", or a verdict, which has its colour
+    style: str  # "strong", "emphasis", "code", "superscript", a verdict, or in LaTeX "ref" to a label
     text: str
 
 
 Inline = str | Math | Styled | list["Inline"]
+
+
+class Role(list):
+    """Words that do not simply assert their formulas. To a writer they are a list like any other.
+
+    With the roles, a proof can be tried on numbers under just the hypotheses that it has printed.
+
+        assume   `term` holds from here to the end of the case or the claim
+        claim    a claim about any values that meet `term` starts here, and lasts until `end`
+        define   `term` is an equation that gives a letter its meaning
+        assert   the words say `term`
+        deny     the words say that `term` is false
+        mention  the formulas are only spoken of
+    """
+
+    def __init__(self, role: str, term: Term = TRUE, *words: Inline) -> None:
+        super().__init__(words)
+        self.role, self.term = role, term
 
 
 class Heading(NamedTuple):
@@ -98,6 +116,8 @@ class Table(NamedTuple):
     details: Sequence[Callable[[], Sequence[Block]]] = ()
     notes: Sequence[Inline] = ()
     in_print: Callable[[], Table] | None = None  # for a paper, if that should be terser
+    caption: Inline = ""
+    label: str = ""  # as "tab:summary", to which LaTeX adds the document's prefix
 
 
 class Beside(NamedTuple):
@@ -109,6 +129,8 @@ class Beside(NamedTuple):
 class Proposition(NamedTuple):
     content: Inline
     kind: str = "Proposition"
+    label: str = ""  # as "prop:monotone"
+    title: Inline = ""
 
 
 class Proof(NamedTuple):
@@ -183,12 +205,17 @@ def chain(*links: Math) -> Math:
     return Math(*separated(kept, " = "))
 
 
+def is_blank(block: Block) -> bool:
+    return isinstance(block, Paragraph) and all(piece == "" for piece in pieces(block.content))
+
+
 def run_on(blocks: Iterable[Block]) -> list[Block]:
     """The blocks, with neighbouring paragraphs made one."""
     joined: list[Block] = []
     for block in blocks:
         if joined and isinstance(block, Paragraph) and isinstance(before := joined[-1], Paragraph):
-            joined[-1] = Paragraph([before.content, " ", block.content])
+            space = " " * (not is_blank(before) and not is_blank(block))
+            joined[-1] = Paragraph([before.content, space, block.content])
         else:
             joined.append(block)
     return joined

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from ..kernel.rules import Sequent
 from ..kernel.terms import TRUE, Term, defined
 from ..prover.conditions import in_cells
 from ..prover.results import Result
+from ..prover.verdict import Verdict
 from ..theory.baseline import CONSTANT_MEAN
 from ..theory.claims import Claim
 from ..theory.measure import Measure
@@ -38,6 +41,9 @@ from .phrases import (
 )
 from .statements import Voice, has_branches, voice_of, written_out
 
+if TYPE_CHECKING:
+    from .derivation import Lemma
+
 Told = dict[Claim, str]  # the property under which each claim is first settled
 
 
@@ -46,9 +52,11 @@ def statements(definition: Property, notation: str, parameters: tuple[Term, ...]
     return [Paragraph(Voice(one, notation, parameters).stated()) for one in definition.statements]
 
 
-def _stated(result: Result, claim: Claim, scope: str | None, has_gaps: bool = False) -> Inline:
+def _stated(
+    result: Result, claim: Claim, scope: str | None, has_gaps: bool = False, brief: bool = False
+) -> Inline:
     voice, also = voice_of(claim, result.notation), []  # type: Voice, list[Inline]
-    if claim.ranges is not TRUE:
+    if claim.ranges is not TRUE and not brief:
         also.append(voice.condition(claim.ranges))
     if claim.condition is not TRUE:
         several = " at each table mentioned" * (len(claim.statement.tables) > 1)
@@ -59,38 +67,50 @@ def _stated(result: Result, claim: Claim, scope: str | None, has_gaps: bool = Fa
         also.append(
             [condition(result, claim.given if result.notation == "naish" else in_cells(claim.given)), where]
         )
-    return voice.stated(scope, also, has_gaps)
+    return voice.stated(scope, also, has_gaps, brief)
 
 
-def _proved(result: Result, told: Told) -> list[Block]:
+def proposition(
+    result: Result, verdict: Verdict, lemmas: set[Sequent], apart: dict[str, Lemma] | None = None
+) -> tuple[Inline, list[Block]]:
+    """A statement and its proof. A paper, which sets lemmas `apart`, has said what all statements share."""
     from .derivation import derivation  # a brief report has no need of these
     from .means import by_witness
 
+    claim, brief = verdict.claim, apart is not None and not verdict.witness
+    has_gaps = not brief and any(defined(f) is not TRUE for f in claim.formulas)
+    words = _stated(result, claim, verdict.scope, has_gaps, brief)
+    proof = derivation(verdict, result.notation, lemmas, apart)
+    if verdict.witness:
+        proof = by_witness(verdict, words, proof)
+        words = Voice(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
+    vacuous = " This is vacuous: there is no instance on which every value is defined." * verdict.vacuous
+    return [words, vacuous], proof
+
+
+def _proved(result: Result, told: Told) -> list[Block]:
     blocks: list[Block] = []
     lemmas: set[Sequent] = set()
-    for outcome in result.verdicts:
-        claim = outcome.claim
-        words = _stated(result, claim, outcome.scope, any(defined(f) is not TRUE for f in claim.formulas))
-        vacuous = " This is vacuous: there is no instance on which every value is defined." * outcome.vacuous
-        if told.setdefault(claim, result.id) == result.id:
-            proof = derivation(outcome, result.notation, lemmas)
+    name = f"prop:{result.id}" + "-if" * (result.given is not TRUE)
+    for verdict in result.verdicts:
+        claim = verdict.claim
+        if told.setdefault(claim, result.id) == result.id or verdict.witness:
+            words, proof = proposition(result, verdict, lemmas)
         else:
-            solver = " It rests on z3." * outcome.rests_on_solver
+            words = _stated(result, claim, verdict.scope, any(defined(f) is not TRUE for f in claim.formulas))
+            solver = " It rests on z3." * verdict.rests_on_solver
             proof = [Paragraph(f"This is shown under {told[claim]}.{solver}")]
-        if outcome.witness:
-            proof = by_witness(outcome, words, proof)
-            words = Voice(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
-        blocks += [Proposition([words, vacuous]), Proof(proof)]
+        blocks += [Proposition(words, label=name), Proof(proof)]
     return blocks
 
 
-def _unknown(result: Result) -> list[Block]:
+def unsettled(result: Result) -> Inline:
     settings = result.settings
     under = f", among {POINTS[result.over]}" + (f", under {len(settings)} settings" if settings else "")
     words: list[Inline] = ["This is neither proved nor refuted. "]
     words += ["There is ", checked_range(result), under, "."] if result.checked_up_to else []
     words += [f" Tried: {'; '.join(result.tried)}."] if result.tried else []
-    return [Paragraph(words)]
+    return words
 
 
 def evidence(result: Result, told: Told | None = None) -> list[Block]:
@@ -100,7 +120,7 @@ def evidence(result: Result, told: Told | None = None) -> list[Block]:
         return _proved(result, told)
     if (found := result.counterexample) is None:
         asked = statements(result.definition, result.notation, result.parameters)
-        return run_on([Paragraph([Styled("strong", "Open.")]), *asked, *_unknown(result)])
+        return run_on([Paragraph([Styled("strong", "Open.")]), *asked, Paragraph(unsettled(result))])
     blocks: list[Block] = [Proposition(_stated(result, found.claim, None), "False claim")]
     if told.setdefault(found.claim, result.id) != result.id:
         blocks.append(Paragraph(f"See the counterexample under {told[found.claim]}."))

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from ..errors import InputError
+from ..prover.report import Report
 from ..syntax.notations import GREEK, romanised
 from . import layout
 from .document import (
@@ -22,15 +25,20 @@ from .document import (
     Paragraph,
     Proof,
     Proposition,
+    Styled,
     Table,
     described,
     details,
+    is_blank,
     pieces,
 )
+from .paper import paper
 from .terminal import plain
 
 PACKAGES = "amsmath, amssymb, amsthm, array, booktabs, longtable"
+THEOREMS = {"Proposition": "plain", "Lemma": "plain", "Counterexample": "definition"}  # and their styles
 PAGE = 32  # rows of a table
+PROSE = 8  # ems, at the least, in a column of prose
 GUTTER = 1.3  # ems between columns
 _SPECIAL = {c: "\\" + c for c in "#$%&_{}"} | {"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\`{}", '"': "''"}
 _SPECIAL |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -69,32 +77,51 @@ def escaped(text: str) -> str:
     )
 
 
-def inline(content: Inline) -> str:
+def _unbroken(formula: str) -> str:
+    """TeX would break a line after a dot, which is inside a monomial."""
+    return formula.replace(r" \cdot ", r"{\cdot}")
+
+
+def _key(label: str, prefix: str) -> str:
+    """prop:monotone with the prefix ochiai is prop:ochiai-monotone."""
+    kind, _, name = label.partition(":")
+    return f"{kind}:{prefix}{'-' * bool(prefix)}{_slug(name) or 'statement'}"
+
+
+def _slug(text: str) -> str:
+    return "-".join(re.findall(r"[A-Za-z0-9]+", text))[:40].strip("-")
+
+
+def inline(content: Inline, prefix: str = "") -> str:
     def spell(piece: Any) -> str:
         if isinstance(piece, Math):
-            return f"${piece.spelt('latex')}$"
+            return f"${_unbroken(piece.spelt('latex'))}$"
         if isinstance(piece, str):
             return escaped(piece)
+        if piece.style == "ref":
+            return f"\\ref{{{_key(piece.text, prefix)}}}"
         style = _STYLES.get(piece.style)
         return f"\\{style}{{{escaped(piece.text)}}}" if style else escaped(piece.text)
 
-    return "".join(map(spell, pieces(content)))
+    return "".join(map(spell, pieces(content))).replace(" \\ref{", "~\\ref{")
 
 
 def _width(content: Inline) -> float:
-    return sum(
-        layout.width(piece.spelt("latex")) if isinstance(piece, Math) else 0.52 * len(plain(piece))
-        for piece in pieces(content)
-    )
+    def own(piece: Any) -> float:
+        if isinstance(piece, Math):
+            return layout.width(piece.spelt("latex"))
+        return 1 if isinstance(piece, Styled) and piece.style == "ref" else 0.52 * len(plain(piece))
+
+    return sum(map(own, pieces(content)))
 
 
-def _cell(content: Inline, room: float) -> str:
+def _cell(content: Inline, room: float, prefix: str) -> str:
     """A formula that cannot be made to fit is left for the text to show."""
     kept = [
         "(a long formula)" if isinstance(x, Math) and layout.widest(x.spelt("latex")) > room else x
         for x in pieces(content)
     ]
-    return inline(kept)  # type: ignore[arg-type]
+    return inline(kept, prefix)  # type: ignore[arg-type]
 
 
 def _tabular(header: Sequence[str], rows: Sequence[Sequence[str]], columns: Sequence[str]) -> str:
@@ -110,27 +137,32 @@ def _tabular(header: Sequence[str], rows: Sequence[Sequence[str]], columns: Sequ
     return "\n".join([r"\begin{center}", *lines, r"\end{center}"])
 
 
-def _table(table: Table) -> str:
+def _table(table: Table, line: float, prefix: str) -> str:
     """If it is too wide, its headings go on their side; if that will not do, it is cut into parts."""
     kinds, header = list(table.align), [inline(cell) for cell in table.header]
     body = [max((_width(row[i]) for row in table.rows), default=0) + GUTTER for i in range(len(kinds))]
     heads = [_width(cell) + GUTTER for cell in table.header] or body
+    line = line if "p" in kinds else layout.LINE
     sizes = [
-        0 if kind == "p" else min(max(pair), layout.LINE / 2)
-        for kind, *pair in zip(kinds, body, heads, strict=True)
+        0 if kind == "p" else min(max(pair), line / 2) for kind, *pair in zip(kinds, body, heads, strict=True)
     ]
     if "p" not in kinds and sum(sizes) > layout.LINE and header:
         header[1:] = [f"\\rotatebox{{90}}{{{cell}}}" for cell in header[1:]]
         sizes[1:] = [max(size, 1 + GUTTER) for size in body[1:]]
-    prose = max((layout.LINE - sum(sizes)) / max(kinds.count("p"), 1), 8)
+    if "p" in kinds and (fixed := sum(sizes)) > (most := line - PROSE * kinds.count("p")):
+        sizes = [size * max(most, line / 3) / fixed for size in sizes]
+    prose = (line - sum(sizes)) / max(kinds.count("p"), 1)
     sizes = [size or prose for size in sizes]
     columns = [
-        rf">{{\raggedright\arraybackslash}}p{{{(size - GUTTER) / layout.LINE:.2f}\linewidth}}"
+        rf">{{\raggedright\arraybackslash}}p{{{max(size - GUTTER, 1) / line:.2f}\linewidth}}"
         if needs > size
         else kind.replace("p", "l")
         for kind, size, needs in zip(kinds, sizes, body, strict=True)
     ]
-    rows = [[_cell(cell, size) for cell, size in zip(row, sizes, strict=True)] for row in table.rows]
+    rows = [
+        [_cell(cell, max(size, PROSE) + 2, prefix) for cell, size in zip(row, sizes, strict=True)]
+        for row in table.rows
+    ]
     parts = [[0]]
     for i in range(1, len(kinds)):
         if (
@@ -149,7 +181,14 @@ def _table(table: Table) -> str:
         for part in parts
     ]
     notes = [f"\\noindent {inline(note)}\\par" for note in table.notes]
-    return "\n".join([r"\begingroup\small", *tables, *notes, r"\endgroup"])
+    if not table.label:
+        return "\n".join([r"\begingroup\small", *tables, *notes, r"\endgroup"])
+    caption = f"\\caption{{{inline(table.caption)}}}\\label{{{_key(table.label, prefix)}}}"
+    if len(rows) > PAGE:  # it does not float, and only its own caption may precede it
+        number = f"\\refstepcounter{{table}}\\label{{{_key(table.label, prefix)}}}"
+        title = f"\\par\\noindent{number}\\tablename~\\thetable: {inline(table.caption)}\\par\\nopagebreak"
+        return "\n".join([r"\begingroup\small", title, *tables, *notes, r"\endgroup"])
+    return "\n".join([r"\begin{table}[!htbp]", caption, r"\small", *tables, *notes, r"\end{table}"])
 
 
 def _grid(table: Table) -> str:
@@ -165,8 +204,29 @@ def _grid(table: Table) -> str:
 
 
 class _Writer:
-    def __init__(self) -> None:
-        self.names = layout.Abbreviations()
+    def __init__(self, line: float, prefix: str) -> None:
+        self.line, self.prefix, self.names = line, prefix, layout.Abbreviations(line)
+        self.labels: Counter[str] = Counter()
+
+    def label(self, wanted: str) -> str:
+        """With a number added if it has been used."""
+        self.labels[key := _key(wanted, "")] += 1
+        return (
+            key
+            if self.labels[key] == 1
+            else f"{key.partition(':')[0]}:{self.labels[key]}-{key.partition(':')[2]}"
+        )
+
+    def theorem(self, block: Proposition) -> str:
+        title = f"[{{{inline(block.title)}}}]" if block.title else ""
+        label = _key(self.label(block.label or "prop:statement"), self.prefix)
+        name, body = block.kind.lower(), self.blocks([Paragraph(block.content)])
+        return f"\\begin{{{name}}}{title}\\label{{{label}}}\n{body}\n\\end{{{name}}}"
+
+    def table(self, table: Table) -> str:
+        if table.in_print:  # a summary of verdicts
+            table = table.in_print()._replace(caption="Summary of the verdicts.", label="tab:properties")
+        return _table(table._replace(label=table.label and self.label(table.label)), self.line, self.prefix)
 
     def display(self, block: Display, last: bool) -> str:
         *parts, final = layout.displayed(list(block.lines), block.stop, self.names)
@@ -179,12 +239,13 @@ class _Writer:
                 return f"\\[ {rows[0]} \\]"
             return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
 
-        return "\n".join(map(environment, (*parts, final)))
+        return _unbroken("\n".join(map(environment, (*parts, final))))
 
     def blocks(self, blocks: Sequence[Block], ends_proof: bool = False) -> str:
         """A sentence runs on through its displays; anything else starts a paragraph."""
         text, running = "", False
         opened = [x for b in blocks for x in (b.typeset() if isinstance(b, Either) else [b])]
+        opened = [block for block in opened if not is_blank(block)]
         for i, block in enumerate(opened):
             parts = layout.promoted(block.content) if isinstance(block, Paragraph) else [block]
             for j, part in enumerate(parts):
@@ -198,24 +259,24 @@ class _Writer:
 
     def block(self, block: Block, last: bool) -> str:
         if isinstance(block, Heading | Proof):
-            self.names = layout.Abbreviations()
+            self.names = layout.Abbreviations(self.line)
         match block:
             case Heading(content, level):
                 return f"\\{_SECTIONS[min(level, 2)]}*{{{inline(content)}}}" if level else ""
             case Paragraph(content):
-                return inline(content)
+                return inline(content, self.prefix)
             case Display():
                 return self.display(block, last)
             case Table():
-                return _table(block.in_print() if block.in_print else block)
+                return self.table(block)
             case Beside(tables):
                 return (
                     "\\nopagebreak\\begin{center}\\small\n"
                     + "\\hspace{1em}\n".join(map(_grid, tables))
                     + "\n\\end{center}"
                 )
-            case Proposition(content, "Proposition"):
-                return f"\\begin{{proposition}}\n{self.blocks([Paragraph(content)])}\n\\end{{proposition}}"
+            case Proposition(_, kind) if kind in THEOREMS:
+                return self.theorem(block)
             case Proposition(content, kind):
                 return (
                     f"\\smallskip\\noindent\\textbf{{{escaped(kind)}.}} {self.blocks([Paragraph(content)])}"
@@ -229,14 +290,35 @@ class _Writer:
         return self.blocks([block])
 
 
-def latex(result: Any, fragment: bool = False) -> str:
-    """A result, or a list of blocks, as a whole document or as a fragment to `\\input`."""
-    blocks = described(result)
-    body = _Writer().blocks(blocks)
-    packages = PACKAGES + ", graphicx" * (r"\rotatebox" in body)
-    theorem = "\\ifdefined\\proposition\\else\\newtheorem{proposition}{Proposition}\\fi\n" * (
-        "{proposition}" in body
-    )
+def _environment(kind: str) -> str:
+    """A paper's own is used if it has one."""
+    name = kind.lower()
+    new = f"\\theoremstyle{{{THEOREMS[kind]}}}\\newtheorem{{{name}}}{{{kind}}}"
+    return f"\\ifdefined\\{name}\\else{{{new}}}\\fi\n"
+
+
+def _prefix(result: Any, prefix: str | None) -> str:
+    if prefix is None:
+        return _slug(getattr(getattr(result, "measure", None), "name", None) or "").lower()
+    if not isinstance(prefix, str) or not re.fullmatch(r"[A-Za-z0-9:.-]*", prefix):
+        raise InputError(
+            f"A prefix for labels has only letters, digits and - . : as in 'my-f1', not {prefix!r}."
+        )
+    return prefix
+
+
+def latex(result: Any, fragment: bool = False, full: bool = False, prefix: str | None = None) -> str:
+    """A result, or a list of blocks, as a whole document or as a fragment to `\\input`.
+
+    A report is a section of a paper unless `full`. A fragment's formulas fit a page of two columns.
+    """
+    prefix = _prefix(result, prefix)
+    blocks = paper(result) if isinstance(result, Report) and not full else described(result)
+    body = _Writer(layout.COLUMN if fragment else layout.LINE, prefix).blocks(blocks)
+    # ACM's class has its own symbols, and refuses amssymb.
+    packages = PACKAGES if r"\checkmark" in body else PACKAGES.replace("amssymb, ", "")
+    packages += ", graphicx" * (r"\rotatebox" in body)
+    theorem = "".join(_environment(kind) for kind in THEOREMS if f"\\begin{{{kind.lower()}}}" in body)
     # Long formulas in a paragraph need more freedom than TeX gives by default.
     body = f"{theorem}\\begingroup\\allowdisplaybreaks\\sloppy\\relpenalty=100\n\n{body}\n\n\\endgroup\n"
     if fragment:
@@ -245,7 +327,7 @@ def latex(result: Any, fragment: bool = False) -> str:
     title = f"\\begin{{center}}\\LARGE {titles[0]}\\end{{center}}\n" if titles else ""
     return (
         f"% Written by stass_sym.\n\\documentclass{{article}}\n\\usepackage{{{packages}}}\n"
-        f"\\usepackage[textwidth=14.5cm, textheight=22.5cm]{{geometry}}\n"
-        "\\setlength{\\parindent}{0pt}\\setlength{\\parskip}{0.5ex}\n"
+        f"\\usepackage[textwidth=15.5cm, textheight=23cm]{{geometry}}\n"
+        "\\setlength{\\parindent}{0pt}\\setlength{\\parskip}{0.3ex}\n"
         f"\\begin{{document}}\n{title}{body}\\end{{document}}\n"
     )

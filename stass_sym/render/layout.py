@@ -16,6 +16,7 @@ from . import document
 from .document import Display, Inline, Math, Paragraph, Symbol
 
 LINE = 33.0  # a standard article's line is 34.5 wide
+COLUMN = 24.0  # IEEE's columns are 25.2 wide, and ACM's 26.7
 INLINE = 16.0  # the widest unbreakable piece that stays in its paragraph
 FULL_SIZE = Symbol("", r"\displaystyle ")  # opens a formula that a notebook sets large, within its line
 SCRIPT = 0.8  # the scale of an exponent, or of a fraction inside another or in a list of cases
@@ -87,7 +88,7 @@ class Piece(NamedTuple):
 
 
 def pieces(latex: str) -> list[Piece]:
-    """The formula, cut before each sign or comma at which a line may break."""
+    """The formula, cut before each sign at which a line may break: never inside a monomial."""
     found: list[Piece] = []
     start = depth = brackets = rank = 0
     for match in _TOKEN.finditer(latex):
@@ -96,9 +97,7 @@ def pieces(latex: str) -> list[Piece]:
         if depth:
             continue
         brackets += (token in ("(", r"\lvert")) - (token in (")", r"\rvert"))
-        is_sign = token in _RELATIONS or (
-            token in ("+", "-", r"\cdot") and latex[at + len(token) :][:1] == " "
-        )
+        is_sign = token in _RELATIONS or (token in "+-" and latex[at + 1 : at + 2] == " ")
         if is_sign and at > start:
             found.append(Piece(latex[start:at], rank))
             start, rank = at, 2 * brackets + (token not in _RELATIONS)
@@ -140,33 +139,34 @@ def _packed(parts: list[Piece], room: float) -> list[str]:
     return lines
 
 
-def rows(latex: str, alone: bool = True) -> list[str]:
+def rows(latex: str, alone: bool = True, line: float = LINE) -> list[str]:
     """Rows to be aligned at &: at a relation or, among other formulas, at the left. A lone row has no &."""
-    if width(latex) <= LINE:
+    if width(latex) <= line:
         return [latex if alone else "&" + latex]
     parts = pieces(latex)
     head = next((i for i, part in enumerate(parts) if i and part.rank == 0 and alone), 0)
     left = "".join(part.latex for part in parts[:head])
-    room = LINE - 2 - width(left)
-    if head and width(left) < LINE / 3 and all(width(part.latex) <= room for part in parts[head:]):
+    room = line - 2 - width(left)
+    if head and width(left) < line / 3 and all(width(part.latex) <= room for part in parts[head:]):
         lines = _packed(parts[head:], room)
     else:
-        left, lines = "", _packed(parts, LINE - 2)
-    starts = ("&" if not i or (left and line[0] not in "+-") else r"&\quad " for i, line in enumerate(lines))
+        left, lines = "", _packed(parts, line - 2)
+    starts = ("&" if not i or (left and row[0] not in "+-") else r"&\quad " for i, row in enumerate(lines))
     lines[0] = re.sub("^-", "{-}", lines[0])  # after &, TeX would space it as a subtraction
-    aligned = [start + line.strip() for start, line in zip(starts, lines, strict=True)]
+    aligned = [start + row.strip() for start, row in zip(starts, lines, strict=True)]
     return [left + aligned[0], *aligned[1:]]
 
 
 class Abbreviations:
     """Names for sub-terms, which last through one section or proof."""
 
-    def __init__(self) -> None:
+    def __init__(self, line: float = LINE) -> None:
+        self.line = line
         self.names: dict[Term, Symbol] = {}
 
     def fitted(self, formula: Math) -> tuple[str, list[str]]:
         """The formula, in which no unbreakable piece is wider than a line, and the definitions it needs."""
-        if width(latex := formula.spelt("latex")) <= LINE or widest(latex) <= LINE - 2:
+        if width(latex := formula.spelt("latex")) <= self.line or widest(latex) <= self.line - 2:
             return latex, []
         self.definitions: list[str] = []
         return self._spelt(formula), self.definitions
@@ -193,12 +193,12 @@ class Abbreviations:
             is_box = boxed or t.op not in ("add", "neg", *CONDITIONS)
             inner = max(parts, key=lambda x: (width if is_box else widest)(spelt(x)), default=None)
             nameable = boxed and t.op not in ("neg", *CONDITIONS) and width(spelt(t)) > 3
-            if nameable and (t.op == "add" or inner is None or width(spelt(t)) < LINE - 5):
+            if nameable and (t.op == "add" or inner is None or width(spelt(t)) < self.line - 5):
                 return t
             found = None if inner is None else culprit(inner, is_box)
             return t if found is None and nameable else found
 
-        while widest(latex := spelt(term)) > LINE - 4 and (chosen := culprit(term, False)) is not None:
+        while widest(latex := spelt(term)) > self.line - 4 and (chosen := culprit(term, False)) is not None:
             number = len(self.names) + 1
             name = self.names[chosen] = Symbol(f"A_{number}", f"A_{{{number}}}")
             place = len(self.definitions)
@@ -210,9 +210,9 @@ def displayed(formulas: list[Math], stop: str, names: Abbreviations) -> list[lis
     """The rows of each display that is needed, and the word between them."""
 
     def lines(texts: list[str], end: str) -> list[str]:
-        if len(texts) > 1 and all(width(text) < LINE / 2 - 1.5 for text in texts):  # two to a row
+        if len(texts) > 1 and all(width(text) < names.line / 2 - 1.5 for text in texts):  # two to a row
             texts = [r",\qquad ".join(texts[i : i + 2]) for i in range(0, len(texts), 2)]
-        broken = [rows(text, len(texts) == 1) for text in texts]
+        broken = [rows(text, len(texts) == 1, names.line) for text in texts]
         ends = [","] * (len(broken) - 1) + [end]
         return [row for own, mark in zip(broken, ends, strict=True) for row in (*own[:-1], own[-1] + mark)]
 

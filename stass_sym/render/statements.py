@@ -16,7 +16,7 @@ from ..theory.simplify import MIRRORED, simplified
 from ..theory.spaces import Space
 from ..theory.statements import Statement, called
 from ..theory.tables import TO_SECOND, P, Q, Table, k, operands, s, t
-from .document import Inline, Math, Symbol, listed, separated
+from .document import Inline, Math, Role, Symbol, listed, separated
 
 _BELOW = {"<": Symbol(" < ", " < "), "<=": Symbol(" <= ", r" \le ")}
 CELL_ORDER = Math("(", *separated(P.cells.values(), ", "), ")")
@@ -154,8 +154,11 @@ class Voice:
         inside = self.table(table)
         return Math(measure_name(name), *([inside] if len(inside.parts) > 1 else ["(", inside, ")"]))
 
-    def condition(self, condition: Term) -> Inline:
+    def condition(self, condition: Term, role: str = "assert") -> Inline:
         """In words, where symbols would be clumsy."""
+        return Role(role, condition, self._worded(condition))
+
+    def _worded(self, condition: Term) -> Inline:
         if condition is FALSE:
             return "there is no such table"
         if condition.op == "and" and [part.op in _BELOW for part in condition.args] == [True, True]:
@@ -164,7 +167,7 @@ class Voice:
                 return self.math(low, _BELOW[high.op], high.args[1])
         if condition.op in ("and", "or") and condition.args:
             flat = all(part.op not in ("and", "or") for part in condition.args)
-            parts = [p if flat else ["(", p, ")"] for p in map(self.condition, condition.args)]
+            parts = [p if flat else ["(", p, ")"] for p in map(self._worded, condition.args)]
             return listed(parts, condition.op)
         if condition.op in ("same", "differ"):
             a, b = map(self.math, condition.args)
@@ -211,14 +214,36 @@ class Voice:
             words += [". Put ", self.math(h, " = ", self.in_full(h))]
         return [*words, ". "]
 
-    def stated(self, scope: str | None = None, also: Sequence[Inline] = (), has_gaps: bool = False) -> Inline:
+    def _briefly(self, scope: str | None) -> list[Inline]:
+        """What is left to say where a paper has fixed the names of the tables and the scales."""
+        if self.statement.space.kind != "domain":
+            return self._setting(scope)
+        words: list[Inline] = []
+        if scope in ("whole", "integral"):
+            words += ["Let the points be whole. " if scope == "whole" else "Let the points be integral. "]
+        if (h := self.transformed) is not None:
+            words += ["Put ", self.math(h, " = ", self.in_full(h)), ". "]
+        return words
+
+    def stated(
+        self,
+        scope: str | None = None,
+        also: Sequence[Inline] = (),
+        has_gaps: bool = False,
+        brief: bool = False,
+    ) -> Inline:
         """The statement in sentences, on the points of `scope` and with more hypotheses."""
         # A value that is compared with itself is mentioned only so that it must exist.
         given = [h for h in self.statement.hypotheses if h.op != "same" or h.args[0] is not h.args[1]]
         hypotheses = [*map(self.condition, given), *also]
+        setting = self._briefly(scope) if brief else self._setting(scope)
         return [
-            self._setting(scope),
-            ["If ", listed(hypotheses), ", then "] if hypotheses else "Then ",
+            setting,
+            ["If ", listed(hypotheses), ", then "]
+            if hypotheses
+            else "Then "
+            if setting
+            else "On every table, ",
             self.condition(self.statement.conclusion),
             ", wherever defined." if has_gaps else ".",
         ]

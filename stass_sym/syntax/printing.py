@@ -8,7 +8,7 @@ from decimal import Context, Decimal
 from enum import IntEnum
 from itertools import pairwise
 
-from ..kernel.terms import HALF, ONE, UNDEFINED, ZERO, Rational, Term, constant, num
+from ..kernel.terms import HALF, ONE, UNDEFINED, ZERO, Rational, Term, constant, num, var
 from .cells import named
 from .functions import TINY, sign, tnz
 from .notations import CELLS, GREEK, NOTATIONS
@@ -112,7 +112,7 @@ class _Text:
                         above[-1], below = rest[0].args
                         return self.show(_product(above) / (first.value.denominator * below))
                     return self.show(_product(above) / first.value.denominator)
-                return self.product([first, *rest]), Level.PRODUCT
+                return self.product(self.factors(term)), Level.PRODUCT
             case "div":
                 return self.quotient(*args), Level.PRODUCT
             case "pow":
@@ -194,6 +194,9 @@ class _Text:
     def relation(self, op: str) -> str:
         return "=" if op == "==" else op
 
+    def factors(self, product: Term) -> list[Term]:
+        return _flat(product)
+
     def product(self, factors: list[Term]) -> str:
         first, *rest = factors
         return "*".join([self.at(first, Level.PRODUCT), *(self.at(factor, Level.POWER) for factor in rest)])
@@ -216,6 +219,7 @@ class _Text:
         return f"{self.at(then, Level.OR)} if {self.at(guard)} else {self.at(otherwise)}", Level.CHOICE
 
 
+_SCALES = frozenset(map(var, "st"))
 _TALL = re.compile(r"\\(frac|binom|begin|left)")
 _OPERATORS = {name: "\\" + name for name in ("log", "exp", "sin", "cos", "tan", "min", "max")}
 _OPERATORS |= {"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "f": "f"}
@@ -257,8 +261,21 @@ class _Latex(_Text):
     def relation(self, op: str) -> str:
         return _RELATIONS[op]
 
+    def factors(self, product: Term) -> list[Term]:
+        """Multiples of cells stay apart: (s tp)(s tn), which would otherwise run together as four letters."""
+
+        def is_multiple(term: Term) -> bool:
+            return term.op == "mul" and len(term.args) == 2 and term.args[0] in _SCALES
+
+        def opened(term: Term) -> list[Term]:
+            is_open = term.op == "mul" and not is_multiple(term)
+            return [x for arg in term.args for x in opened(arg)] if is_open else [term]
+
+        kept = [x for arg in product.args for x in opened(arg)]
+        return kept if any(map(is_multiple, kept[1:])) else _flat(product)
+
     def product(self, factors: list[Term]) -> str:
-        shown = [self.at(factor, Level.PRODUCT) for factor in factors]
+        shown = [self.at(x, Level.POWER if x.op == "mul" else Level.PRODUCT) for x in factors]
         text = shown[0]
         for left, right in pairwise(shown):
             words = right.startswith(r"\mathit") and re.search(r"\\mathit\{\w+\}'*(\^\{\w+\})?$", left)

@@ -46,7 +46,7 @@ def _pages(entry: Entry, timeout: float) -> dict[str, str]:
     examiner = Examiner(report.measure, timeout=timeout, schedule=SHORTLISTING)
     distances = () if entry.distance else tuple(map(examiner.verdict, DISTANCES))
     pages = {certificate_name(entry): certificate(replace(report, distances=distances))}
-    return pages | ({derivation_name(entry): report.to_latex()} if entry.paper else {})
+    return pages | ({derivation_name(entry): report.to_latex(full=True)} if entry.paper else {})
 
 
 class Atlas(NamedTuple):

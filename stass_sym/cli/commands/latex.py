@@ -26,6 +26,8 @@ from ..options import (
 @measure_options
 @output_option(help="The .tex or .pdf file to write.  [default: standard output]")
 @click.option("--fragment", is_flag=True, help="Leave out the preamble, for \\input.")
+@click.option("--full", is_flag=True, help="Give every property its own proof or worked counterexample.")
+@click.option("--prefix", metavar="TEXT", help="Put this in every label.  [default: the measure's name]")
 @click.option("--pdf", is_flag=True, help="Also run pdflatex, and write the PDF beside the .tex file.")
 def command(
     source: str,
@@ -37,13 +39,15 @@ def command(
     timeout: float,
     output: Path | None,
     fragment: bool,
+    full: bool,
+    prefix: str | None,
     pdf: bool,
     **reading: Any,
 ) -> None:
     """Write a measure's proofs and counterexamples as LaTeX.
 
-    The document has the definition, a summary, the duals, a proposition and proof for each property
-    that holds, and a worked counterexample for each that does not.
+    The document is a section of a paper: the definition, a table of the verdicts, propositions with
+    their proofs, and counterexamples. A property that follows from another gets one line.
     """
     only_pdf = output is not None and output.suffix.lower() == ".pdf"
     if pdf and output is None:
@@ -65,8 +69,9 @@ def command(
         _, result = checked(measures[0], timeout, properties=properties, over=over, sets=sets, assume=assume)
     from ...render.latex import latex
 
-    printed = typeset(latex(result)) if pdf or only_pdf else b""  # first, so that a failure writes nothing
+    # First, so that a failure writes nothing.
+    printed = typeset(latex(result, False, full, prefix)) if pdf or only_pdf else b""
     if not only_pdf:
-        write(latex(result, fragment), output)
+        write(latex(result, fragment, full, prefix), output)
     if output is not None and printed:
         write(printed, output if only_pdf else output.with_suffix(".pdf"))

@@ -1,0 +1,78 @@
+"""What the assumptions force, such as an empty cell or a contradiction, and which of them force it.
+
+The kernel sees such things at a glance and then uses them. A reader has to be told.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ..kernel.normal import TooLarge, is_rational, rational_form, spell
+from ..kernel.rules import Sequent
+from ..kernel.signs import gap
+from ..kernel.terms import FALSE, SIGNS, TRUE, ZERO, Term, all_of, equal, subterms
+from .derivation_chart import Chart
+from .derivation_signs import equation
+from .derivation_view import known_at
+from .document import Block, Inline, Paragraph, listed
+from .statements import Voice, is_held
+
+LONGEST = 120  # size of an assumption that is quoted
+
+
+def zeros(claim: Sequent) -> list[Term]:
+    """An equation for each variable of the goal that can only be 0."""
+    context = known_at(claim)
+    used = set(subterms(claim.goal, into=lambda t: t.op != "hold"))
+    return [equal(v, 0) for v in claim.nonnegative if v in used and context.possible(v) == (0,)]
+
+
+def _needed(claim: Sequent, suffices: Callable[[Sequent], bool]) -> list[Term]:
+    """Hypotheses of which none can be left out. The longest are the first to go."""
+    kept = list(claim.hypotheses)
+    for h in sorted(kept, key=lambda h: h.order, reverse=True):
+        rest = [x for x in kept if x is not h]
+        try:
+            kept = rest if suffices(claim._replace(hypotheses=tuple(rest))) else kept
+        except TooLarge:
+            continue
+    return kept
+
+
+def _quoted(needed: Sequence[Term], chart: Chart, voice: Voice) -> list[Term]:
+    """In the reader's variables, each factored as the kernel saw it. Empty if any is too long to quote."""
+
+    def shown(h: Term) -> Term:
+        if h.op in SIGNS and is_rational(h):
+            factored = chart.back(spell(rational_form(gap(h))))
+            return chart.fact(Term(h.op, (factored, ZERO)), voice)
+        return chart.fact(h, voice) if is_held(h) or h.op in ("same", "differ") else voice.tidy(chart.back(h))
+
+    found = list(dict.fromkeys(map(shown, needed)))
+    return [] if any(x.order[0] > LONGEST for x in found) else [x for x in found if x not in (TRUE, FALSE)]
+
+
+def forced(
+    claim: Sequent, chart: Chart, voice: Voice, facts: Sequence[Term], shown: Term | None = None
+) -> list[Block]:
+    """Why some equations hold. `shown` is the reader's way of putting them."""
+    if not facts:
+        return []
+    if shown is None:
+        shown = all_of(*(voice.tidy(chart.back(fact)) for fact in facts))
+    needed = _needed(claim, lambda less: less.entails(all_of(*facts)))
+    reasons = [x for x in _quoted(needed, chart, voice) if voice.tidy(x) is not voice.tidy(shown)]
+    lead: Inline = "The assumptions give"
+    if reasons:
+        lead = [lead, " ", listed(map(voice.condition, reasons)), ", and so"]
+    if shown.op in SIGNS:
+        return equation(lead, voice.math(shown))
+    return [Paragraph([lead, " ", voice.condition(shown), "."])]
+
+
+def clash(claim: Sequent, chart: Chart, voice: Voice) -> list[Block]:
+    """Why the assumptions cannot all hold."""
+    reasons = _quoted(_needed(claim, lambda less: not known_at(less).faces), chart, voice)
+    if not reasons:
+        return [Paragraph("The assumptions cannot all hold.")]
+    return [Paragraph(["The assumptions give ", listed(map(voice.condition, reasons)), ", which cannot be."])]

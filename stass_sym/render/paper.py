@@ -1,0 +1,298 @@
+"""A report as a section of a paper, in which each thing is said once.
+
+After the definition and a table of the verdicts come the propositions, the counterexamples, and what holds
+under a condition. A property that follows from one already shown gets a line. A proof too long for a paper
+is left to the full version, and the text says so.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..kernel.terms import TRUE, subterms
+from ..prover.gaps import undefined_where
+from ..prover.report import Report
+from ..prover.results import Result
+from ..prover.verdict import Verdict
+from ..theory.claims import Claim
+from ..theory.faces import KINDS
+from ..theory.spaces import OVER
+from ..theory.tables import P, Q
+from .derivation import Lemma
+from .document import (
+    Block,
+    Either,
+    Heading,
+    Inline,
+    Math,
+    Paragraph,
+    Proof,
+    Proposition,
+    Styled,
+    Symbol,
+    Table,
+    listed,
+    run_on,
+    separated,
+)
+from .evidence import proposition, unsettled
+from .paper_implications import consequences, premises, strength
+from .paper_parts import with_named_parts
+from .paper_refutations import refutation
+from .phrases import (
+    caveats,
+    condition,
+    label,
+    legend,
+    of_negation,
+    reading,
+    speaker,
+    tables_meant,
+    where_undefined,
+)
+from .statements import voice_of
+from .terminal import plain, text
+from .verdicts import as_a_distance
+
+# In lines of text: the longest proof of a property, the longest of a near miss, and all proofs together.
+LONGEST, LONGEST_NEAR_MISS, ROOM = 40, 16, 190
+
+
+@dataclass(eq=False)
+class Item:
+    """A proposition or a counterexample, with the properties that it settles in passing."""
+
+    label: str
+    blocks: list[Block]
+    also: list[tuple[Result, Inline]] = field(default_factory=list)
+
+    @property
+    def name(self) -> Inline:
+        kind = "Proposition " if self.label.startswith("prop:") else "Counterexample "
+        return [kind, Styled("ref", self.label)]
+
+
+class Source(NamedTuple):
+    items: tuple[Item, ...]
+    how: Inline = ""
+
+
+def _named(result: Result) -> Inline:
+    """Its id and its meaning."""
+    words = result.definition.words
+    return [label(result), "" if words in (result.id, label(result)) else f": {words}"]
+
+
+def _if(result: Result) -> Inline:
+    return "" if result.given is TRUE else [" if ", condition(result, result.stated_condition)]
+
+
+def _length(blocks: Sequence[Block]) -> int:
+    return len(text(list(blocks), width=90).splitlines())
+
+
+class _Section:
+    def __init__(self) -> None:
+        self.items: list[Item] = []
+        self.proved: dict[Claim, tuple[Verdict, Item]] = {}
+        self.refuted: dict[Claim, Item] = {}
+        self.places: dict[int, Item] = {}  # of each result, by its identity
+        self.lemmas: dict[str, Lemma] = {}
+        self.proofs: dict[str, Item] = {}
+        self.room = ROOM
+
+    def _add(self, kind: str, result: Result) -> Item:
+        name = f"{kind}:{result.id if result.id.replace('-', '').isalnum() else 'statement'}"
+        name += "-if" * (result.given is not TRUE)
+        earlier = sum(item.label.partition(".")[0] == name for item in self.items)
+        self.items.append(item := Item(f"{name}.{earlier + 1}" if earlier else name, []))
+        return item
+
+    def _source(self, verdict: Verdict) -> Source | None:
+        """What has been shown, on at least the same points, from which the claim follows."""
+
+        def shown(claim: Claim) -> Item | None:
+            for known in (claim, claim._replace(given=TRUE)):
+                if known in self.proved:
+                    earlier, item = self.proved[known]
+                    if OVER.index(earlier.scope or "") >= OVER.index(verdict.scope or ""):
+                        return item
+            return None
+
+        for claims, how in (([verdict.claim], ""), *premises(verdict)):
+            items = [item for claim in claims if (item := shown(claim))]
+            if len(items) == len(claims):
+                return Source(tuple(items), how)
+        return None
+
+    def prove(self, result: Result, longest: int) -> None:
+        sources = [self._source(verdict) for verdict in result.verdicts]
+        if all(sources):
+            used = [item for item in self.items if any(s and item in s.items for s in sources)]
+            home = used.pop()
+            notes: list[Inline] = [["with ", listed(item.name for item in used)]] if used else []
+            notes += dict.fromkeys(s.how for s in sources if s and s.how)
+            home.also.append((result, [" (", separated(notes, ", "), ")"] if notes else ""))
+        else:
+            home = self._add("prop", result)
+            home.blocks = self._proposition(result, sources, home, longest)
+        self.places[id(result)] = home
+        for verdict, source in zip(result.verdicts, sources, strict=True):
+            self.proved.setdefault(
+                verdict.claim, (verdict, home if not source or all(sources) else source.items[-1])
+            )
+
+    def _proposition(
+        self, result: Result, sources: list[Source | None], item: Item, longest: int
+    ) -> list[Block]:
+        lemmas, said, proof = dict(self.lemmas), [], []  # type: dict[str, Lemma], list[Inline], list[Block]
+        seen: set = set()
+        for letter, verdict, source in zip("abcdefghijklmnop", result.verdicts, sources, strict=False):
+            mark = f"({letter}) " * (len(sources) > 1)
+            words, blocks = proposition(result, verdict, seen, lemmas)
+            if source is not None:
+                how = [", ", source.how] if source.how else ""
+                blocks = [Paragraph(["This follows from ", listed(x.name for x in source.items), how, "."])]
+            said.append([mark, words])
+            proof += run_on([Paragraph(mark.strip()), *blocks])
+        said += [["Here ", Math("f"), " stands for the negated distance."]] * result.negated
+        stated = Proposition(separated(said, " "), label=item.label, title=_named(result))
+        new: list[Block] = []
+        for lemma in list(lemmas.values())[len(self.lemmas) :]:
+            new += [Proposition(lemma.statement, "Lemma", lemma.label), Proof(lemma.proof)]
+        length = _length([*new, *proof])
+        if length > 2 and (twin := self.proofs.get(text(proof))):
+            return [stated, Proof([Paragraph(["Word for word as for ", twin.name, "."])])]
+        if length > max(min(longest, self.room), 4):
+            checker = "rests on z3" if result.checked_by == "z3" else "has been checked by machine"
+            return [stated, Paragraph(f"The proof {checker}, and is given in the full version.")]
+        self.lemmas, self.room, self.proofs[text(proof)] = lemmas, self.room - length, item
+        return [*new, stated, Proof(proof)]
+
+    def refute(self, result: Result) -> None:
+        found = result.counterexample
+        assert found is not None
+        claims = [verdict.claim for verdict in result.verdicts if verdict.counterexample]
+        claims = [*claims, *(found.claim._replace(statement=x) for x in result.definition.statements)]
+        known = (self.refuted.get(c) for claim in claims for c in (claim, *consequences(claim)))
+        if home := next(filter(None, known), None):
+            home.also.append((result, ""))
+        else:
+            home = self._add("cex", result)
+            words, *more = refutation(found)
+            assert isinstance(words, Paragraph)
+            home.blocks = [Proposition(words.content, "Counterexample", home.label, _named(result)), *more]
+        self.places[id(result)] = home
+        self.refuted.setdefault(found.claim, home)
+
+    def written(self, items: Sequence[Item]) -> list[Block]:
+        blocks: list[Block] = []
+        for item in items:
+            names = [[Styled("emphasis", plain(label(r))), _if(r), how] for r, how in item.also]
+            if item.label.startswith("prop:"):
+                words: Inline = ["This gives ", listed(names), "."]
+                blocks += [*item.blocks, *[Paragraph(words)] * bool(names)]
+            else:
+                first, *more = item.blocks
+                assert isinstance(first, Proposition)
+                words = [" So ", listed(names), " fail" + "s" * (len(names) == 1), " too."] if names else ""
+                blocks += (
+                    [*item.blocks, Paragraph(words)]
+                    if more
+                    else [first._replace(content=[first.content, words])]
+                )
+        return blocks
+
+    def row(self, result: Result) -> list[Inline]:
+        def short(r: Result) -> Inline:
+            item = self.places[id(r)]
+            return ["Prop. " if item.label.startswith("prop:") else "Ex. ", Styled("ref", item.label)]
+
+        if result.verdict == "unknown":
+            return [label(result), "open", ""]
+        if result.verdict == "proved":
+            return [label(result), ["vacuously" if result.vacuous else "yes", caveats(result)], short(result)]
+        if (near := result.near_miss) is None:
+            return [label(result), "no", short(result)]
+        holds: Inline = ["no; yes if ", condition(near, near.stated_condition), caveats(near)]
+        return [label(result), holds, [short(result), ", ", short(near)]]
+
+
+def _conventions(report: Report) -> list[Block]:
+    measure, voice = report.measure, speaker(report.measure)
+    words: list[Inline] = [legend(measure), " "]
+    words += [where_undefined(measure, report.over, undefined_where(measure, report.over, KINDS)), " "]
+    words += ["The properties speak of ", tables_meant(measure, report.over, report.condition, report)]
+    words += [", wherever every value that they mention is defined."]
+    statements = [one for result in report for one in result.definition.statements]
+    if pair := next((v.claim for r in report for v in r.verdicts if v.claim.statement.has_two_points), None):
+        own = voice_of(pair, measure.notation)
+        points = [own.table(x) for x in (P, Q)]
+        if measure.notation != "naish":
+            points = [Math(name, " = ", own.spelt_out(x)) for name, x in zip(points, (P, Q), strict=True)]
+        words += [
+            " Two points ",
+            listed(points),
+            " always have the same ",
+            listed(map(voice.math, P[:2])),
+            ".",
+        ]
+    if scales := dict.fromkeys(v for one in statements for v in one.space.scales):
+        words += [" The numbers " if len(scales) > 1 else " The number ", listed(map(voice.math, scales))]
+        words += [" are positive." if len(scales) > 1 else " is positive."]
+    words.append(" A proposition holds for real numbers too, unless it says otherwise.")
+    if any(part.op == "xlogy" for part in subterms(measure.term)):
+        xlogy = Math(Symbol("xlogy(x, y) = x log y", r"\operatorname{xlogy}(x, y) = x \log y"))
+        words += [" Here ", xlogy, ", and a product with a logarithm is 0 where ", Math("x = 0"), "."]
+    return [Paragraph(words)]
+
+
+def paper(report: Report) -> list[Block]:
+    results = [*report.results, *report.distances]
+    ranked = sorted(results, key=lambda result: strength(result.definition))
+    section = _Section()
+    for result in ranked:
+        if result.verdict == "proved":
+            section.prove(result, LONGEST)
+    outright = len(section.items)
+    for result in sorted(results, key=lambda result: strength(result.definition, weakest_first=True)):
+        if result.verdict == "refuted":
+            section.refute(result)
+    failing = len(section.items)
+    for result in ranked:
+        if result.verdict == "refuted" and result.near_miss is not None:
+            section.prove(result.near_miss, LONGEST_NEAR_MISS)
+    negations = [[label(r), ": ", of_negation(r.negation, None)] for r in results if r.negation is not None]
+    parts: dict[str, list[Block]] = {
+        "Properties that hold": section.written(section.items[:outright]),
+        "Properties that fail": section.written(section.items[outright:failing]),
+        "Properties that hold under a condition": section.written(section.items[failing:]),
+        "The negated measure": [Paragraph([separated(negations, "; "), "."])] * bool(negations),
+        "Open questions": [
+            Paragraph([Styled("emphasis", plain(label(r))), ". ", unsettled(r)])
+            for r in results
+            if r.verdict == "unknown"
+        ],
+    }
+    name = report.measure.name or "the measure"
+    table = Table(
+        ["Property", "Holds", "See"],
+        [section.row(result) for result in results],
+        "lpl",
+        caption=f"Properties of {name}.",
+        label="tab:properties",
+    )
+    definition = [x for b in reading(report.measure) for x in (b.typeset() if isinstance(b, Either) else [b])]
+    body: list[Block] = [*as_a_distance(report.results)]
+    body += [Paragraph(["Table ", Styled("ref", table.label), " lists the verdicts."]), table]
+    body += [x for title, blocks in parts.items() if blocks for x in (Heading(title, 2), *blocks)]
+    names, body = with_named_parts(report.measure, body)
+    opening = run_on([*_conventions(report), *names, *body[:1]])
+    return [
+        Heading(f"Properties of {report.measure.name or 'a measure'}", 0),
+        *definition,
+        *opening,
+        *body[1:],
+    ]

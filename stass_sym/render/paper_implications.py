@@ -1,0 +1,90 @@
+"""The implications between properties that a paper may use in place of a proof.
+
+A property speaks only of tables on which its values are defined. So an argument that passes through other
+tables needs the measure to be defined on those too, and is offered only where the kernel sees that it is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..kernel.normal import TooLarge
+from ..kernel.rules import Sequent
+from ..kernel.terms import TRUE, M, N, Term, defined, substitute, var
+from ..prover.verdict import Verdict
+from ..theory.claims import Claim
+from ..theory.properties import CORE
+from ..theory.statements import Property, Statement
+from ..theory.tables import IN_CELLS, MAPS, P
+
+# The second of each pair mentions, table by table, only what the first speaks of.
+_DIRECT = (
+    ("absolute-general-scalable", "absolute-uniform-scalable"),
+    ("absolute-general-scalable", "general-scalable"),
+    ("absolute-uniform-scalable", "uniform-scalable"),
+    ("general-scalable", "uniform-scalable"),
+    ("absolute-null-invariant", "null-invariant"),
+    ("absolute-shift-invariant", "shift-invariant"),
+    ("inversion-invariant", "inversion-symmetric"),
+    ("absolute-nm-antisymmetric", "nm-antisymmetric"),
+    ("absolute-rotation-antisymmetric", "rotation-antisymmetric"),
+    ("confirmation", "correlation-consistent"),
+)
+_IN_M, _IN_N = CORE["monotone"].statements
+_PAIRS = [(CORE[a].statements[0], b) for a, weaker in _DIRECT for b in CORE[weaker].statements]
+_PAIRS += zip(CORE["monotone"].statements, CORE["weakly-monotone"].statements, strict=True)
+# Maps that exchange the columns, and so turn a change in m into one in n.
+_EXCHANGES = {"inversion": "inversion-symmetric", "nm": "nm-antisymmetric"}
+_FIRST = ("absolute-general-scalable", "absolute-uniform-scalable", "general-scalable")
+_ORDER = [*_FIRST, *(id for id in CORE if id not in _FIRST)]
+_ORDER.insert(_ORDER.index("correlation-consistent"), _ORDER.pop(_ORDER.index("confirmation")))
+
+
+def strength(definition: Property, weakest_first: bool = False) -> tuple[int, int]:
+    """A sort key that puts each property after those that imply it or, if `weakest_first`, before them."""
+    place = next(
+        (i for i, id in enumerate(_ORDER) if CORE[id].statements == definition.statements), len(_ORDER)
+    )
+
+    def depth(statement: Statement) -> int:
+        return max((1 + depth(b) for a, b in _PAIRS if a == statement), default=0)
+
+    return max(map(depth, definition.statements)) * weakest_first, place
+
+
+def consequences(claim: Claim) -> Iterator[Claim]:
+    """Claims that hold if this one does, so that a counterexample to any of them refutes it."""
+    for stronger, weaker in _PAIRS:
+        if stronger == claim.statement:
+            yield (follows := claim._replace(statement=weaker))
+            yield from consequences(follows)
+
+
+def _is_defined(claim: Claim, formula: Term, wherever: Term = TRUE) -> bool:
+    """On every real table with both classes that meets the condition."""
+    needs, *given = (
+        substitute(c, IN_CELLS) for c in (defined(formula), M > 0, N > 0, claim.ranges, wherever)
+    )
+    with suppress(TooLarge):
+        return Sequent((P.m, P.n, var("fn"), var("tn")), frozenset(), (), TRUE).given(*given).entails(needs)
+    return False
+
+
+def premises(verdict: Verdict) -> Iterator[tuple[list[Claim], str]]:
+    """Each set of claims from which this one follows if they hold on the same points, and how."""
+    claim = verdict.claim
+    statement, formula = claim.statement, claim.formulas[0]
+
+    def of(*statements: Statement) -> list[Claim]:
+        return [claim._replace(statement=one) for one in statements]
+
+    yield from ((of(stronger), "") for stronger, weaker in _PAIRS if weaker == statement)
+    # Other tables need not meet a condition, nor be integral points.
+    if claim.condition is not TRUE or claim.given is not TRUE or verdict.scope == "integral":
+        return
+    if statement == CORE["support-monotone"].statements[0] and _is_defined(claim, formula):
+        yield of(_IN_M, _IN_N), "changing one column at a time"
+    for name, id in _EXCHANGES.items() if statement == _IN_N else ():
+        if _is_defined(claim, MAPS[name].image.put_in(formula), defined(formula)):
+            yield of(_IN_M, *CORE[id].statements), f"by {MAPS[name].words}"
