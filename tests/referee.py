@@ -11,6 +11,7 @@ from scipy.special import gamma
 
 from stass_sym.kernel.terms import M, N, Term, m, n, substitute, subterms, var
 from stass_sym.render.document import Display, Math, Nested, Role
+from stass_sym.render.statements import is_linear
 from stass_sym.render.terminal import plain
 from stass_sym.theory.claims import frame
 from stass_sym.theory.statements import called
@@ -194,6 +195,11 @@ class Referee:
         for phrase, op in (("every factor is positive", ">"), ("no factor is negative", ">=")):
             for factor in factors(self.last) if phrase in words else ():
                 self.assertion(Term(op, (factor, Term("num", (), 0))), about)
+        if "every factor is positive" in words:  # which a reader must be able to see
+            for factor in factors(self.last):
+                parts = factor.args if factor.op == "add" and not is_linear(factor) else ()
+                for part in parts:
+                    self.require(self.value(part) >= 0, f"terms of mixed sign: {about}")
         if "the terms have one sign" in words:
             parts = [x for factor in factors(self.last)[-1:] if factor.op == "add" for x in factor.args]
             signs = np.array([np.sign(self.value(x)) for x in parts] or [np.zeros(COUNT)])

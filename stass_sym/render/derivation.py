@@ -41,7 +41,7 @@ from .derivation_mirror import is_symmetric, mirrored
 from .derivation_signs import equation
 from .derivation_view import View, known_at
 from .document import Block, Inline, Math, Nested, Paragraph, Role, Styled, Symbol, listed, run_on, separated
-from .statements import Voice, has_branches, is_held, measure_name, relation, voice_of
+from .statements import Voice, has_branches, is_held, is_linear, measure_name, relation, voice_of
 from .terminal import plain
 
 _PHI = Symbol("phi", r"\varphi")
@@ -57,6 +57,7 @@ class Place(NamedTuple):
     said: frozenset = frozenset()  # the equations that the reader has been given
     lead: Inline = "We have"
     name: Math | None = None  # of the goal's left side, if it is a derivative
+    symmetric: bool = False  # exchanging the two points leaves the claim, and the case in hand, as they are
 
 
 class Case(NamedTuple):
@@ -112,6 +113,7 @@ def _is_direct(proof: Step) -> bool:
 class Telling:
     def __init__(self, voice: Voice, lemmas: set[Sequent], apart: dict[str, Lemma] | None) -> None:
         self.voice, self.lemmas, self.apart = voice, lemmas, apart
+        self.has_mirrored = False
 
     def tell(self, at: Place, step: Step) -> list[Any]:
         left = () if step.rule in ("solver", "evident") else premises(at.claim, step.rule, step.terms)
@@ -170,6 +172,8 @@ class Telling:
     def cases(self, at: Place, step: Step, *parts: Sequent) -> list[Any]:
         found: list[Case] = []
         excluded: list[Term] = []
+        treated: list[Term] = []
+        symmetric, has_mirrored = at.symmetric and at.label is self.voice.statement.conclusion, False
         alternatives: Any = step.terms[0]
         if is_held(alternatives[0]) and all(proof.rule == "evident" for proof in step.proofs):
             return [Paragraph([at.lead, " ", self._claim(at), "."])]
@@ -182,8 +186,13 @@ class Telling:
                 continue
             if condition in (TRUE, FALSE):
                 condition = at.chart.fact(alternative, self.voice)
+            if symmetric and any(mirrored(condition, other) for other in treated):
+                self.has_mirrored = has_mirrored = True
+                continue
+            treated.append(condition)
             said = at.said | {_essence(condition), _essence(at.chart.back(alternative))}
-            body = self.tell(at._replace(claim=part, said=said, lead="Then"), proof)
+            there = at._replace(claim=part, said=said, symmetric=symmetric and mirrored(condition, condition))
+            body = self.tell(there._replace(lead="Then"), proof)
             if len(body) == 1 and isinstance(body[0], list):
                 inner = [
                     Case(tuple(_both(condition, c) for c in case.conditions), case.body) for case in body[0]
@@ -198,10 +207,10 @@ class Telling:
                     found[same] = Case(found[same].conditions + case.conditions, case.body)
         if not found:
             return [Paragraph("The assumptions cannot all hold.")]
-        if len(found) > 1 and excluded:
+        if (len(found) > 1 or has_mirrored) and excluded:
             others = self.voice.condition(any_of(*excluded), "deny")
             return [Paragraph(["The assumptions rule out ", others, "."]), found]
-        if len(found) > 1:
+        if len(found) > 1 or has_mirrored:
             return [found]
         if len(found[0].conditions) >= len(parts):
             return self.tell_again(found[0].body, at.lead)
@@ -259,7 +268,16 @@ class Telling:
             return self.tell(after, step.proofs[0])
         if old.op == "var":
             tidy = self.voice.tidy(fact)
-            if tidy is TRUE or not at.said.isdisjoint({_essence(fact), _essence(tidy)} - {frozenset()}):
+            is_said = not at.said.isdisjoint({_essence(fact), _essence(tidy)} - {frozenset()})
+            if (
+                is_said
+                and old not in at.chart.behind
+                and not is_linear(value := self.voice.tidy(fact.args[1]))
+            ):
+                if not any(c.op == "==" and c.args[0] is old for c in at.chart.claim.assumptions):
+                    solved = equation("By assumption,", self.voice.math(equal(old, value)))
+                    return solved + self.tell(after._replace(lead="So"), step.proofs[0])
+            if tidy is TRUE or is_said:
                 return self.tell(after, step.proofs[0])
             fact = tidy if old in at.chart.behind else equal(old, self.voice.tidy(fact.args[1]))
         else:
@@ -402,8 +420,8 @@ class Telling:
         kinks = any(t.op in ("if", "abs", "min", "max") and t.free & moving for t in subterms(h))
         aside: list[Inline] = ["the points where branches meet"] * kinks
         aside += [["isolated zeros of ", voice.math(voice.tidy(e))] for e in generic]
-        supposed: list[Inline] = [voice.condition(c, "mention") for c in conjuncts(region)]
-        supposed += [] if defined(h) is TRUE else [[Math(name), " is defined"]]
+        supposed: list[Inline] = [voice.condition(c, "mention") for c in _ranges(conjuncts(region))]
+        supposed += [] if voice.tidy(defined(h)) is TRUE else [[Math(name), " is defined"]]
         opened = Role("claim", all_of(region, defined(h), *(unequal(e, 0) for e in generic)))
         lead: Inline = [
             opened,
@@ -460,25 +478,24 @@ class Telling:
         return [*words, "."]
 
 
+def _ranges(conditions: tuple[Term, ...]) -> list[Term]:
+    """x > 0 and x < b as 0 < x < b."""
+    above = {c.args[0]: c for c in conditions if c.op == "<"}
+    paired = {
+        c: above[c.args[0]] for c in conditions if c.op == ">" and c.args[1] is ZERO and c.args[0] in above
+    }
+    return [
+        all_of(ZERO < c.args[0], paired[c]) if c in paired else c
+        for c in conditions
+        if c not in paired.values()
+    ]
+
+
 def _starts_with(told: list[Any], words: Inline) -> bool:
     content = told[0].content if isinstance(told[0], Paragraph) else None
     while isinstance(content, list) and content is not words and content:
         content = content[0]
     return content is words
-
-
-def _without_mirror_images(told: list[Any]) -> list[Any]:
-    """In the proof of a claim that is symmetric in its two points, half of the cases are enough."""
-    if not isinstance(told[-1], list) or any(isinstance(item, list) for item in told[:-1]):
-        return told
-    kept: list[Case] = []
-    for case in told[-1]:
-        seen = [c for other in kept for c in other.conditions]
-        if not all(any(mirrored(c, other) for other in seen) for c in case.conditions):
-            kept.append(case)
-    if len(kept) == len(told[-1]):
-        return told
-    return [*told[:-1], kept, Paragraph("The other cases follow on exchanging the two points.")]
 
 
 def _numbered(voice: Voice, told: list[Any], prefix: str = "") -> list[Block]:
@@ -514,9 +531,9 @@ def derivation(
         map(_essence, (*claim.statement.hypotheses, *conjuncts(all_of(claim.condition, claim.given))))
     )
     start = Place(claim.sequent(outcome.scope), Chart.of(claim), claim.statement.conclusion, said)
-    told = Telling(voice, set() if lemmas is None else lemmas, apart).tell(start, outcome.proof)
-    if outcome.proof.rule != "have" and is_symmetric(claim):
-        told = _without_mirror_images(told)
+    telling = Telling(voice, set() if lemmas is None else lemmas, apart)
+    told = telling.tell(start._replace(symmetric=is_symmetric(claim)), outcome.proof)
+    told += [Paragraph("The other cases follow on exchanging the two points.")] * telling.has_mirrored
     if outcome.vacuous and (needs := voice.tidy(all_of(*map(defined, claim.values.values())))) not in (
         TRUE,
         FALSE,

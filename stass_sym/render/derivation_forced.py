@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from ..kernel.normal import TooLarge, is_rational, rational_form, spell
 from ..kernel.rules import Sequent
 from ..kernel.signs import gap
-from ..kernel.terms import FALSE, SIGNS, TRUE, ZERO, Term, all_of, equal, subterms
+from ..kernel.terms import FALSE, SIGNS, TRUE, ZERO, Term, all_of, conjuncts, equal, subterms
 from .derivation_chart import Chart
 from .derivation_signs import equation
 from .derivation_view import known_at
@@ -21,10 +21,13 @@ LONGEST = 120  # size of an assumption that is quoted
 
 
 def zeros(claim: Sequent) -> list[Term]:
-    """An equation for each variable of the goal that can only be 0."""
-    context = known_at(claim)
-    used = set(subterms(claim.goal, into=lambda t: t.op != "hold"))
-    return [equal(v, 0) for v in claim.nonnegative if v in used and context.possible(v) == (0,)]
+    """An equation for each variable of the goal, and each polynomial factor of it, that can only be 0."""
+    context, goal = known_at(claim), claim.goal
+    used = set(subterms(goal, into=lambda t: t.op != "hold"))
+    sides = goal.args if goal.op == "same" else [gap(goal)] if goal.op in SIGNS else []
+    factors = [x for side in sides for x, _ in context.form(side).powers if is_rational(x)]
+    candidates = dict.fromkeys([*(v for v in claim.nonnegative if v in used), *factors])
+    return [equal(x, 0) for x in candidates if context.possible(x) == (0,)]
 
 
 def _needed(claim: Sequent, suffices: Callable[[Sequent], bool]) -> list[Term]:
@@ -40,9 +43,13 @@ def _needed(claim: Sequent, suffices: Callable[[Sequent], bool]) -> list[Term]:
 
 
 def _quoted(needed: Sequence[Term], chart: Chart, voice: Voice) -> list[Term]:
-    """In the reader's variables, each factored as the kernel saw it. Empty if any is too long to quote."""
+    """As the statement has them, or else factored in the reader's variables. Empty if any is too long to quote."""
+
+    stated = {chart.forth(c): c for c in conjuncts(all_of(*chart.claim.assumptions))}
 
     def shown(h: Term) -> Term:
+        if h in stated:
+            return stated[h]
         if h.op in SIGNS and is_rational(h):
             factored = chart.back(spell(rational_form(gap(h))))
             return chart.fact(Term(h.op, (factored, ZERO)), voice)
@@ -64,7 +71,7 @@ def forced(
     reasons = [x for x in _quoted(needed, chart, voice) if voice.tidy(x) is not voice.tidy(shown)]
     lead: Inline = "The assumptions give"
     if reasons:
-        lead = [lead, " ", listed(map(voice.condition, reasons)), ", and so"]
+        lead = ["Since ", listed(map(voice.condition, reasons)), ", we have"]
     if shown.op in SIGNS:
         return equation(lead, voice.math(shown))
     return [Paragraph([lead, " ", voice.condition(shown), "."])]

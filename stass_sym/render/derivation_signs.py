@@ -177,7 +177,9 @@ class Signs(View):
         if not odd or sum(len(x.spelt("text")) for x in odd) > INLINE / 2:
             return which
         rest = [own for own in known.values() if own == (1,)]
-        others = " and the other factors are positive" * (len(odd) + len(rest) == len(known) > len(odd))
+        others = " and the other factors are positive" * (
+            len(odd) + len(rest) == len(known) > len(odd) and signs != (0,)
+        )
         return [f"{which}, as ", listed(odd), others]
 
     def _is_plain(self, shown: Term) -> bool:

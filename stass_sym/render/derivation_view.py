@@ -73,9 +73,22 @@ class View:
     def shown(self, form: Form) -> Term:
         """A normal form, factored again in the reader's variables."""
         term = self.chart.back(self._resolved(spell(form)))
-        term = self._upright(self.voice.tidy(term))
+        term = self._upright(self._pruned(self.voice.tidy(term)))
         sums = (x for x, _ in factors(term) if x.op == "add" and len(x.args) > 3 and not is_linear(x))
         return substitute(term, {x: typed for x in sums if (typed := self._as_typed(x)) is not None})
+
+    def _pruned(self, term: Term) -> Term:
+        """Without the monomials that have an empty cell in them, which going back to the cells can bring in."""
+        if term.op not in ("add", "mul", "div", "neg") or is_linear(term):
+            return term
+        if term.op != "add":
+            return Term(term.op, tuple(map(self._pruned, term.args)))
+        kept = [
+            part
+            for part in term.args
+            if not any(k > 0 and is_linear(x) and self.sign(x) == (0,) for x, k in factors(part))
+        ]
+        return signed_sum(kept) if 0 < len(kept) < len(term.args) else term
 
     def _upright(self, term: Term) -> Term:
         """With a minus sign in front moved into a factor that is known to be negative."""

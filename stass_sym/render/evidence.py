@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..kernel.rules import Sequent
-from ..kernel.terms import TRUE, Term, defined
+from ..kernel.terms import TRUE, M, N, Term, defined
 from ..prover.conditions import in_cells
 from ..prover.results import Result
 from ..prover.verdict import Verdict
@@ -15,7 +15,7 @@ from ..theory.measure import Measure
 from ..theory.polynomials import signed_sum
 from ..theory.simplify import simplified
 from ..theory.statements import Property
-from ..theory.tables import MAPS
+from ..theory.tables import MAPS, P, Q
 from . import counterexamples
 from .document import (
     Block,
@@ -63,7 +63,9 @@ def _stated(
         also.append([condition(result, claim.condition), several])
     if claim.given is not TRUE:
         starts = claim.statement.starts
-        where: Inline = [" at ", listed(map(voice.table, starts))] if claim.statement.tables[1:] else ""
+        of_the_domain = claim.statement.space.kind == "domain" and claim.given.free <= {M, N}
+        is_local = len(claim.statement.tables) > 1 and not (of_the_domain and set(starts) <= {P, Q})
+        where: Inline = [" at ", listed(map(voice.table, starts))] if is_local else ""
         also.append(
             [condition(result, claim.given if result.notation == "naish" else in_cells(claim.given)), where]
         )

@@ -314,7 +314,7 @@ def latex(result: Any, fragment: bool = False, full: bool = False, prefix: str |
     """
     prefix = _prefix(result, prefix)
     blocks = paper(result) if isinstance(result, Report) and not full else described(result)
-    body = _Writer(layout.COLUMN if fragment else layout.LINE, prefix).blocks(blocks)
+    body = _Writer(layout.COLUMN if fragment else layout.WIDE, prefix).blocks(blocks)
     # ACM's class has its own symbols, and refuses amssymb.
     packages = PACKAGES if r"\checkmark" in body else PACKAGES.replace("amssymb, ", "")
     packages += ", graphicx" * (r"\rotatebox" in body)
@@ -328,6 +328,7 @@ def latex(result: Any, fragment: bool = False, full: bool = False, prefix: str |
     return (
         f"% Written by stass_sym.\n\\documentclass{{article}}\n\\usepackage{{{packages}}}\n"
         f"\\usepackage[textwidth=15.5cm, textheight=23cm]{{geometry}}\n"
+        "\\AtBeginDocument{\\abovedisplayskip=5pt plus 2pt \\belowdisplayskip=5pt plus 2pt}\n"
         "\\setlength{\\parindent}{0pt}\\setlength{\\parskip}{0.3ex}\n"
         f"\\begin{{document}}\n{title}{body}\\end{{document}}\n"
     )

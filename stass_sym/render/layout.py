@@ -16,6 +16,7 @@ from . import document
 from .document import Display, Inline, Math, Paragraph, Symbol
 
 LINE = 33.0  # a standard article's line is 34.5 wide
+WIDE = 42.0  # our own documents have 44
 COLUMN = 24.0  # IEEE's columns are 25.2 wide, and ACM's 26.7
 INLINE = 16.0  # the widest unbreakable piece that stays in its paragraph
 FULL_SIZE = Symbol("", r"\displaystyle ")  # opens a formula that a notebook sets large, within its line

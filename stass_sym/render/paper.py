@@ -23,10 +23,12 @@ from ..theory.tables import P, Q
 from .derivation import Lemma
 from .document import (
     Block,
+    Display,
     Either,
     Heading,
     Inline,
     Math,
+    Nested,
     Paragraph,
     Proof,
     Proposition,
@@ -42,6 +44,7 @@ from .paper_implications import consequences, premises, strength
 from .paper_parts import with_named_parts
 from .paper_refutations import refutation
 from .phrases import (
+    POINTS,
     caveats,
     condition,
     label,
@@ -50,14 +53,14 @@ from .phrases import (
     reading,
     speaker,
     tables_meant,
-    where_undefined,
 )
 from .statements import voice_of
 from .terminal import plain, text
 from .verdicts import as_a_distance
 
-# In lines of text: the longest proof of a property, the longest of a near miss, and all proofs together.
-LONGEST, LONGEST_NEAR_MISS, ROOM = 40, 16, 190
+# In lines, of which a page has about 55: the longest proof that is printed, and the room for all of them.
+FOR_PROPERTIES, FOR_NEAR_MISSES = (90, 280), (14, 110)
+BRIEF = 4  # a proof that takes no more room than its omission would
 
 
 @dataclass(eq=False)
@@ -66,7 +69,7 @@ class Item:
 
     label: str
     blocks: list[Block]
-    also: list[tuple[Result, Inline]] = field(default_factory=list)
+    also: list[tuple[Result, list[Inline]]] = field(default_factory=list)
 
     @property
     def name(self) -> Inline:
@@ -85,12 +88,26 @@ def _named(result: Result) -> Inline:
     return [label(result), "" if words in (result.id, label(result)) else f": {words}"]
 
 
-def _if(result: Result) -> Inline:
-    return "" if result.given is TRUE else [" if ", condition(result, result.stated_condition)]
+def _in_passing(result: Result, how: list[Inline]) -> Inline:
+    asides: list[Inline] = [result.definition.words] * (
+        result.definition.words not in (result.id, label(result))
+    )
+    asides += [separated(how, ", ")] * bool(how)
+    provided = "" if result.given is TRUE else [" if ", condition(result, result.stated_condition)]
+    return [
+        Styled("emphasis", plain(label(result))),
+        [" (", separated(asides, "; "), ")"] * bool(asides),
+        provided,
+    ]
 
 
 def _length(blocks: Sequence[Block]) -> int:
-    return len(text(list(blocks), width=90).splitlines())
+    def displays(own: Sequence[Block]) -> int:
+        return sum(
+            displays(b.blocks) if isinstance(b, Proof | Nested) else isinstance(b, Display) for b in own
+        )
+
+    return len(text(list(blocks), width=100).splitlines()) + displays(blocks)
 
 
 class _Section:
@@ -101,7 +118,7 @@ class _Section:
         self.places: dict[int, Item] = {}  # of each result, by its identity
         self.lemmas: dict[str, Lemma] = {}
         self.proofs: dict[str, Item] = {}
-        self.room = ROOM
+        self.used = 0
 
     def _add(self, kind: str, result: Result) -> Item:
         name = f"{kind}:{result.id if result.id.replace('-', '').isalnum() else 'statement'}"
@@ -127,26 +144,24 @@ class _Section:
                 return Source(tuple(items), how)
         return None
 
-    def prove(self, result: Result, longest: int) -> None:
+    def prove(self, result: Result) -> None:
         sources = [self._source(verdict) for verdict in result.verdicts]
         if all(sources):
             used = [item for item in self.items if any(s and item in s.items for s in sources)]
             home = used.pop()
             notes: list[Inline] = [["with ", listed(item.name for item in used)]] if used else []
             notes += dict.fromkeys(s.how for s in sources if s and s.how)
-            home.also.append((result, [" (", separated(notes, ", "), ")"] if notes else ""))
+            home.also.append((result, notes))
         else:
             home = self._add("prop", result)
-            home.blocks = self._proposition(result, sources, home, longest)
+            home.blocks = self._proposition(result, sources, home)
         self.places[id(result)] = home
         for verdict, source in zip(result.verdicts, sources, strict=True):
             self.proved.setdefault(
                 verdict.claim, (verdict, home if not source or all(sources) else source.items[-1])
             )
 
-    def _proposition(
-        self, result: Result, sources: list[Source | None], item: Item, longest: int
-    ) -> list[Block]:
+    def _proposition(self, result: Result, sources: list[Source | None], item: Item) -> list[Block]:
         lemmas, said, proof = dict(self.lemmas), [], []  # type: dict[str, Lemma], list[Inline], list[Block]
         seen: set = set()
         for letter, verdict, source in zip("abcdefghijklmnop", result.verdicts, sources, strict=False):
@@ -162,13 +177,14 @@ class _Section:
         new: list[Block] = []
         for lemma in list(lemmas.values())[len(self.lemmas) :]:
             new += [Proposition(lemma.statement, "Lemma", lemma.label), Proof(lemma.proof)]
+        longest, room = FOR_PROPERTIES if result.given is TRUE else FOR_NEAR_MISSES
         length = _length([*new, *proof])
         if length > 2 and (twin := self.proofs.get(text(proof))):
             return [stated, Proof([Paragraph(["Word for word as for ", twin.name, "."])])]
-        if length > max(min(longest, self.room), 4):
+        if length > max(min(longest, room - self.used), BRIEF):
             checker = "rests on z3" if result.checked_by == "z3" else "has been checked by machine"
             return [stated, Paragraph(f"The proof {checker}, and is given in the full version.")]
-        self.lemmas, self.room, self.proofs[text(proof)] = lemmas, self.room - length, item
+        self.lemmas, self.used, self.proofs[text(proof)] = lemmas, self.used + length, item
         return [*new, stated, Proof(proof)]
 
     def refute(self, result: Result) -> None:
@@ -178,7 +194,7 @@ class _Section:
         claims = [*claims, *(found.claim._replace(statement=x) for x in result.definition.statements)]
         known = (self.refuted.get(c) for claim in claims for c in (claim, *consequences(claim)))
         if home := next(filter(None, known), None):
-            home.also.append((result, ""))
+            home.also.append((result, []))
         else:
             home = self._add("cex", result)
             words, *more = refutation(found)
@@ -190,7 +206,7 @@ class _Section:
     def written(self, items: Sequence[Item]) -> list[Block]:
         blocks: list[Block] = []
         for item in items:
-            names = [[Styled("emphasis", plain(label(r))), _if(r), how] for r, how in item.also]
+            names = [_in_passing(*pair) for pair in item.also]
             if item.label.startswith("prop:"):
                 words: Inline = ["This gives ", listed(names), "."]
                 blocks += [*item.blocks, *[Paragraph(words)] * bool(names)]
@@ -213,17 +229,26 @@ class _Section:
         if result.verdict == "unknown":
             return [label(result), "open", ""]
         if result.verdict == "proved":
-            return [label(result), ["vacuously" if result.vacuous else "yes", caveats(result)], short(result)]
+            return [
+                label(result),
+                ["holds vacuously" if result.vacuous else "holds", caveats(result)],
+                short(result),
+            ]
         if (near := result.near_miss) is None:
-            return [label(result), "no", short(result)]
-        holds: Inline = ["no; yes if ", condition(near, near.stated_condition), caveats(near)]
+            return [label(result), "fails", short(result)]
+        holds: Inline = ["fails; holds if ", condition(near, near.stated_condition), caveats(near)]
         return [label(result), holds, [short(result), ", ", short(near)]]
 
 
 def _conventions(report: Report) -> list[Block]:
     measure, voice = report.measure, speaker(report.measure)
-    words: list[Inline] = [legend(measure), " "]
-    words += [where_undefined(measure, report.over, undefined_where(measure, report.over, KINDS)), " "]
+    gaps = undefined_where(measure, report.over, KINDS)
+    words: list[Inline] = [legend(measure), " The measure is "]
+    words += (
+        [f"defined on all {POINTS[report.over]}. "]
+        if gaps is None
+        else ["undefined where ", voice.condition(gaps), ". "]
+    )
     words += ["The properties speak of ", tables_meant(measure, report.over, report.condition, report)]
     words += [", wherever every value that they mention is defined."]
     statements = [one for result in report for one in result.definition.statements]
@@ -237,7 +262,7 @@ def _conventions(report: Report) -> list[Block]:
             listed(points),
             " always have the same ",
             listed(map(voice.math, P[:2])),
-            ".",
+            ", and a counterexample gives them in that order.",
         ]
     if scales := dict.fromkeys(v for one in statements for v in one.space.scales):
         words += [" The numbers " if len(scales) > 1 else " The number ", listed(map(voice.math, scales))]
@@ -255,7 +280,7 @@ def paper(report: Report) -> list[Block]:
     section = _Section()
     for result in ranked:
         if result.verdict == "proved":
-            section.prove(result, LONGEST)
+            section.prove(result)
     outright = len(section.items)
     for result in sorted(results, key=lambda result: strength(result.definition, weakest_first=True)):
         if result.verdict == "refuted":
@@ -263,7 +288,7 @@ def paper(report: Report) -> list[Block]:
     failing = len(section.items)
     for result in ranked:
         if result.verdict == "refuted" and result.near_miss is not None:
-            section.prove(result.near_miss, LONGEST_NEAR_MISS)
+            section.prove(result.near_miss)
     negations = [[label(r), ": ", of_negation(r.negation, None)] for r in results if r.negation is not None]
     parts: dict[str, list[Block]] = {
         "Properties that hold": section.written(section.items[:outright]),
@@ -277,10 +302,14 @@ def paper(report: Report) -> list[Block]:
         ],
     }
     name = report.measure.name or "the measure"
+    rows: dict[str, tuple[list[Inline], list[Inline]]] = {}
+    for result in results:
+        own, *verdict = section.row(result)
+        rows.setdefault(plain(verdict), ([], verdict))[0].append(own)
     table = Table(
-        ["Property", "Holds", "See"],
-        [section.row(result) for result in results],
-        "lpl",
+        ["Properties", "Verdict", "See"],
+        [[separated(names, ", "), *verdict] for names, verdict in rows.values()],
+        "pll",
         caption=f"Properties of {name}.",
         label="tab:properties",
     )
@@ -288,8 +317,14 @@ def paper(report: Report) -> list[Block]:
     body: list[Block] = [*as_a_distance(report.results)]
     body += [Paragraph(["Table ", Styled("ref", table.label), " lists the verdicts."]), table]
     body += [x for title, blocks in parts.items() if blocks for x in (Heading(title, 2), *blocks)]
-    names, body = with_named_parts(report.measure, body)
-    opening = run_on([*_conventions(report), *names, *body[:1]])
+    if (
+        report.measure.notation == "confusion"
+    ):  # any other is defined twice over, and both must stay as they are
+        letters, body = with_named_parts(report.measure, [*definition, *body])
+        definition, body = body[: len(definition)], body[len(definition) :]
+    else:
+        letters, body = with_named_parts(report.measure, body)
+    opening = run_on([*letters, *_conventions(report), *body[:1]])
     return [
         Heading(f"Properties of {report.measure.name or 'a measure'}", 0),
         *definition,

@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ..kernel.normal import Form, TooLarge, is_rational, rational_form
-from ..kernel.terms import M, N, Term, m, n, substitute, var
+from ..kernel.signs import gap
+from ..kernel.terms import SIGNS, ZERO, M, N, Term, m, n, substitute, var
 from ..theory.measure import Measure
 from ..theory.tables import TO_SECOND, D
 from .document import Block, Display, Inline, Math, Nested, Paragraph, Proof, Proposition, Role, chain, listed
 
-_PARTS = {"M": M, "N": N, "P": m + n, "Q": M + N - m - n, "T": M + N, "D": D}
+_PARTS = {"M": M, "N": N, "P": m + n, "Q": Term("add", (M, N, -m, -n)), "T": M + N, "D": D}
 _CELLS = {var("fn"): M - m, var("tn"): N - n}
 OFTEN = 3  # uses that earn a part its letter
 LARGEST = 40  # size of a term that may be one of the parts
@@ -44,14 +45,22 @@ class _Namer:
             self.names[rational_form(substitute(_PARTS[letter], TO_SECOND))] = letter + "'"
             self.names[rational_form(_PARTS[letter])] = letter
 
+    def name(self, term: Term) -> str:
+        name = ""
+        if term.free and term.order[0] <= LARGEST and is_rational(term):
+            with suppress(TooLarge):
+                name = self.names.get(rational_form(substitute(term, _CELLS)), "")
+        self.uses[name[:1]] += 1
+        return name
+
     def term(self, term: Term, home: Math) -> Term:
         if term in home.names:
             return term
-        if term.free and term.op in ("add", "var") and term.order[0] <= LARGEST and is_rational(term):
-            with suppress(TooLarge):
-                if name := self.names.get(rational_form(substitute(term, _CELLS))):
-                    self.uses[name[0]] += 1
-                    return var(f"${name}")
+        is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args)
+        if is_cross and (name := self.name(gap(term))):
+            return Term(term.op, (var(f"${name}"), ZERO))
+        if term.op in ("add", "var") and (name := self.name(term)):
+            return var(f"${name}")
 
         def part(x: Term) -> Term:
             """The printer turns a margin among other summands into cells."""
@@ -84,4 +93,4 @@ def with_named_parts(measure: Measure, blocks: Sequence[Block]) -> tuple[list[Bl
         return [], list(blocks)
     meanings = (Math(var(f"${x}"), " = ", _PARTS[x], notation=measure.notation) for x in letters)
     primes = "; a prime marks the second point" * any(x in "PQD" for x in letters)
-    return [Paragraph(["Write ", listed(meanings), primes, "."])], _mapped(blocks, _Namer(letters).formula)
+    return [Paragraph(["We write ", listed(meanings), primes, "."])], _mapped(blocks, _Namer(letters).formula)

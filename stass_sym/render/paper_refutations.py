@@ -104,5 +104,5 @@ def refutation(found: Instance) -> list[Block]:
     words = sentence.failure() if claim.statement.space.kind == "domain" and not claim.has_means else None
     if words is None:
         return run_on([Paragraph(["The claim is as follows. ", sentence.voice.stated()]), *worked(found)])
-    opening: Inline = ["For ", sentence.settings(claim.parameters), ", "] if claim.parameters else ""
+    opening: Inline = ["For ", sentence.settings(claim.parameters), ", "] if claim.parameters else "We have "
     return [Paragraph([opening, words, "."])]

@@ -219,8 +219,12 @@ class Voice:
         if self.statement.space.kind != "domain":
             return self._setting(scope)
         words: list[Inline] = []
-        if scope in ("whole", "integral"):
-            words += ["Let the points be whole. " if scope == "whole" else "Let the points be integral. "]
+        scales = [self.math(v) for v in self.statement.space.scales]
+        if scope == "whole":
+            words += ["Let ", listed(["the cells", *scales]), " be integers. "]
+        elif scope == "integral":
+            integers = listed([self.math(P.M), self.math(P.N), *scales])
+            words += ["Let ", integers, " be integers, and the points integral. "]
         if (h := self.transformed) is not None:
             words += ["Put ", self.math(h, " = ", self.in_full(h)), ". "]
         return words

@@ -220,6 +220,7 @@ class _Text:
 
 
 _SCALES = frozenset(map(var, "st"))
+_WORD_AT_END = re.compile(r"\\mathit\{\w+\}(_\{\w+\})?'*\}?(\^\{\w+\})?$")
 _TALL = re.compile(r"\\(frac|binom|begin|left)")
 _OPERATORS = {name: "\\" + name for name in ("log", "exp", "sin", "cos", "tan", "min", "max")}
 _OPERATORS |= {"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "f": "f"}
@@ -278,7 +279,7 @@ class _Latex(_Text):
         shown = [self.at(x, Level.POWER if x.op == "mul" else Level.PRODUCT) for x in factors]
         text = shown[0]
         for left, right in pairwise(shown):
-            words = right.startswith(r"\mathit") and re.search(r"\\mathit\{\w+\}'*(\^\{\w+\})?$", left)
+            words = right.lstrip("{").startswith(r"\mathit") and _WORD_AT_END.search(left)
             if (
                 right[0].isdigit()
                 or words
