@@ -1,160 +1,119 @@
 """A derivation must be true as printed: each of its equations and signs is tried on numbers."""
 
-import math
-import random
+import json
 import re
+from pathlib import Path
 
 import pytest
 
-from stass_sym import check
+from stass_sym import Measure, check, prove
 from stass_sym.kernel import rules
 from stass_sym.kernel.rules import Step
-from stass_sym.kernel.terms import Term, var
+from stass_sym.kernel.terms import m, n
 from stass_sym.kernel.theorems import Theorem
 from stass_sym.prover.verdict import Verdict
 from stass_sym.render import derivation
-from stass_sym.render.document import Display, Math, pieces
+from stass_sym.render.document import Math, Paragraph, chain
 from stass_sym.render.terminal import text
+from stass_sym.theory import catalogue
 
-OPERATIONS = {
-    "add": lambda *x: sum(x),
-    "mul": lambda *x: math.prod(x),
-    "neg": lambda x: -x,
-    "div": lambda x, y: x / snapped(y),
-    "pow": lambda x, y: math.pow(snapped(x), y),
-    "log": lambda x: math.log(snapped(x)),
-    "xlogy": lambda x, y: x * math.log(snapped(y)) if snapped(x) else 0,
-    "hold": lambda x: x,
-    "pi": lambda: math.pi,
-    "abs": abs,
-    "min": min,
-    "max": max,
-    "same": lambda x, y: sign(x) == sign(y),
-    "differ": lambda x, y: sign(x) != sign(y),
-} | {name: getattr(math, name) for name in ("exp", "sin", "cos", "tan", "asin", "acos", "atan")}
-SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
-WORDS = {"positive": ">", "negative": "<", "zero": "==", "non-negative": ">=", "non-positive": "<="}
-NO_VALUE = (ZeroDivisionError, ValueError, OverflowError)
+from . import random_formulas
+from .referee import refereed
+
+LINES = (Path(__file__).parent / "data" / "theorems.jsonl").read_text().splitlines()
+THEOREMS = [row for row in map(json.loads, LINES) if row["truth"]]
+WEIGHTED = "(tp*tn-fp*fn)/(tp*tn + w*fp*fn + (tp+tn)*(fp+fn)/2)"
+FORCED = ("(tp + fp)/(tp + fn + 1)", "f(tp, fp, fn, tn) < fp + 1 if tp*(fn + 1) <= 0")
 
 
-def snapped(x):
-    return 0 if abs(x) < 1e-11 else x
-
-
-def sign(x):
-    return (snapped(x) > 0) - (snapped(x) < 0)
-
-
-def value(term, at):
-    if term in at:
-        return value(at[term], at) if isinstance(at[term], Term) else at[term]
-    if term.op == "num":
-        return float(term.value)
-    if term.op == "if":
-        return value(term.args[1 if value(term.args[0], at) else 2], at)
-    if term.op in ("and", "or"):
-        return (all if term.op == "and" else any)(value(part, at) for part in term.args)
-    values = [value(arg, at) for arg in term.args]
-    return sign(values[0] - values[1]) in SIGNS[term.op] if term.op in SIGNS else OPERATIONS[term.op](*values)
-
-
-def instances(place, count=4, tries=150):
-    """Values of the reader's variables that meet the hypotheses at a place in a proof."""
-    rng, chart, claim = random.Random(0), place.chart, place.claim
-    names = claim.goal.free.union(*(x.free for x in (*claim.hypotheses, *chart.behind.values())))
-    names = sorted(names | set(map(var, ["M", "N", "m", "n", "m'", "n'", *"stk"])), key=repr)
-    for _ in range(tries):
-        at = {
-            v: rng.choice([0.25, 0.5, 1, 2] if v.value[0] in "$z" else [0, 1, 1, 2, 3, 4, 12]) for v in names
-        }
-        try:
-            reader = {v: x for v, x in at.items() if v not in chart.behind}
-            reader |= {v: value(x, at) for v, x in chart.ahead.items() if v.op == "var"}
-            own = at | reader | {v: value(x, reader) for v, x in chart.behind.items() if v.op == "var"}
-            agree = all(not sign(value(x, own) - reader[v]) for v, x in chart.ahead.items() if v.op == "var")
-            kinds = all(own[v] >= 0 for v in claim.nonnegative if v in own) and all(
-                own.get(v, 0) % 1 == 0 for v in claim.whole
-            )
-            if agree and kinds and all(value(h, own) for h in claim.hypotheses):
-                M, N, m, n = (reader[var(x)] for x in "MNmn")
-                # In a lemma about the cells themselves, they are the free variables.
-                cells = {var("fn"): M - m, var("tn"): N - n}
-                yield (
-                    reader
-                    | dict(chart.values)
-                    | {v: own[v] if v in claim.nonnegative else x for v, x in cells.items()}
-                )
-                if not (count := count - 1):
-                    return
-        except NO_VALUE:
-            continue
-
-
-def links(formula):
-    """The sides of a = b = c. A derivative's name is no term, and is left out."""
-    found = []
-    for part in formula.parts:
-        while isinstance(part, Math) and len(part.parts) == 1:
-            part = part.parts[0]
-        found += [part] if isinstance(part, Term) else []
-    return found
-
-
-def checked_facts(blocks, at):
-    """How many things the sentences say that can be tried. Fails if one is false."""
-    count, last = 0, None
-    for block in blocks:
-        for piece in block.lines if isinstance(block, Display) else pieces(block.content):
-            if isinstance(piece, str):
-                said = re.search(
-                    r"which (?:is|the assumptions make) ([\w-]+)|every factor is (positive)", piece
-                )
-                if said and last is not None and (word := said[1] or said[2]) in WORDS:
-                    assert sign(last) in SIGNS[WORDS[word]], piece
-                    count += 1
-            elif isinstance(piece, Math) and (terms := links(piece)):
-                if (
-                    piece.parts[0] is terms[0] and len(terms) == 2 and terms[0].op == "var"
-                ):  # with u = ... > 0
-                    at = at | {terms[0]: value(terms[1].args[0], at)}
-                assert all(value(term, at) for term in terms if term.op in SIGNS), piece.spelt("text")
-                if any(term.op == "same" for term in terms):
-                    continue
-                values = [value(term.args[0] if term.op in SIGNS else term, at) for term in terms]
-                assert values == pytest.approx([values[0]] * len(values), rel=1e-6, abs=1e-7), piece.spelt(
-                    "text"
-                )
-                count, last = count + (len(terms) > 1), values[-1]
+def tried(results):
+    """How many printed things were tried, in the proofs and those of near misses. None may fail."""
+    count = 0
+    for result in (x for own in results for x in (own, own.near_miss) if x is not None):
+        for verdict in result.verdicts if result.verdict == "proved" else ():
+            things, faults = refereed(verdict, derivation.derivation(verdict, result.notation))
+            assert faults == [], result.id
+            count += things
     return count
 
 
-def tried(report, monkeypatch):
-    leaves, evident = [], derivation.Telling.evident
-
-    def spy(self, place, step):
-        leaves.append((place, evident(self, place, step)))
-        return leaves[-1][1]
-
-    with monkeypatch.context() as patch:
-        patch.setattr(derivation.Telling, "evident", spy)
-        report.to_text()
-    return sum(checked_facts(blocks, at) for place, blocks in leaves for at in instances(place))
+@pytest.mark.parametrize("id", [entry.id for entry in catalogue.entries() if entry.paper])
+def test_the_papers_measures_are_true_as_printed(id):
+    assert tried(check(id, timeout=1)) > 3
 
 
 @pytest.mark.parametrize(
     ("source", "options"),
     [
-        ("ochiai", {}),
+        (WEIGHTED, {"params": "w>0"}),
         ("sqrt(sqrt(tp) - tp) - fp", {"properties": "uniform-scalable"}),
         ("m - n/(N + 2)", {"properties": ["uniform-scalable", "discriminant-biased"]}),
-        ("c4", {"properties": ["monotone", "nm-antisymmetric", "correlation-consistent"]}),
         ("mutual-information", {"properties": ["increasing-in-m", "commutative", "uniform-scalable"]}),
         ("tp/(tp + alpha*fp + fn)", {"params": "alpha>0", "sets": "greco", "near_misses": False}),
         ("ef*log(1 + 1/(ef + 1)) - ep^2", {"properties": "monotone"}),
+        ("log(tp/(tp + fn + 1))*(1 + fp)", {"properties": ["monotone", "support-monotone"]}),
     ],
 )
-def test_every_printed_equation_and_sign_is_true(source, options, monkeypatch):
-    assert tried(check(source, **options), monkeypatch) > 3
+def test_every_printed_equation_and_sign_is_true(source, options):
+    assert tried(check(source, **options)) > 3
+
+
+def test_theorems_are_true_as_printed():
+    results = (
+        prove(row["statement"], where=row.get("where"), params=row.get("params"), timeout=1)
+        for row in THEOREMS[::4]
+    )
+    assert tried(results) > 30
+
+
+def test_random_formulas_are_true_as_printed():
+    count = 0
+    for index in range(12):
+        try:
+            measure = Measure(random_formulas.formula(1, index), notation="spectrum")
+        except ValueError:
+            continue
+        count += tried(check(measure, timeout=0.3, near_misses=False))
+    assert count > 100
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        [Math(m - n > 0)],
+        [chain(Math(m * n), Math(m))],
+        [chain(Math(m * n / n), Math(m))],
+        [Math(n - m), ", which is negative"],
+        [Math((-m - 1) * (-n - 1)), ", and every factor is positive"],
+        [Math(m * m + 1 - m), ", and every factor is positive"],
+    ],
+)
+def test_the_referee_finds_a_false_step(words):
+    assert refereed(check("jaccard", "increasing-in-m")[0].verdicts[0], [Paragraph(words)])[1]
+
+
+def test_a_cell_that_must_be_empty_is_shown_to_be(monkeypatch):
+    (result,) = check(*FORCED)
+    assert "we have tp = 0" in proof(*FORCED) and tried([result])
+    monkeypatch.setattr(derivation, "zeros", lambda _: [])
+    with pytest.raises(AssertionError, match="unprinted equation"):
+        tried([result])
+
+
+def test_an_equation_is_derived_before_it_is_a_reason():
+    assert "m*(m' + n') = m'*(m + n), we have n = n'" in proof("op", "cover-monotone")
+
+
+def test_a_polynomial_of_mixed_terms_is_given_a_reason_for_its_sign():
+    assert "in which the terms have one sign" in proof(WEIGHTED, "cover-monotone", params="w>0")
+
+
+def test_cases_are_merged_only_where_the_claim_is_symmetric():
+    mirrored = "exchanging the two points"
+    assert mirrored in proof("op", "discriminant-biased")
+    claim = check("op", "discriminant-biased")[0].verdicts[0].claim
+    assert not derivation.is_symmetric(claim._replace(given=m > 0))  # which binds the first point alone
+    assert mirrored not in proof("c1", "increasing-in-m")
 
 
 def proof(source, id, **options):
@@ -164,7 +123,7 @@ def proof(source, id, **options):
 def test_a_derivative_is_shown_factored_with_its_continuity():
     told = proof("ochiai", "increasing-in-m")
     assert "df/dm = (m + 2*n)/(2*(m + n)^(3/2)*sqrt(M)), and every factor is positive" in told
-    assert "f is continuous on it" in told
+    assert "f is continuous, being defined there and built from continuous functions" in told
 
 
 def test_a_ranking_is_shown_by_its_positive_multiple():

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from functools import cache
 
 import pytest
 from click.testing import CliRunner
@@ -13,11 +14,12 @@ from stass_sym.analysis.table import table
 from stass_sym.cli import main
 from stass_sym.render import layout
 from stass_sym.render.document import Display, Math
-from stass_sym.render.latex import PACKAGES, escaped, latex
+from stass_sym.render.latex import escaped, latex
 from stass_sym.theory import catalogue
 
 ENTRIES = catalogue.entries()
 LONGEST = sorted((e for e in ENTRIES if not e.paper), key=lambda e: -len(e.formula))[:4]
+PAGES = {"ochiai": 4, "mcc": 4, "op": 4, "mutual-information": 4, "c1": 8}
 AWKWARD = "my_m 50% & \\input{x} <b> #1 ~^$ [x] Szczęch β 漢"
 
 
@@ -26,24 +28,73 @@ def tex(test):
     return pytest.mark.tex(absent(test))
 
 
-def compiles(source, folder):
+def compiles(source, folder, overflow=10):
     (folder / "paper.tex").write_text(source, encoding="utf-8")
     command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "-draftmode", "paper.tex"]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, re.findall(r"^!.*\n.*", run.stdout, re.MULTILINE)
-    assert [x for x in map(float, re.findall(r"Overfull \\hbox \(([\d.]+)pt", run.stdout)) if x > 10] == []
+    assert [
+        x for x in map(float, re.findall(r"Overfull \\hbox \(([\d.]+)pt", run.stdout)) if x > overflow
+    ] == []
+    return run.stdout
 
 
-def in_a_paper(fragment, preamble=""):
-    """A standard article, whose lines are narrower than those of our own documents."""
-    start = f"\\documentclass{{article}}\\usepackage{{{PACKAGES}, graphicx}}{preamble}"
+def in_a_paper(fragment, preamble="", kind="{article}"):
+    """With only the packages that the fragment asks for."""
+    packages = re.search(r"\\usepackage\{.*\}", fragment)[0]
+    start = f"\\documentclass{kind}{packages}{preamble}"
     return f"{start}\\begin{{document}}\n{fragment}\\end{{document}}"
 
 
 @tex
 @pytest.mark.parametrize("id", [e.id for e in (*(e for e in ENTRIES if e.paper), *LONGEST)])
 def test_derivations_compile_and_fit_the_line(id, tmp_path):
-    compiles(in_a_paper(check(id, timeout=1).to_latex(fragment=True)), tmp_path)
+    compiles(in_a_paper(check(id, timeout=1).to_latex(fragment=True, full=True)), tmp_path)
+
+
+@cache
+def report(id):
+    return check(id, timeout=2)
+
+
+@tex
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize("kind", ["[conference]{IEEEtran}", "[sigconf]{acmart}"])
+def test_fragments_fit_two_columns(kind, full, tmp_path):
+    name = re.search(r"\{(.*)\}", kind)[1]
+    if not subprocess.run(["kpsewhich", f"{name}.cls"], capture_output=True).stdout:
+        pytest.skip(f"the class {name} is not installed")
+    fragments = "".join(report(id).to_latex(fragment=True, full=full) for id in PAGES)
+    title = r"\title{A paper}\author{A}\maketitle" * (name == "acmart")  # which starts its two columns
+    compiles(in_a_paper(title + "\n" + fragments, kind=kind), tmp_path, overflow=1)
+
+
+@tex
+@pytest.mark.parametrize("id", PAGES)
+def test_a_report_is_a_few_pages(id, tmp_path):
+    shipped = re.findall(r"\[(\d+)[\]{\s]", compiles(report(id).to_latex(), tmp_path, overflow=1))
+    assert 2 <= max(map(int, shipped)) <= PAGES[id]
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_labels_are_distinct_and_every_reference_has_one(full):
+    source = "".join(report("op").to_latex(True, full=full, prefix=prefix) for prefix in (None, "second"))
+    labels = re.findall(r"\\label\{(.*?)\}", source)
+    assert len(labels) == len(set(labels)) == len(re.findall(r"\\begin\{(prop|lemma|counter|table)", source))
+    assert {"prop:op-general-scalable", "tab:second-properties"} <= set(labels)
+    assert set(re.findall(r"\\ref\{(.*?)\}", source)) <= set(labels)
+
+
+def test_a_prefix_that_would_not_stay_text_is_refused():
+    run = CliRunner().invoke(main, ["latex", "jaccard", "-p", "commutative", "--prefix", "a}b"])
+    assert run.exit_code == 2 and "letters, digits" in run.output
+
+
+def test_scaled_cells_stay_apart_and_no_monomial_is_broken():
+    source = check("tp*tn/(tp*tn + fp*fn)", "absolute-general-scalable").to_latex()
+    assert r"(s\,\mathit{tp})(t\,\mathit{tn})" in source and r" \cdot " not in source
+    formula = Math(Measure("tp*fp*fn + tn*fp").term).spelt("latex")
+    assert len(layout.pieces(formula)) == 2
 
 
 @tex
@@ -88,7 +139,7 @@ def test_without_tex_pdf_says_how_to_get_one_and_writes_nothing(tmp_path):
 
 def test_a_document_has_each_part_and_a_fragment_no_preamble():
     report = check("jaccard", ["error-symmetric", "monotone", "commutative"])
-    whole = report.to_latex()
+    whole = report.to_latex(full=True)
     for part in (r"\documentclass", r"\toprule", "error dual", r"\begin{proposition}", "Counterexample"):
         assert part in whole
     assert whole.count(r"\begin{proof}") == 3  # commutative, and the two halves of the near miss

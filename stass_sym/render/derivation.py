@@ -446,8 +446,8 @@ class Telling:
             return voice.math(*own) if len(own) == 1 else voice.math("(", *separated(own, ", "), ")")
 
         words: list[Inline] = [
-            "These conditions hold inside" if supposed else "Consider",
-            " the segment from ",
+            "That region contains" if supposed else "Consider",
+            " the open segment from ",
         ]
         words += [point(start), " to ", point(end), ". ", self._continuous(Math(name), h, moving)]
         if any(part.rule == "solver" for proof in step.proofs[:2] for part in steps(proof)):
@@ -456,7 +456,7 @@ class Telling:
 
     def _continuous(self, name: Math, h: Term, moving: set[Term]) -> Inline:
         """Why the function is continuous on the segment. The kernel has checked each part of the reason."""
-        words: list[Inline] = ["On it, ends included, ", name, " is continuous, "]
+        words: list[Inline] = ["On the closed segment ", name, " is continuous, "]
         if not has_branches(h):
             kind = "a rational function with no pole there"
             words += [

@@ -68,7 +68,7 @@ def forced(
     if shown is None:
         shown = all_of(*(voice.tidy(chart.back(fact)) for fact in facts))
     needed = _needed(claim, lambda less: less.entails(all_of(*facts)))
-    reasons = [x for x in _quoted(needed, chart, voice) if voice.tidy(x) is not voice.tidy(shown)]
+    reasons = [x for x in _quoted(needed, chart, voice) if x is not shown]
     lead: Inline = "The assumptions give"
     if reasons:
         lead = ["Since ", listed(map(voice.condition, reasons)), ", we have"]

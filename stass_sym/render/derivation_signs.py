@@ -32,7 +32,7 @@ from ..kernel.terms import (
 )
 from ..theory.polynomials import sign_in_cells
 from ..theory.statements import has_calls
-from ..theory.tables import P, operands
+from ..theory.tables import operands
 from .derivation_chart import Chart
 from .derivation_view import View, factors
 from .document import Block, Display, Inline, Math, Paragraph, Role, chain, listed
@@ -230,7 +230,35 @@ class Signs(View):
         alike = not {-1, 1} <= {sign for part in shown.args for sign in self.sign(part)}
         if shown.op in ("add", "min", "max") and alike and not is_rational(shown):
             return [block for part in shown.args for block in self.reasons(part, depth)]
-        return self._in_new_variables(shown, term) or self._by_writing("Here", shown, term, depth)
+        return (
+            self._in_new_variables(shown, term)
+            or self._by_writing("Here", shown, term, depth)
+            or self._by_origin(shown, term, depth)
+        )
+
+    def _by_origin(self, shown: Term, term: Term, depth: int) -> list[Block]:
+        """The term as a multiple of a sum in the formula itself, whose terms show its sign."""
+        form = self.context.form(term)
+        for part in subterms(*self.chart.values.values(), into=lambda t: t.op != "if"):
+            there = self.chart.forth(part)
+            if (
+                part.op != "add"
+                or is_linear(part)
+                or self._mixed(there)
+                or not self.context.form(there).number
+            ):
+                continue
+            ratio = product((form, 1), (self.context.form(there), -1))
+            is_defined = all(0 not in self.context.possible(factor) for factor, _ in ratio.powers)
+            if not is_defined or any(x.op == "add" and self._mixed(x) for x, _ in ratio.powers):
+                continue
+            if not self._core(form).isdisjoint(self._core(self.context.form(there))):
+                scale = self.shown(ratio)
+                formula = self._chain(shown, part if scale is ONE else scale * part)
+                return (
+                    equation("Here", formula, "in which the terms have one sign") if formula.parts[1:] else []
+                )
+        return []
 
     def _by_lemma(self, shown: Term, term: Term) -> list[Block]:
         """The term as a multiple of one whose sign has been shown, or assumed, in another shape."""

@@ -320,7 +320,7 @@ def latex(result: Any, fragment: bool = False, full: bool = False, prefix: str |
     packages += ", graphicx" * (r"\rotatebox" in body)
     theorem = "".join(_environment(kind) for kind in THEOREMS if f"\\begin{{{kind.lower()}}}" in body)
     # Long formulas in a paragraph need more freedom than TeX gives by default.
-    body = f"{theorem}\\begingroup\\allowdisplaybreaks\\sloppy\\relpenalty=100\n\n{body}\n\n\\endgroup\n"
+    body = f"{theorem}\\begingroup\\allowdisplaybreaks[1]\\sloppy\\relpenalty=100 \\binoppenalty=3000\n\n{body}\n\n\\endgroup\n"
     if fragment:
         return f"% Written by stass_sym. Needs \\usepackage{{{packages}}}\n{body}"
     titles = [inline(b.content) for b in blocks if isinstance(b, Heading) and b.level == 0]

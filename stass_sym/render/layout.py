@@ -167,7 +167,8 @@ class Abbreviations:
 
     def fitted(self, formula: Math) -> tuple[str, list[str]]:
         """The formula, in which no unbreakable piece is wider than a line, and the definitions it needs."""
-        if width(latex := formula.spelt("latex")) <= self.line or widest(latex) <= self.line - 2:
+        fits = width(latex := formula.spelt("latex")) <= self.line or widest(latex) <= self.line - 2
+        if fits and (width(latex) <= self.line or not self.names):
             return latex, []
         self.definitions: list[str] = []
         return self._spelt(formula), self.definitions
@@ -176,6 +177,8 @@ class Abbreviations:
         def part(x: object) -> object:
             if isinstance(x, Math):
                 return self._spelt(x)
+            if isinstance(x, Term) and x in self.names:
+                return self.names[x]
             return self._narrowed(x, formula) if isinstance(x, Term) else x
 
         return Math(*map(part, formula.parts)).spelt("latex")  # type: ignore[arg-type]

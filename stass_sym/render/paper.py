@@ -7,6 +7,7 @@ is left to the full version, and the text says so.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -240,10 +241,10 @@ class _Section:
         return [label(result), holds, [short(result), ", ", short(near)]]
 
 
-def _conventions(report: Report) -> list[Block]:
+def _conventions(report: Report, letters: Inline) -> list[Block]:
     measure, voice = report.measure, speaker(report.measure)
     gaps = undefined_where(measure, report.over, KINDS)
-    words: list[Inline] = [legend(measure), " The measure is "]
+    words: list[Inline] = [legend(measure), letters, " The measure is "]
     words += (
         [f"defined on all {POINTS[report.over]}. "]
         if gaps is None
@@ -267,6 +268,10 @@ def _conventions(report: Report) -> list[Block]:
     if scales := dict.fromkeys(v for one in statements for v in one.space.scales):
         words += [" The numbers " if len(scales) > 1 else " The number ", listed(map(voice.math, scales))]
         words += [" are positive." if len(scales) > 1 else " is positive."]
+    if measure.notation != "naish" and any(
+        re.search(r"\b[mn]\b|nm-", r.id + " " + r.definition.words) for r in report
+    ):
+        words += [" In the names of properties, m is ", voice.math(P.m), " and n is ", voice.math(P.n), "."]
     words.append(" A proposition holds for real numbers too, unless it says otherwise.")
     if any(part.op == "xlogy" for part in subterms(measure.term)):
         xlogy = Math(Symbol("xlogy(x, y) = x log y", r"\operatorname{xlogy}(x, y) = x \log y"))
@@ -286,13 +291,14 @@ def paper(report: Report) -> list[Block]:
         if result.verdict == "refuted":
             section.refute(result)
     failing = len(section.items)
+    examples = dict.fromkeys(section.places[id(r)] for r in results if r.verdict == "refuted")
     for result in ranked:
         if result.verdict == "refuted" and result.near_miss is not None:
             section.prove(result.near_miss)
     negations = [[label(r), ": ", of_negation(r.negation, None)] for r in results if r.negation is not None]
     parts: dict[str, list[Block]] = {
         "Properties that hold": section.written(section.items[:outright]),
-        "Properties that fail": section.written(section.items[outright:failing]),
+        "Properties that fail": section.written(list(examples)),
         "Properties that hold under a condition": section.written(section.items[failing:]),
         "The negated measure": [Paragraph([separated(negations, "; "), "."])] * bool(negations),
         "Open questions": [
@@ -324,7 +330,7 @@ def paper(report: Report) -> list[Block]:
         definition, body = body[: len(definition)], body[len(definition) :]
     else:
         letters, body = with_named_parts(report.measure, body)
-    opening = run_on([*letters, *_conventions(report), *body[:1]])
+    opening = run_on([*_conventions(report, letters), *body[:1]])
     return [
         Heading(f"Properties of {report.measure.name or 'a measure'}", 0),
         *definition,

@@ -1,0 +1,109 @@
+"""The paper's section: what it says once, and that its short cuts are valid."""
+
+import random
+import re
+from itertools import combinations
+
+import pytest
+
+from stass_sym import check
+from stass_sym.kernel.exact import Evaluation
+from stass_sym.kernel.terms import substitute, var
+from stass_sym.render.document import Display, Math, Proof, Proposition, pieces
+from stass_sym.render.paper import paper
+from stass_sym.render.paper_implications import consequences, premises
+from stass_sym.render.paper_parts import with_named_parts
+from stass_sym.render.terminal import text
+from stass_sym.theory.measure import Measure
+from stass_sym.theory.tables import TO_SECOND, D, P
+
+from .referee import links
+
+
+def labels(report):
+    return [block.label for block in paper(report) if isinstance(block, Proposition)]
+
+
+def words(report):
+    return " ".join(text(paper(report)).split())
+
+
+def test_every_property_is_mentioned_and_an_implied_one_has_no_proposition():
+    report = check("mcc")
+    body = report.to_latex().partition("Properties that hold")[2]
+    assert all(result.id in body for result in report)
+    assert "prop:absolute-uniform-scalable" in labels(report)
+    implied = ("uniform-scalable", "decreasing-in-n", "monotone", "weakly-monotone", "correlation-consistent")
+    assert set(labels(report)).isdisjoint(f"prop:{id}" for id in implied)
+
+
+def test_a_shared_argument_is_one_lemma():
+    report = check("op", ["general-scalable", "null-invariant", "shift-invariant"])
+    assert sum(label.startswith("lem:") for label in labels(report)) == 2
+    assert words(report).count("Word for word") == 2
+    assert "Let the cells, s and t be integers." in words(report)
+
+
+def test_a_refutation_is_a_sentence():
+    told = words(check("tp - fp", ["commutative", "general-scalable", "absolute-general-scalable"]))
+    assert re.search(r"We have f\([\d, ]+\) = -?\d, but at its image f\([\d, ]+\) = -?\d\.", told)
+    assert "So absolute-general-scalable (scaling each column keeps the value) fails too." in told
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "follows"),
+    [
+        ("tp - fp", {}, True),
+        ("(tp - fp)*(tp + fp)/(tp + fp)", {}, False),  # a gap
+        ("tp - fp", {"assume": "tp + fp > 2"}, False),
+    ],
+)
+def test_an_argument_through_other_tables_needs_them_to_count(source, options, follows):
+    report = check(source, ["monotone", "support-monotone"], **options)
+    assert ("prop:support-monotone" not in labels(report)) is follows
+
+
+@pytest.mark.parametrize(("factor", "follows"), [("1", True), ("tp/tp", False), ("tp*tn/(tp*tn)", True)])
+def test_a_symmetry_serves_only_if_it_keeps_the_gaps(factor, follows):
+    report = check(f"(tp + tn)*({factor})", ["inversion-symmetric", "increasing-in-m", "decreasing-in-n"])
+    assert ("prop:decreasing-in-n" not in labels(report)) is follows
+
+
+@pytest.mark.parametrize("id", ["jaccard", "op", "yule-q", "accuracy", "odds-ratio", "lift"])
+def test_no_implication_leads_from_proofs_to_a_refutation(id):
+    report = check(id, near_misses=False)
+    status = {v.claim: v for result in report for v in result.verdicts}
+    proved = {claim for claim, verdict in status.items() if verdict.status == "proved"}
+    for claim, verdict in status.items():
+        if verdict.status == "refuted":
+            assert not any(proved.issuperset(claims) for claims, _ in premises(verdict))
+        else:
+            assert all(c in proved for c in consequences(claim) if c in status)
+    assert proved
+
+
+def test_a_proof_that_is_left_out_says_so():
+    report = check("c1", "null-invariant")
+    assert "given in the full version" in words(report)
+    assert r"\begin{proof}" in report.to_latex(full=True)
+
+
+def test_letters_keep_the_values_of_formulas():
+    long = Measure("tp*tn + 2*fp*fn + 3*tp*fp + 5*fn*tn + tp^2").term
+    terms = [D / (P.M * P.N), long / (P.m + P.n), P.M - P.m + 1, (P.M + P.N) * long, P.M + 1]
+    terms += [a - substitute(b, TO_SECOND) for a, b in combinations(terms, 2)]
+    sentence, (display,) = with_named_parts(Measure("tp"), [Display(list(map(Math, terms)))])
+    rng = random.Random(0)
+    at = {v: rng.randint(1, 9) + 10 * (v in P[:2]) for v in (*P, *TO_SECOND.values())}
+    for letter, meaning in (links(x) for x in pieces(sentence) if isinstance(x, Math)):
+        at[letter] = Evaluation(at).value(meaning)
+        at[var(letter.value + "'")] = Evaluation(at | {a: at[b] for a, b in TO_SECOND.items()}).value(meaning)
+    assert {"$D", "$M", "$G"} <= {v.value for v in at}
+    assert [Evaluation(at).value(*x.parts) for x in display.lines] == list(map(Evaluation(at).value, terms))
+
+
+@pytest.mark.parametrize("name", ["tan", "greco", "gosgens", "metric"])
+def test_sets_of_axioms_make_a_section(name):
+    report = check("jaccard", sets=name, timeout=1)
+    assert all(result.id in words(report) or result.definition.words in words(report) for result in report)
+    assert any(isinstance(block, Proof) for block in paper(report))
