@@ -23,7 +23,7 @@ from .referee import refereed
 LINES = (Path(__file__).parent / "data" / "theorems.jsonl").read_text().splitlines()
 THEOREMS = [row for row in map(json.loads, LINES) if row["truth"]]
 WEIGHTED = "(tp*tn-fp*fn)/(tp*tn + w*fp*fn + (tp+tn)*(fp+fn)/2)"
-FORCED = ("(tp + fp)/(tp + fn + 1)", "f(tp, fp, fn, tn) < fp + 1 if tp*(fn + 1) <= 0")
+FORCED = ("(tp*tn + fp)/(fn + 1)", "f(tp, fp, fn, tn) < fp + 1 if tp*(fn + 1) <= 0")
 
 
 def tried(results):

@@ -20,6 +20,10 @@ from stass_sym.theory import catalogue
 ENTRIES = catalogue.entries()
 LONGEST = sorted((e for e in ENTRIES if not e.paper), key=lambda e: -len(e.formula))[:4]
 PAGES = {"ochiai": 4, "mcc": 4, "op": 4, "mutual-information": 4, "c1": 8}
+CLASSES = {
+    "[conference]{IEEEtran}": ["IEEEtran.cls", "ptmr7t.tfm"],
+    "[sigconf]{acmart}": ["acmart.cls", "xstring.sty", "ptmr7t.tfm"],
+}
 AWKWARD = "my_m 50% & \\input{x} <b> #1 ~^$ [x] Szczęch β 漢"
 
 
@@ -59,13 +63,13 @@ def report(id):
 
 @tex
 @pytest.mark.parametrize("full", [False, True])
-@pytest.mark.parametrize("kind", ["[conference]{IEEEtran}", "[sigconf]{acmart}"])
-def test_fragments_fit_two_columns(kind, full, tmp_path):
-    name = re.search(r"\{(.*)\}", kind)[1]
-    if not subprocess.run(["kpsewhich", f"{name}.cls"], capture_output=True).stdout:
-        pytest.skip(f"the class {name} is not installed")
+@pytest.mark.parametrize(("kind", "needs"), CLASSES.items())
+def test_fragments_fit_two_columns(kind, needs, full, tmp_path):
+    for file in needs:
+        if not subprocess.run(["kpsewhich", file], capture_output=True).stdout:
+            pytest.skip(f"{file} is not installed")
     fragments = "".join(report(id).to_latex(fragment=True, full=full) for id in PAGES)
-    title = r"\title{A paper}\author{A}\maketitle" * (name == "acmart")  # which starts its two columns
+    title = r"\title{A paper}\author{A}\maketitle" * ("acmart" in kind)  # which starts its two columns
     compiles(in_a_paper(title + "\n" + fragments, kind=kind), tmp_path, overflow=1)
 
 

@@ -269,17 +269,14 @@ class Telling:
         if old.op == "var":
             tidy = self.voice.tidy(fact)
             is_said = not at.said.isdisjoint({_essence(fact), _essence(tidy)} - {frozenset()})
-            if (
-                is_said
-                and old not in at.chart.behind
-                and not is_linear(value := self.voice.tidy(fact.args[1]))
-            ):
-                if not any(c.op == "==" and c.args[0] is old for c in at.chart.claim.assumptions):
-                    solved = equation("By assumption,", self.voice.math(equal(old, value)))
-                    return solved + self.tell(after._replace(lead="So"), step.proofs[0])
+            is_solved = any(c.op == "==" and c.args[0] is old for c in at.chart.claim.assumptions)
+            value = self.voice.tidy(fact.args[1])
+            if is_said and not (is_solved or old in at.chart.behind or is_linear(value)):
+                solved = equation("By assumption,", self.voice.math(equal(old, value)))
+                return solved + self.tell(after._replace(lead="So"), step.proofs[0])
             if tidy is TRUE or is_said:
                 return self.tell(after, step.proofs[0])
-            fact = tidy if old in at.chart.behind else equal(old, self.voice.tidy(fact.args[1]))
+            fact = tidy if old in at.chart.behind else equal(old, value)
         else:
             left, right = at.chart.fact(equal(old, new), self.voice).args
             fact = equal(fact.args[0] if left is right else left, right)

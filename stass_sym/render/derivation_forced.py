@@ -43,7 +43,7 @@ def _needed(claim: Sequent, suffices: Callable[[Sequent], bool]) -> list[Term]:
 
 
 def _quoted(needed: Sequence[Term], chart: Chart, voice: Voice) -> list[Term]:
-    """As the statement has them, or else factored in the reader's variables. Empty if any is too long to quote."""
+    """As the statement has them, or else factored in the reader's variables. Empty if any is too long."""
 
     stated = {chart.forth(c): c for c in conjuncts(all_of(*chart.claim.assumptions))}
 

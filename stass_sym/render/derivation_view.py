@@ -78,7 +78,7 @@ class View:
         return substitute(term, {x: typed for x in sums if (typed := self._as_typed(x)) is not None})
 
     def _pruned(self, term: Term) -> Term:
-        """Without the monomials that have an empty cell in them, which going back to the cells can bring in."""
+        """Without the monomials that have an empty cell in them, which going back to cells brings in."""
         if term.op not in ("add", "mul", "div", "neg") or is_linear(term):
             return term
         if term.op != "add":
@@ -119,7 +119,7 @@ class View:
             if t.op == "hold" or not t.args:
                 return self.chart.back(t)
             if is_rational(t):
-                return self.voice.tidy(self._back(t))
+                return self._pruned(self.voice.tidy(self._back(t)))
             parts = tuple(x for x in map(walk, t.args) if t.op != "mul" or x is not ONE)
             if t.op == "div" and parts[0].op == "div":
                 return parts[0].args[0] / (parts[0].args[1] * parts[1])

@@ -203,10 +203,23 @@ def _grid(table: Table) -> str:
     )
 
 
+def _of_the_whole(words: str) -> str:
+    """The rest of a sentence about a formula, which would now seem to speak of the last of its parts."""
+    starts = {
+        "which is": "and the whole is",
+        "which the assumptions make": "and the assumptions make the whole",
+    }
+    starts |= {"in which": "and in the whole", "where": "and"}
+    return next(
+        (new + words[len(old) :] for old, new in starts.items() if words.startswith(old + " ")), words
+    )
+
+
 class _Writer:
     def __init__(self, line: float, prefix: str) -> None:
         self.line, self.prefix, self.names = line, prefix, layout.Abbreviations(line)
         self.labels: Counter[str] = Counter()
+        self.named_parts = False  # whether the last display ended by defining some of its parts
 
     def label(self, wanted: str) -> str:
         """With a number added if it has been used."""
@@ -230,6 +243,7 @@ class _Writer:
 
     def display(self, block: Display, last: bool) -> str:
         *parts, final = layout.displayed(list(block.lines), block.stop, self.names)
+        self.named_parts = bool(parts)
         final = [*final[:-1], final[-1] + r" \qedhere" * last]
 
         def environment(rows: list[str] | str) -> str:
@@ -253,6 +267,9 @@ class _Writer:
                 continues = is_display or (running and isinstance(part, Paragraph))
                 last = ends_proof and i == len(opened) - 1 and j == len(parts) - 1
                 if written := self.block(part, last):
+                    if self.named_parts and isinstance(part, Paragraph):
+                        written = _of_the_whole(written)
+                    self.named_parts &= isinstance(part, Display)
                     text += ("\n" if continues else "\n\n") * bool(text) + written
                 running = is_display
         return f"{text}\n\n{self.blocks(more)}" if (more := details(opened)) else text
@@ -320,7 +337,8 @@ def latex(result: Any, fragment: bool = False, full: bool = False, prefix: str |
     packages += ", graphicx" * (r"\rotatebox" in body)
     theorem = "".join(_environment(kind) for kind in THEOREMS if f"\\begin{{{kind.lower()}}}" in body)
     # Long formulas in a paragraph need more freedom than TeX gives by default.
-    body = f"{theorem}\\begingroup\\allowdisplaybreaks[1]\\sloppy\\relpenalty=100 \\binoppenalty=3000\n\n{body}\n\n\\endgroup\n"
+    freedom = r"\allowdisplaybreaks[1]\sloppy\relpenalty=100 \binoppenalty=3000"
+    body = f"{theorem}\\begingroup{freedom}\n\n{body}\n\n\\endgroup\n"
     if fragment:
         return f"% Written by stass_sym. Needs \\usepackage{{{packages}}}\n{body}"
     titles = [inline(b.content) for b in blocks if isinstance(b, Heading) and b.level == 0]

@@ -140,11 +140,29 @@ def _packed(parts: list[Piece], room: float) -> list[str]:
     return lines
 
 
+def _at_commas(piece: Piece) -> list[Piece]:
+    """A value at a table with tall cells, cut between the cells."""
+    if not (call := re.fullmatch(r"(.*?\w)\\left\((.*)\\right\)( ?)", piece.latex)):
+        return [piece]
+    cells, depth = [""], 0
+    for token in _TOKEN.findall(call[2]):
+        depth += token.startswith(("{", "(", r"\left")) - token.startswith(("}", ")", r"\right"))
+        if depth < 0:
+            return [piece]
+        cells[-1] += token
+        cells += [""] * (token in ",;" and not depth)
+    cells[0] = rf"{call[1]}\biggl({cells[0]}"
+    cells[-1] += rf"\biggr){call[3]}"
+    return [Piece(cell, piece.rank + 9 * bool(i)) for i, cell in enumerate(cells)]
+
+
 def rows(latex: str, alone: bool = True, line: float = LINE) -> list[str]:
     """Rows to be aligned at &: at a relation or, among other formulas, at the left. A lone row has no &."""
     if width(latex) <= line:
         return [latex if alone else "&" + latex]
-    parts = pieces(latex)
+    parts = [
+        x for part in pieces(latex) for x in (_at_commas(part) if width(part.latex) > line - 2 else [part])
+    ]
     head = next((i for i, part in enumerate(parts) if i and part.rank == 0 and alone), 0)
     left = "".join(part.latex for part in parts[:head])
     room = line - 2 - width(left)

@@ -1,4 +1,4 @@
-"""Letters for the parts that a paper's formulas repeat: the margins, the total, the determinant and long sums."""
+"""Letters for the parts that a paper's formulas repeat: the margins, the total, D and long sums."""
 
 from __future__ import annotations
 
