@@ -9,7 +9,8 @@ import pytest
 from stass_sym import check
 from stass_sym.kernel.exact import Evaluation
 from stass_sym.kernel.terms import substitute, var
-from stass_sym.render.document import Display, Math, Proof, Proposition, pieces
+from stass_sym.render.derivation import derivation
+from stass_sym.render.document import Display, Math, Paragraph, Proof, Proposition, pieces
 from stass_sym.render.paper import paper
 from stass_sym.render.paper_implications import consequences, premises
 from stass_sym.render.paper_parts import with_named_parts
@@ -17,7 +18,7 @@ from stass_sym.render.terminal import text
 from stass_sym.theory.measure import Measure
 from stass_sym.theory.tables import TO_SECOND, D, P
 
-from .referee import links
+from .referee import links, refereed
 
 
 def labels(report):
@@ -42,6 +43,16 @@ def test_a_shared_argument_is_one_lemma():
     assert sum(label.startswith("lem:") for label in labels(report)) == 2
     assert words(report).count("Word for word") == 2
     assert "Let the cells, s and t be integers." in words(report)
+
+
+def test_lemmas_and_the_proofs_that_cite_them_are_true_as_printed():
+    (verdict,) = check("op", "general-scalable")[0].verdicts
+    apart = {}
+    proofs = [derivation(verdict, "naish", apart=apart)]
+    proofs += [[Paragraph(lemma.statement), *lemma.proof] for lemma in apart.values()]
+    assert len(proofs) == 3
+    for tried, faults in (refereed(verdict, proof) for proof in proofs):
+        assert tried and not faults
 
 
 def test_a_refutation_is_a_sentence():

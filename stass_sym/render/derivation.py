@@ -446,7 +446,14 @@ class Telling:
             "That region contains" if supposed else "Consider",
             " the open segment from ",
         ]
-        words += [point(start), " to ", point(end), ". ", self._continuous(Math(name), h, moving)]
+        words += [
+            point(start),
+            " to ",
+            point(end),
+            ", but for those points" * bool(aside and supposed),
+            ". ",
+            self._continuous(Math(name), h, moving),
+        ]
         if any(part.rule == "solver" for proof in step.proofs[:2] for part in steps(proof)):
             words += [" ", Styled("emphasis", "This rests on z3.")]
         return [*told, Paragraph([*words, " By the mean value theorem, ", voice.condition(at.label), "."])]

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..kernel.terms import TRUE, subterms
-from ..prover.gaps import undefined_where
+from ..prover.gaps import in_words, undefined_where
 from ..prover.report import Report
 from ..prover.results import Result
 from ..prover.verdict import Verdict
@@ -60,7 +60,7 @@ from .terminal import plain, text
 from .verdicts import as_a_distance
 
 # In lines, of which a page has about 55: the longest proof that is printed, and the room for all of them.
-FOR_PROPERTIES, FOR_NEAR_MISSES = (90, 280), (14, 110)
+FOR_PROPERTIES, FOR_NEAR_MISSES = (90, 280), (24, 125)
 BRIEF = 4  # a proof that takes no more room than its omission would
 
 
@@ -87,6 +87,10 @@ def _named(result: Result) -> Inline:
     """Its id and its meaning."""
     words = result.definition.words
     return [label(result), "" if words in (result.id, label(result)) else f": {words}"]
+
+
+def _negated(result: Result) -> Inline:
+    return [" Here ", Math("f"), " stands for the negated distance."] if result.negated else ""
 
 
 def _in_passing(result: Result, how: list[Inline]) -> Inline:
@@ -173,11 +177,13 @@ class _Section:
                 blocks = [Paragraph(["This follows from ", listed(x.name for x in source.items), how, "."])]
             said.append([mark, words])
             proof += run_on([Paragraph(mark.strip()), *blocks])
-        said += [["Here ", Math("f"), " stands for the negated distance."]] * result.negated
-        stated = Proposition(separated(said, " "), label=item.label, title=_named(result))
+        stated = Proposition([separated(said, " "), _negated(result)], label=item.label, title=_named(result))
         new: list[Block] = []
         for lemma in list(lemmas.values())[len(self.lemmas) :]:
-            new += [Proposition(lemma.statement, "Lemma", lemma.label), Proof(lemma.proof)]
+            new += [
+                Proposition([lemma.statement, _negated(result)], "Lemma", lemma.label),
+                Proof(lemma.proof),
+            ]
         longest, room = FOR_PROPERTIES if result.given is TRUE else FOR_NEAR_MISSES
         length = _length([*new, *proof])
         if length > 2 and (twin := self.proofs.get(text(proof))):
@@ -200,7 +206,15 @@ class _Section:
             home = self._add("cex", result)
             words, *more = refutation(found)
             assert isinstance(words, Paragraph)
-            home.blocks = [Proposition(words.content, "Counterexample", home.label, _named(result)), *more]
+            home.blocks = [
+                Proposition(
+                    [_negated(result), " " * result.negated, words.content],
+                    "Counterexample",
+                    home.label,
+                    _named(result),
+                ),
+                *more,
+            ]
         self.places[id(result)] = home
         self.refuted.setdefault(found.claim, home)
 
@@ -248,7 +262,11 @@ def _conventions(report: Report, letters: Inline) -> list[Block]:
     words += (
         [f"defined on all {POINTS[report.over]}. "]
         if gaps is None
-        else ["undefined where ", voice.condition(gaps), ". "]
+        else [
+            "undefined where ",
+            voice.condition(gaps),
+            f" ({kinds}). " if (kinds := in_words(gaps)) else ". ",
+        ]
     )
     words += ["The properties speak of ", tables_meant(measure, report.over, report.condition, report)]
     words += [", wherever every value that they mention is defined."]
