@@ -10,6 +10,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..prover.report import Report
+from ..prover.results import Result
 from ..syntax.notations import GREEK, romanised
 from . import layout
 from .document import (
@@ -316,7 +317,8 @@ def _environment(kind: str) -> str:
 
 def _prefix(result: Any, prefix: str | None) -> str:
     if prefix is None:
-        return _slug(getattr(getattr(result, "measure", None), "name", None) or "").lower()
+        measures = result.measures if isinstance(result, Result) else [getattr(result, "measure", None)]
+        return _slug(" ".join(getattr(measure, "name", None) or "" for measure in measures)).lower()
     if not isinstance(prefix, str) or not re.fullmatch(r"[A-Za-z0-9:.-]*", prefix):
         raise InputError(
             f"A prefix for labels has only letters, digits and - . : as in 'my-f1', not {prefix!r}."
