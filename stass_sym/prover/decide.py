@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import IntEnum
@@ -13,6 +13,7 @@ from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Step
 from ..kernel.terms import FALSE
 from ..kernel.theorems import Theorem
+from ..theory.baseline import CONSTANT_MEAN
 from ..theory.claims import Claim
 from ..theory.statements import has_value
 from . import hunt, solver
@@ -75,11 +76,32 @@ def _at_constants(work: Decision) -> None:
         work.refute(hunt.scan if work.least else hunt.glance)
 
 
+def _is_of_the_mean(work: Decision) -> bool:
+    return work.claim.statement == CONSTANT_MEAN
+
+
 def _by_sufficient_claim(work: Decision) -> None:
     for claim, witness in sufficient_claims(work.claim, work.verdict.has_instance):
         if (found := decide(claim, work.over, work.clock, QUICK, least=False)).theorem:
             work.verdict = replace(found, witness=witness, vacuous=len(witness) == 1, has_instance=True)
             return
+
+
+def _by_monotone_map(work: Decision, lemmas: Sequence[Verdict] = ()) -> None:
+    from .rankings import by_monotone_map  # few claims need its many modules
+
+    if theorem := by_monotone_map(work.claim, work.over, work.clock, lemmas):
+        work.learn(theorem=theorem[0], scope=theorem[1])
+
+
+def _has_two_rankings(work: Decision) -> bool:
+    return _is_written_out(work) and len(work.claim.statement.calls) == 4
+
+
+def monotone_map(lemmas: Sequence[Verdict] = ()) -> Method:
+    """`lemmas` are verdicts on the claim's first measure and others, through which the proof may go."""
+    run = partial(_by_monotone_map, lemmas=lemmas)
+    return Method("a monotone map from one ranking to the other", Cost.LOW, run, _has_two_rankings)
 
 
 def _seek_an_instance(work: Decision) -> None:
@@ -112,6 +134,7 @@ BISECTION = _refuting("random, large and targeted tables", Cost.GREAT, hunt.hunt
 PROOF = _proving("a search for a proof", Cost.MEDIUM, steps=70, general=2, whole=True)
 _OPENING = (
     SMALL,
+    monotone_map()._replace(when=lambda work: len(work.claim.formulas) > 1 and _has_two_rankings(work)),
     SAMPLE._replace(when=_is_slow_to_prove),
     MEDIUM._replace(when=_is_slow_to_prove),
     _proving("a proof in one step", Cost.LOW, steps=2, general=0),
@@ -120,7 +143,7 @@ _OPENING = (
 )
 FULL: Schedule = (
     *_OPENING,
-    Method("a telescoping sum", Cost.LOW, _by_sufficient_claim, lambda work: work.claim.has_means, True),
+    Method("a telescoping sum", Cost.LOW, _by_sufficient_claim, _is_of_the_mean, True),
     _refuting("neighbours on small domains", Cost.LOW, partial(neighbours, groups=NEAR)),
     _proving("normal forms, signs of factors, derivatives and case splits", Cost.LOW, 26, 1)._replace(
         reported=True
@@ -130,6 +153,7 @@ FULL: Schedule = (
     EVERY,
     PROOF,
     RANDOM,
+    monotone_map()._replace(cost=Cost.HIGH),
     TIES,
     _refuting("neighbours on the largest domains", Cost.HIGH, partial(neighbours, groups=FAR)),
     _proving("a longer search for a proof", Cost.GREAT, 400, 2, whole=True)._replace(reported=True),
@@ -145,6 +169,7 @@ def up_to(cost: Cost) -> Schedule:
 
 BRIEF, QUICK, SHORTLISTING = up_to(Cost.LOW), up_to(Cost.MEDIUM), up_to(Cost.HIGH)
 IN_PASSING = (*_OPENING, CONSTANTS, _proving("a proof in a few steps", Cost.LOW, steps=7, general=1))
+DIRECT = (Method("a short search, with no plan", Cost.SLIGHT, partial(Decision.search, steps=8)),)
 SIFTING = (*QUICK[:-1], TIES)
 
 

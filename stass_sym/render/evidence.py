@@ -52,7 +52,7 @@ def statements(definition: Property, notation: str, parameters: tuple[Term, ...]
     return [Paragraph(Voice(one, notation, parameters).stated()) for one in definition.statements]
 
 
-def _stated(
+def stated(
     result: Result, claim: Claim, scope: str | None, has_gaps: bool = False, brief: bool = False
 ) -> Inline:
     voice, also = voice_of(claim, result.notation), []  # type: Voice, list[Inline]
@@ -81,7 +81,7 @@ def proposition(
 
     claim, brief = verdict.claim, apart is not None and not verdict.witness
     has_gaps = not brief and any(defined(f) is not TRUE for f in claim.formulas)
-    words = _stated(result, claim, verdict.scope, has_gaps, brief)
+    words = stated(result, claim, verdict.scope, has_gaps, brief)
     proof = derivation(verdict, result.notation, lemmas, apart)
     if verdict.witness:
         proof = by_witness(verdict, words, proof)
@@ -99,7 +99,7 @@ def _proved(result: Result, told: Told) -> list[Block]:
         if told.setdefault(claim, result.id) == result.id or verdict.witness:
             words, proof = proposition(result, verdict, lemmas)
         else:
-            words = _stated(result, claim, verdict.scope, any(defined(f) is not TRUE for f in claim.formulas))
+            words = stated(result, claim, verdict.scope, any(defined(f) is not TRUE for f in claim.formulas))
             solver = " It rests on z3." * verdict.rests_on_solver
             proof = [Paragraph(f"This is shown under {told[claim]}.{solver}")]
         blocks += [Proposition(words, label=name), Proof(proof)]
@@ -123,7 +123,7 @@ def evidence(result: Result, told: Told | None = None) -> list[Block]:
     if (found := result.counterexample) is None:
         asked = statements(result.definition, result.notation, result.parameters)
         return run_on([Paragraph([Styled("strong", "Open.")]), *asked, Paragraph(unsettled(result))])
-    blocks: list[Block] = [Proposition(_stated(result, found.claim, None), "False claim")]
+    blocks: list[Block] = [Proposition(stated(result, found.claim, None), "False claim")]
     if told.setdefault(found.claim, result.id) != result.id:
         blocks.append(Paragraph(f"See the counterexample under {told[found.claim]}."))
     else:

@@ -240,6 +240,8 @@ class Voice:
         # A value that is compared with itself is mentioned only so that it must exist.
         given = [h for h in self.statement.hypotheses if h.op != "same" or h.args[0] is not h.args[1]]
         hypotheses = [*map(self.condition, given), *also]
+        for i, h in enumerate(given if hypotheses[1:] else ()):
+            hypotheses[i] = ["(", hypotheses[i], ")"] if h.op == "or" else hypotheses[i]
         setting = self._briefly(scope) if brief else self._setting(scope)
         return [
             setting,
