@@ -27,8 +27,8 @@ from tqdm import tqdm
 
 from stass_sym import InputError, Measure, check, prove
 from stass_sym.analysis.batch.workers import Lost, spread
-from stass_sym.prover.certificates import certificate
-from stass_sym.prover.verification import replay
+from stass_sym.analysis.saving import certificate
+from stass_sym.certificate.verification import replay
 
 from . import brute
 from .random_formulas import KINDS, formula
@@ -96,15 +96,15 @@ def statement_trial(case, over="whole", timeout=2, near_misses=True):
 
 def is_proved(measure, claim, steps):
     """Whether the search finds a proof on whole tables, when no table and no sample point may refute it."""
+    from stass_sym.engine.budget import Clock, OutOfTime
+    from stass_sym.engine.examiner import Examiner
+    from stass_sym.engine.tactics.plans import plans_for
+    from stass_sym.engine.tactics.samples import Samples
+    from stass_sym.engine.tactics.search import Search
     from stass_sym.kernel.exact import Undecided
     from stass_sym.kernel.normal import TooLarge
     from stass_sym.kernel.rules import Rejected, check
-    from stass_sym.prover.budget import Clock, OutOfTime
-    from stass_sym.prover.examiner import Examiner
-    from stass_sym.prover.plans import plans_for
-    from stass_sym.prover.samples import Samples
-    from stass_sym.prover.search import Search
-    from stass_sym.theory.selection import select
+    from stass_sym.library.selection import select
 
     def has_proof(part):
         sequent, clock = part.sequent("whole"), Clock(SECONDS)

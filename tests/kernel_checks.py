@@ -15,9 +15,10 @@ from itertools import product
 
 import click
 
+from stass_sym.calculation.simplify import simplified
 from stass_sym.kernel import exact
 from stass_sym.kernel.calculus import continuity, derivative
-from stass_sym.kernel.normal import TooLarge, spell
+from stass_sym.kernel.normal import TooLarge, term_of
 from stass_sym.kernel.rules import Rejected, Sequent, premises
 from stass_sym.kernel.signs import Context
 from stass_sym.kernel.terms import (
@@ -39,7 +40,6 @@ from stass_sym.kernel.terms import (
     subterms,
     var,
 )
-from stass_sym.theory.simplify import simplified
 
 from .reference import Point, Unsure, div, interval, minus, moderate, overlap, sign
 
@@ -96,8 +96,8 @@ def check_context(term, hypotheses=(), points=None):
             return True
         in_form = Point(point, log_of_zero=True)
         with suppress(Unsure):
-            normal = in_form(spell(form))
-            assert normal is not None and overlap(normal, value), f"it is not {spell(form)} at {point}"
+            normal = in_form(term_of(form))
+            assert normal is not None and overlap(normal, value), f"it is not {term_of(form)} at {point}"
             for factor, _ in form.powers:
                 found = sign(in_form(factor))
                 assert context.factor_signs(factor)[found + 1] >> face & 1, f"{factor} at {point}"

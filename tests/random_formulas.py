@@ -5,7 +5,7 @@ import re
 
 from hypothesis import strategies
 
-from stass_sym.theory import catalogue
+from stass_sym.library import catalogue
 
 CELLS = ("ef", "ep", "nf", "np")
 CONSTANTS = ("1", "2", "3", "10", "0.5", "0.001", "1000")

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.special import gamma
 
 from stass_sym.kernel.terms import M, N, Term, m, n, substitute, subterms, var
+from stass_sym.logic.claims import frame
+from stass_sym.logic.statements import called
 from stass_sym.render.document import Display, Math, Nested, Role
 from stass_sym.render.statements import is_linear
 from stass_sym.render.terminal import plain
-from stass_sym.theory.claims import frame
-from stass_sym.theory.statements import called
 
 COUNT = 6000
 SIGNS = {"<": [-1], "<=": [-1, 0], "==": [0], "!=": [-1, 1], ">=": [0, 1], ">": [1]}

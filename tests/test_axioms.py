@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 
 from stass_sym import InputError, Measure, check
-from stass_sym.theory.axioms import DISTANCES, NAMED, SETS
-from stass_sym.theory.selection import resolve, select
+from stass_sym.library.axioms import DISTANCES, NAMED, SETS
+from stass_sym.library.selection import resolve, select
 from tests import brute
 from tests.small_tables import at, cells
 

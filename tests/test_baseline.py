@@ -8,11 +8,11 @@ from itertools import combinations
 import pytest
 
 from stass_sym import Measure, check
+from stass_sym.analysis.saving import certificate
+from stass_sym.certificate.verification import replay
 from stass_sym.kernel.rules import Rejected
 from stass_sym.kernel.terms import ONE, ZERO, M, var
-from stass_sym.prover.certificates import certificate
-from stass_sym.prover.verification import replay
-from stass_sym.theory.baseline import sufficient
+from stass_sym.logic.baseline import sufficient
 
 PAIRS = "tp*(tp-1) + fp*(fp-1) + fn*(fn-1) + tn*(tn-1)"
 ROWS, COLUMNS = "((tp+fn)*(tp+fn-1) + (fp+tn)*(fp+tn-1))", "((tp+fp)*(tp+fp-1) + (fn+tn)*(fn+tn-1))"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from stass_sym import InputError, Measure
-from stass_sym.theory.properties import CORE
+from stass_sym.library.properties import CORE
 
 from . import brute
 from .brute import Formula

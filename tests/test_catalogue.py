@@ -12,12 +12,12 @@ from scipy.spatial import distance
 from sklearn import metrics
 
 from stass_sym import InputError, Measure
+from stass_sym.calculation.floats import Floats, estimate_of
 from stass_sym.cli import main
 from stass_sym.kernel.exact import approximate
 from stass_sym.kernel.terms import M, N, m, n
-from stass_sym.theory.catalogue import entries, lookup, meanings
-from stass_sym.theory.floats import Floats, estimate_of
-from stass_sym.theory.measure import value_at
+from stass_sym.library.catalogue import entries, lookup, meanings
+from stass_sym.library.measure import value_at
 
 TABLES = [(3, 1, 2, 7), (5, 13, 17, 2), (20, 7, 3, 11), (1, 30, 4, 9), (9, 2, 14, 40), (31, 4, 9, 8)]
 

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stass_sym import InputError, Measure, check
+from stass_sym.analysis.saving import certificate, save
+from stass_sym.certificate.packing import _arguments
+from stass_sym.certificate.verification import replay, verify
 from stass_sym.cli import main
 from stass_sym.kernel.rules import RULES
-from stass_sym.prover.certificates import certificate, save
-from stass_sym.prover.packing import _arguments
-from stass_sym.prover.verification import replay, verify
-from stass_sym.theory.properties import CORE
+from stass_sym.library.properties import CORE
 
 from . import brute
 
@@ -222,4 +222,4 @@ def test_verifying_loads_no_search_and_no_solver(tmp_path):
         for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     }
     assert "stass_sym.kernel.rules" in loaded
-    assert not loaded & {"z3", "numpy", "sympy", "stass_sym.prover.search", "stass_sym.prover.decide"}
+    assert not loaded & {"z3", "numpy", "sympy", "stass_sym.engine.tactics.search", "stass_sym.engine.decide"}

@@ -11,10 +11,10 @@ from click.testing import CliRunner
 
 from stass_sym import check
 from stass_sym.cli import main
-from stass_sym.prover.results import Result
-from stass_sym.prover.verdict import Verdict
-from stass_sym.theory.axioms import NAMED
-from stass_sym.theory.properties import CORE
+from stass_sym.engine.results import Result
+from stass_sym.engine.verdict import Verdict
+from stass_sym.library.axioms import NAMED
+from stass_sym.library.properties import CORE
 
 
 def stass(*args, status=0):
@@ -127,7 +127,7 @@ def test_a_cold_check_loads_nothing_heavy():
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_ends_cleanly():
     script = (
-        "import signal, stass_sym.prover.report; from stass_sym.cli import main;"
+        "import signal, stass_sym.analysis.report; from stass_sym.cli import main;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
         "print(flush=True); main(['check', 'mutual-information', '--set', 'core,tan,greco,gosgens'])"
     )

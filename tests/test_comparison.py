@@ -11,8 +11,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from stass_sym import InputError, M, Measure, m, n, save, verify
-from stass_sym.analysis.likeness.comparison import compare
-from stass_sym.analysis.likeness.identification import identify
+from stass_sym.analysis.equivalence.comparison import compare
+from stass_sym.analysis.equivalence.identification import identify
 from stass_sym.cli import main
 from stass_sym.kernel import rules
 

@@ -19,7 +19,7 @@ from stass_sym.analysis.data.concordance import (
     concordances,
     risk_regions,
 )
-from stass_sym.analysis.likeness.comparison import compare
+from stass_sym.analysis.equivalence.comparison import compare
 from stass_sym.cli import main
 from stass_sym.kernel.terms import apply
 from stass_sym.render.plots.concordance import plot_risk, plot_risk_histogram, plot_sweep

@@ -4,8 +4,8 @@ import pickle
 import pytest
 
 from stass_sym import InputError, Measure, check
-from stass_sym.theory.custom import define
-from stass_sym.theory.selection import resolve, source
+from stass_sym.library.custom import define
+from stass_sym.library.selection import resolve, source
 
 FIXED_MISS = "f(tp+1, fp, fn-1, tn) > f(tp, fp, fn, tn)"
 

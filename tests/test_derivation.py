@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 
 from stass_sym import Measure, check, prove
+from stass_sym.engine.verdict import Verdict
 from stass_sym.kernel import rules
 from stass_sym.kernel.rules import Step
 from stass_sym.kernel.terms import m, n
 from stass_sym.kernel.theorems import Theorem
-from stass_sym.prover.verdict import Verdict
+from stass_sym.library import catalogue
 from stass_sym.render import derivation
 from stass_sym.render.document import Math, Paragraph, chain
 from stass_sym.render.terminal import text
-from stass_sym.theory import catalogue
 
 from . import random_formulas
 from .referee import refereed
@@ -150,7 +150,7 @@ def test_a_lemma_on_two_tables_is_stated_with_all_that_it_needs():
 
 
 def test_every_rule_of_the_kernel_can_be_told():
-    assert all(hasattr(derivation.Telling, rule) for rule in (*rules.RULES, "solver"))
+    assert all(hasattr(derivation.ProofWriter, rule) for rule in (*rules.RULES, "solver"))
 
 
 def test_a_step_that_rests_on_the_solver_says_so():

@@ -5,9 +5,9 @@ from itertools import product
 import pytest
 
 from stass_sym import Measure, check, table
-from stass_sym.prover.certificates import certificate
-from stass_sym.prover.verification import replay
-from stass_sym.theory import catalogue
+from stass_sym.analysis.saving import certificate
+from stass_sym.certificate.verification import replay
+from stass_sym.library import catalogue
 
 JACCARD = "(fp + fn)/(tp + fp + fn)"
 DISTANCE = next(

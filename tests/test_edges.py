@@ -8,9 +8,9 @@ from click.testing import CliRunner
 from hypothesis import assume, given, settings
 
 from stass_sym import InputError, Measure, save, verify
-from stass_sym.analysis.extent.bounds import RATE
-from stass_sym.analysis.extent.edges import edges
-from stass_sym.analysis.extent.limits import limit
+from stass_sym.analysis.ranges.bounds import RATE
+from stass_sym.analysis.ranges.edges import edges
+from stass_sym.analysis.ranges.limits import limit
 from stass_sym.cli import main
 from stass_sym.kernel.exact import Evaluation, approximate
 from stass_sym.kernel.terms import M, N, as_term

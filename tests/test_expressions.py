@@ -11,7 +11,7 @@ import sympy
 
 from stass_sym import InputError, M, Measure, check, compare, fn, fp, m, n, tn, tp
 from stass_sym.kernel.terms import TRUE
-from stass_sym.theory.theorems import read_theorem
+from stass_sym.library.stating import read_theorem
 
 JACCARD, F1 = Measure("jaccard"), Measure("f1")
 HALF, TWO_THIRDS = sympy.Rational(1, 2), sympy.Rational(2, 3)

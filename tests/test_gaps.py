@@ -4,11 +4,11 @@ import pytest
 from hypothesis import assume, given, settings, strategies
 
 from stass_sym import InputError, Measure, check
+from stass_sym.analysis.gaps import in_words, undefined_where
 from stass_sym.kernel.exact import Evaluation, Undecided
 from stass_sym.kernel.terms import M, N, m, n
-from stass_sym.prover.gaps import in_words, undefined_where
+from stass_sym.logic.faces import KINDS, ONE_CLASS
 from stass_sym.syntax.printing import to_text
-from stass_sym.theory.faces import KINDS, ONE_CLASS
 from tests import brute
 from tests.random_formulas import formulas
 from tests.small_tables import all_cells, value

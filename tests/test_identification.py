@@ -4,13 +4,13 @@ import pytest
 from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, verify
-from stass_sym.analysis.likeness import identification
-from stass_sym.analysis.likeness.exclusion import Family
-from stass_sym.analysis.likeness.identification import classes, identify
-from stass_sym.analysis.likeness.samples import FIXED
+from stass_sym.analysis.equivalence import identification
+from stass_sym.analysis.equivalence.exclusion import Family
+from stass_sym.analysis.equivalence.identification import classes, identify
+from stass_sym.analysis.equivalence.samples import FIXED
 from stass_sym.cli import main
-from stass_sym.prover.budget import Clock
-from stass_sym.theory import catalogue
+from stass_sym.engine.budget import Clock
+from stass_sym.library import catalogue
 
 from .test_comparison import MCC, J, least_disagreement
 

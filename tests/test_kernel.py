@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stass_sym import verify
+from stass_sym.calculation.floats import Floats, estimate_of
 from stass_sym.kernel.calculus import derivative
 from stass_sym.kernel.exact import Evaluation, Undecided, approximate, compare, sign, simplest
-from stass_sym.kernel.normal import TooLarge, rational_form, spell
+from stass_sym.kernel.normal import TooLarge, rational_form, term_of
 from stass_sym.kernel.rules import Rejected, Sequent, Step, check, premises
 from stass_sym.kernel.signs import Context
 from stass_sym.kernel.terms import HALF, ONE, PI, SIGNS, ZERO, apply, defined, equal, num, var
-from stass_sym.theory.floats import Floats, estimate_of
 
 from .mutation import KERNEL, mutants
 
@@ -57,7 +57,7 @@ def exactly(function, *args):
 def test_signs_and_forms_are_right_at_every_point_of_the_context(term, hypotheses):
     try:
         context = Context((x, y), tuple(hypotheses))
-        signs, form = context.signs(term), spell(context.form(term))
+        signs, form = context.signs(term), term_of(context.form(term))
     except TooLarge:
         return
     for point in POINTS:

@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from stass_sym.kernel import exact, normal
 from stass_sym.kernel.calculus import continuity
-from stass_sym.kernel.normal import Ring, TooLarge, rational_form, spell
+from stass_sym.kernel.normal import Ring, TooLarge, rational_form, term_of
 from stass_sym.kernel.rules import Rejected, Sequent, Step, check, premises
 from stass_sym.kernel.signs import Context
 from stass_sym.kernel.terms import HALF, ONE, PI, UNDEFINED, ZERO, apply, equal, num, replace, unequal
@@ -498,7 +498,7 @@ def test_normal_factors_with_large_coefficients_are_primitive(content):
     polynomial = ring.expand(content * BIG[0] * BIG[1] ** 2 * BIG[2])
     form = ring.factor(polynomial)
     assert form.number == content and sorted(k for _, k in form.powers) == [1, 1, 2]
-    assert ring.expand(spell(form)) == polynomial
+    assert ring.expand(term_of(form)) == polynomial
     assert all(ring.expand(f).content() == 1 for f, _ in form.powers)
     assert {f for f, _ in form.powers} == {rational_form(p).powers[0][0] for p in BIG}
 

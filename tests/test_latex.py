@@ -9,13 +9,13 @@ import pytest
 from click.testing import CliRunner
 
 from stass_sym import Measure, check
-from stass_sym.analysis.likeness.comparison import compare
+from stass_sym.analysis.equivalence.comparison import compare
 from stass_sym.analysis.table import table
 from stass_sym.cli import main
+from stass_sym.library import catalogue
 from stass_sym.render import layout
 from stass_sym.render.document import Display, Math
 from stass_sym.render.latex import escaped, latex
-from stass_sym.theory import catalogue
 
 ENTRIES = catalogue.entries()
 LONGEST = sorted((e for e in ENTRIES if not e.paper), key=lambda e: -len(e.formula))[:4]

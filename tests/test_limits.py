@@ -9,9 +9,9 @@ import psutil
 import pytest
 
 from stass_sym import InputError, M, Measure, check, identify, m, n
+from stass_sym.certificate import solver
 from stass_sym.kernel.rules import Sequent
 from stass_sym.kernel.terms import HALF, var
-from stass_sym.prover import solver
 from stass_sym.render.plots.surfaces import plot_contours
 
 x, y = var("x"), var("y")

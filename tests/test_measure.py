@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from stass_sym import InputError, M, Measure, N, m, n
 from stass_sym.cli import main
-from stass_sym.theory.measure import several
+from stass_sym.library.measure import several
 from tests import brute
 from tests.small_tables import all_cells, value
 

@@ -8,13 +8,13 @@ import pytest
 import sympy
 
 from stass_sym import Measure, check
-from stass_sym.analysis.likeness.comparison import compare
+from stass_sym.analysis.equivalence.comparison import compare
+from stass_sym.analysis.report import assumed
 from stass_sym.analysis.weighing.weight import AT_LEAST, cardinality_weight, set_weight
+from stass_sym.engine.examiner import Examiner
 from stass_sym.kernel.exact import Evaluation
 from stass_sym.kernel.normal import rational_form
-from stass_sym.prover.examiner import Examiner
-from stass_sym.prover.report import assumed
-from stass_sym.theory.tables import MAPS, P
+from stass_sym.logic.tables import MAPS, P
 from tests import brute
 from tests.test_axioms import PRINTED
 

@@ -7,9 +7,9 @@ import pytest
 from sympy import Rational, sqrt
 
 from stass_sym import InputError, Measure, check, save, verify
+from stass_sym.library import catalogue, named
+from stass_sym.library.stating import read_theorem
 from stass_sym.syntax.printing import to_text
-from stass_sym.theory import catalogue, named
-from stass_sym.theory.theorems import read_theorem
 
 TABLE = {"tp": 3, "fp": 1, "fn": 2, "tn": 4}
 JACCARD, F1, MCC, KAPPA = Rational(1, 2), Rational(2, 3), 1 / sqrt(6), Rational(2, 5)

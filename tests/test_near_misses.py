@@ -7,9 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from stass_sym import Measure, check, screen
+from stass_sym.analysis.saving import certificate
+from stass_sym.certificate.verification import replay
 from stass_sym.cli import main
-from stass_sym.prover.certificates import certificate
-from stass_sym.prover.verification import replay
 
 F1 = "2*tp/(2*tp + fp + fn)"
 IMAGES = {

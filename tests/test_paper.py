@@ -9,14 +9,14 @@ import pytest
 from stass_sym import check
 from stass_sym.kernel.exact import Evaluation
 from stass_sym.kernel.terms import substitute, var
+from stass_sym.library.measure import Measure
+from stass_sym.logic.tables import TO_SECOND, D, P
 from stass_sym.render.derivation import derivation
 from stass_sym.render.document import Display, Math, Paragraph, Proof, Proposition, pieces
 from stass_sym.render.paper import paper
 from stass_sym.render.paper_implications import consequences, premises
 from stass_sym.render.paper_parts import with_named_parts
 from stass_sym.render.terminal import text
-from stass_sym.theory.measure import Measure
-from stass_sym.theory.tables import TO_SECOND, D, P
 
 from .referee import links, refereed
 

@@ -5,12 +5,12 @@ import pytest
 from click.testing import CliRunner
 
 from stass_sym import InputError, check, prove, save, verify
+from stass_sym.analysis.saving import certificate
+from stass_sym.certificate.verification import replay
 from stass_sym.cli import main
+from stass_sym.engine.verdict import Verdict
 from stass_sym.kernel.rules import Rejected, Step
 from stass_sym.kernel.theorems import Theorem
-from stass_sym.prover.certificates import certificate
-from stass_sym.prover.verdict import Verdict
-from stass_sym.prover.verification import replay
 
 from .benchmarks.theorems import rows, settle
 from .random_statements import Reference, statement

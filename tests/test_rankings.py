@@ -1,10 +1,10 @@
 import pytest
 
 from stass_sym import Measure, check, prove
-from stass_sym.prover.budget import Clock
-from stass_sym.prover.decide import decide, monotone_map
-from stass_sym.theory.claims import Claim
-from stass_sym.theory.properties import CORE
+from stass_sym.engine.budget import Clock
+from stass_sym.engine.decide import decide, monotone_map
+from stass_sym.library.properties import CORE
+from stass_sym.logic.claims import Claim
 
 
 def by_map_alone(claim):

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stass_sym.calculation.simplify import simplified
 from stass_sym.kernel.exact import Evaluation, approximate
 from stass_sym.kernel.terms import M, N, Term, apply, m, n, num, var
+from stass_sym.library.catalogue import entries
+from stass_sym.library.measure import Measure
+from stass_sym.logic.tables import DUALS, MAPS
 from stass_sym.syntax.printing import to_text
 from stass_sym.syntax.reading import read, read_condition
-from stass_sym.theory.catalogue import entries
-from stass_sym.theory.measure import Measure
-from stass_sym.theory.simplify import simplified
-from stass_sym.theory.tables import DUALS, MAPS
 
 W, SECOND = var("$w"), var("m'")
 POINTS = [

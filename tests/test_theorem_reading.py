@@ -12,13 +12,13 @@ import pytest
 
 from stass_sym import InputError, Measure
 from stass_sym.kernel.terms import TRUE, M, N, m, n, var
+from stass_sym.library import catalogue
+from stass_sym.library.stating import read_assumption, read_theorem
+from stass_sym.logic.claims import Claim
+from stass_sym.logic.spaces import cells_of, tables
+from stass_sym.logic.statements import call, same_sign
+from stass_sym.logic.tables import P
 from stass_sym.syntax.printing import to_text
-from stass_sym.theory import catalogue
-from stass_sym.theory.claims import Claim
-from stass_sym.theory.spaces import cells_of, tables
-from stass_sym.theory.statements import call, same_sign
-from stass_sym.theory.tables import P
-from stass_sym.theory.theorems import read_assumption, read_theorem
 
 SMALL = [cells for cells in product(range(3), repeat=4) if any(cells)]
 

@@ -160,7 +160,7 @@ def test_part_of_a_domain():
 
 
 def test_a_distance_is_negated():
-    from stass_sym.theory.catalogue import entries
+    from stass_sym.library.catalogue import entries
 
     name = next(entry.id for entry in entries() if entry.distance)
     result = cardinality_weight(name, 5, 5)

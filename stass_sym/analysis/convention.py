@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ..display import Displayed
-from ..prover.examiner import Examiner
-from ..prover.report import Report
-from ..theory.measure import Measure
+from ..engine.examiner import Examiner
+from ..library.measure import Measure
+from .report import Report
 
 
 class Convention(Displayed):

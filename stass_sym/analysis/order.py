@@ -14,10 +14,10 @@ from math import inf
 
 import numpy as np
 
+from ..calculation.floats import EPSILON, TINY, Array, Estimate, Floats, estimate_of
 from ..errors import InputError
 from ..kernel import exact, terms
 from ..kernel.terms import Operand, Rational, Term
-from ..theory.floats import EPSILON, TINY, Array, Estimate, Floats, estimate_of
 from .surds import Surd, Surds, first_equal, lowest, packed, size
 
 BLOCK = 1 << 15  # points evaluated at a time, so that the arrays of each subterm stay in the cache

@@ -9,16 +9,16 @@ from functools import cached_property
 from math import isfinite
 from typing import Any
 
+from ..engine.budget import Clock, collector_at_rest
+from ..engine.examiner import Examiner
+from ..engine.results import Result
 from ..errors import InputError
 from ..kernel.terms import TRUE
-from ..prover.budget import Clock, collector_at_rest
-from ..prover.examiner import Examiner
-from ..prover.report import valid_timeout
-from ..prover.results import Result
+from ..library.measure import Measure
+from ..library.stating import Stated, read_assumption, read_theorem
 from ..syntax.printing import to_text
-from ..theory.measure import Measure
-from ..theory.theorems import Stated, read_assumption, read_theorem
 from .parameters.sets import ParameterSet, parameter_set, parameters_of
+from .report import valid_timeout
 
 NEAR_MISS_SHARE = 0.25  # of the time that is left, where a parameter set needs it too
 

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..calculation.floats import Array, Floats, Truth, signs_of
 from ..kernel.terms import ONE, SIGNS, ZERO, Term, apply, constant
-from ..theory.floats import Array, Floats, Truth, signs_of
 
 WORD = 1 << 62  # integers below this add without overflow
 MAX_BITS, MAX_INDEX = 1024, 12  # past these a value becomes an atom

@@ -9,9 +9,9 @@ from typing import Any
 
 from ..display import Displayed
 from ..errors import InputError
-from ..prover.report import Report, report_on
-from ..theory.measure import Measure, several
-from ..theory.selection import Asked, select
+from ..library.measure import Measure, several
+from ..library.selection import Asked, select
+from .report import Report, report_on
 
 # A name is what stands before the first =, if no bracket or comparison sign comes first.
 _NAMED = re.compile(r"\s*([^=(){}]*[^=(){}<>!\s])\s*=(?!=)(.+)", re.DOTALL)

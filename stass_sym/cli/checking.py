@@ -16,8 +16,8 @@ from ..errors import InputError
 from .options import output_option, write
 
 if TYPE_CHECKING:
-    from ..prover.report import Report
-    from ..theory.measure import Measure
+    from ..analysis.report import Report
+    from ..library.measure import Measure
 
 TEX_SECONDS = 300
 
@@ -38,7 +38,7 @@ save_option = output_option(
 
 def save(result: Any, path: Path | None) -> None:
     if path is not None:
-        from ..prover.certificates import certificate
+        from ..analysis.saving import certificate
 
         write(certificate(result), path)
 
@@ -69,7 +69,7 @@ def property_options(command: Callable) -> Callable:
 
 def checked(measure: Measure, timeout: float, **asked: Any) -> tuple[Report, Any]:
     """A report, and what to show: with it, what `--undefined` changes and which parameter values work."""
-    from ..prover.report import check
+    from ..analysis.report import check
 
     start = time.monotonic()
     shown: Any = (report := check(measure, timeout=timeout, **asked))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from ..theory.measure import Measure
+    from ..library.measure import Measure
 
 
 notation_option = click.option(
@@ -40,7 +40,7 @@ def measure_options(command: Callable) -> Callable:
 def build_measure(
     source: str, notation: str | None, params: tuple[str, ...], undefined: str | None
 ) -> Measure:
-    from ..theory.measure import Measure
+    from ..library.measure import Measure
 
     return Measure(source.strip(), notation, params=params, undefined=undefined)
 
@@ -49,7 +49,7 @@ def build_measures(
     sources: tuple[str, ...], notation: str | None, params: tuple[str, ...], undefined: str | None
 ) -> list[Measure]:
     """Each measure takes those of the parameters that it has."""
-    from ..theory.measure import several
+    from ..library.measure import several
 
     return several([source.strip() for source in sources], notation, params=params, undefined=undefined)
 

@@ -14,20 +14,8 @@ from math import comb, factorial, floor, prod
 
 from flint import arb, ctx, fmpq
 
-from .normal import Algebra, TooLarge, interruption, spell
-from .terms import (
-    CACHED,
-    SIGNS,
-    TRUE,
-    Operand,
-    Rational,
-    Term,
-    apply,
-    arithmetic,
-    as_term,
-    domain,
-    subterms,
-)
+from .normal import Algebra, TooLarge, interruption, term_of
+from .terms import CACHED, SIGNS, TRUE, Operand, Rational, Term, apply, arithmetic, as_term, domain, subterms
 
 MAX_PRECISION = 1 << 14  # bits
 MAX_COUNT = 5000  # the largest factorial that is written out, and the longest sum
@@ -109,7 +97,7 @@ def simplest(value: Operand) -> Operand:
         form = _Numbers().form(value)
     except (TooLarge, Undecided):
         return value
-    return spell(form) if form.powers else form.number
+    return term_of(form) if form.powers else form.number
 
 
 def _ball_sign(term: Term, precision: int) -> int:

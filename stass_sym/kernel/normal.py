@@ -63,7 +63,7 @@ def _monomial(number: Rational, powers: Iterable[tuple[Term, int]]) -> Term:
     return parts[0] if len(parts) == 1 else Term("mul", tuple(parts))
 
 
-def spell(form: Form) -> Term:
+def term_of(form: Form) -> Term:
     """The form as a term."""
     top = _monomial(form.number, [(f, k) for f, k in form.powers if k > 0])
     below = [(f, -k) for f, k in form.powers if k < 0]
@@ -316,11 +316,11 @@ class Algebra:
                 # With 0 <= y <= x, no factorial has a pole.
                 return self.form(apply("factorial", x) / (apply("factorial", y) * apply("factorial", x - y)))
             case "hypertail":  # each term of its sum is symmetric in tp and tn, and in fp and fn
-                tp, fp, fn, tn = (spell(self.form(arg)) for arg in term.args)
+                tp, fp, fn, tn = (term_of(self.form(arg)) for arg in term.args)
                 (tp, tn), (fp, fn) = sorted((tp, tn), key=_order), sorted((fp, fn), key=_order)
                 return atom(apply("hypertail", tp, fp, fn, tn))
             case "factorial" | "binomial":
-                return atom(Term(term.op, tuple(spell(self.form(arg)) for arg in term.args)))
+                return atom(Term(term.op, tuple(term_of(self.form(arg)) for arg in term.args)))
         return atom(term)
 
     def _sizes(self, form: Form) -> list[tuple[Term, int]]:
@@ -359,8 +359,8 @@ class Algebra:
         if not exponent.powers:
             return product((base, k.numerator)) if k.denominator == 1 else self._root(base, k)
         if base.number and self.weak_sign(x) == 1:
-            return product(*((atom(size ** spell(exponent)), e) for size, e in self._sizes(base)))
-        return atom(spell(base) ** spell(exponent))
+            return product(*((atom(size ** term_of(exponent)), e) for size, e in self._sizes(base)))
+        return atom(term_of(base) ** term_of(exponent))
 
     def _log(self, size: Term) -> Form:
         """log undoes a root or exp. The size is 0 only under an xlogy that multiplies the result by 0."""
@@ -381,7 +381,7 @@ class Algebra:
         """exp(a + b) = exp a exp b, and exp(k log p) = p^k if p > 0: so no log of 0 may be split off."""
         if not form.number:
             return Form(1)
-        inner = spell(Form(1, form.powers))
+        inner = term_of(Form(1, form.powers))
         if inner.op == "add" and not any(self._may_be_log_of_zero(part, inner) for part in inner.args):
             return times(*(self._exp(times(Form(form.number), self.form(part))) for part in inner.args))
         return self._root(
@@ -397,15 +397,15 @@ class Algebra:
             angle = min(angle, 1 - angle)
             known = self.form(num(_SINE_SQUARED[angle]) ** HALF) if angle in _SINE_SQUARED else None
             return times(
-                Form(-1 if half_turns % 2 else 1), known or atom(apply(op, spell(Form(angle, form.powers))))
+                Form(-1 if half_turns % 2 else 1), known or atom(apply(op, term_of(Form(angle, form.powers))))
             )
-        if op != "sin" and (square := constant(spell(product((form, 2))))) is not None:
+        if op != "sin" and (square := constant(term_of(product((form, 2))))) is not None:
             for angle, sine in _SINE_SQUARED.items():
                 is_angle = sine == (square if op == "asin" else Fraction(square) / (1 + square))
                 # The square gives only the size: p/|p| has the square 1 and either sign.
-                if is_angle and (sign := self.weak_sign(spell(form))):
+                if is_angle and (sign := self.weak_sign(term_of(form))):
                     return Form(sign * angle, ((PI, 1),))
-        if op != "sin" and self.decide(spell(form) > 0 if op == "atan" else spell(form) >= 0):
+        if op != "sin" and self.decide(term_of(form) > 0 if op == "atan" else term_of(form) >= 0):
             # Of two complementary angles, the one that is shorter to write stands for both.
             # They sum to pi/2 only if the argument is not negative, and atan's must have a reciprocal.
             squared = product((form, 2))
@@ -414,9 +414,9 @@ class Algebra:
                 if op == "atan"
                 else self._root(total(Form(1), _negated(squared)), HALF.value)
             )
-            if spell(other).order < spell(form).order:
-                return total(Form(HALF.value, ((PI, 1),)), _negated(atom(apply(op, spell(other)))))
-        return atom(apply(op, spell(form)))
+            if term_of(other).order < term_of(form).order:
+                return total(Form(HALF.value, ((PI, 1),)), _negated(atom(apply(op, term_of(other)))))
+        return atom(apply(op, term_of(form)))
 
 
 _SINE_SQUARED = {Fraction(a, 12): Fraction(s, 4) for a, s in ((0, 0), (2, 1), (3, 2), (4, 3), (6, 4))}

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from .calculus import continuity, derivative
 from .normal import TooLarge, is_rational, rational_form
-from .signs import Context, context, gap
+from .signs import Context, context, difference
 from .terms import (
     CACHED,
     SIGNS,
@@ -49,7 +49,7 @@ def _is_linear(term: Term) -> bool:
 
 def is_identity(condition: Term) -> bool:
     """Whether it equates two ways of writing one rational function."""
-    return condition.op == "==" and is_rational(condition) and not rational_form(gap(condition)).number
+    return condition.op == "==" and is_rational(condition) and not rational_form(difference(condition)).number
 
 
 class Sequent(NamedTuple):
@@ -138,7 +138,7 @@ def cases(claim: Sequent, alternatives: Terms) -> list[Sequent]:
     _require(all(c.op in SIGNS and c.args == alternatives[0].args for c in alternatives), "the cases match")
     _require_defined(claim, alternatives[0])
     covered = {sign for c in alternatives for sign in SIGNS[c.op]}
-    complete = len(covered) == 3 or covered.issuperset(claim.context.possible(gap(alternatives[0])))
+    complete = len(covered) == 3 or covered.issuperset(claim.context.possible(difference(alternatives[0])))
     _require(complete, "the cases cover everything")
     return [claim.given(c) for c in alternatives]
 
@@ -166,10 +166,10 @@ def let(claim: Sequent, x: Term, value: Term, u: Term, fact: Term) -> list[Seque
     """
     _require(x.op == "var" and x not in value.free and claim.is_fresh(u), "the variables are apart")
     _require(fact.op in (">", ">="), "the fact is an inequality")
-    meaning = substitute(value, {u: gap(fact)})
+    meaning = substitute(value, {u: difference(fact)})
     _require_defined(claim, fact, meaning)
     _require(claim.entails(fact) and claim.entails(equal(x, meaning)), "the change of variable is right")
-    whole = claim.whole | {u} if claim.is_whole(gap(fact)) else claim.whole
+    whole = claim.whole | {u} if claim.is_whole(difference(fact)) else claim.whole
     wider = claim._replace(nonnegative=(*claim.nonnegative, u), whole=whole)
     return [_without(wider, x, value)]
 
@@ -313,4 +313,6 @@ def check(claim: Sequent, proof: Step) -> list[Sequent]:
         return [claim]
     left = premises(claim, proof.rule, proof.terms)
     _require(len(left) == len(proof.proofs), "each part has its proof")
-    return [gap for part, step in zip(left, proof.proofs, strict=True) for gap in check(part, step)]
+    return [
+        difference for part, step in zip(left, proof.proofs, strict=True) for difference in check(part, step)
+    ]

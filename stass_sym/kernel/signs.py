@@ -82,7 +82,7 @@ def _positive_faces(index: int, count: int) -> int:
 
 
 @lru_cache(CACHED)
-def gap(comparison: Term) -> Term:
+def difference(comparison: Term) -> Term:
     """Left side minus right side."""
     a, b = comparison.args
     return a if b.op == "num" and b.value == 0 else a - b
@@ -137,7 +137,7 @@ class Context(Algebra):
         self.blank = context(nonnegative, ()) if hypotheses else self
         waiting = []
         for h in hypotheses:
-            if is_rational(h) and self.blank.settled(self.blank.signs(gap(h))):
+            if is_rational(h) and self.blank.settled(self.blank.signs(difference(h))):
                 self.faces &= self.blank.truth(h)[0]  # it says no more than which faces are left
             else:
                 waiting.append(h)
@@ -185,7 +185,7 @@ class Context(Algebra):
 
     def _truth(self, condition: Term) -> tuple[int, int]:
         if condition.op in SIGNS:
-            signs, allowed = self.signs(gap(condition)), _allowed(condition.op)
+            signs, allowed = self.signs(difference(condition)), _allowed(condition.op)
             true = signs[0] & allowed[0] | signs[1] & allowed[1] | signs[2] & allowed[2]
             return true, signs[0] & ~allowed[0] | signs[1] & ~allowed[1] | signs[2] & ~allowed[2]
         if condition.op in ("same", "differ"):
@@ -317,7 +317,7 @@ class Context(Algebra):
         if not where & self.faces:
             return
         if condition.op in SIGNS:
-            self._record(gap(condition), _allowed(condition.op), where)
+            self._record(difference(condition), _allowed(condition.op), where)
         elif condition.op == "same":
             for x, y in dict.fromkeys((condition.args, condition.args[::-1])):
                 self._record(x, self.signs(y), where)

@@ -8,13 +8,13 @@ from functools import cache
 from typing import Any
 
 from ..analysis.batch.atlas import CLASSES, INEQUALITIES, Atlas, certificate_name, derivation_name
-from ..analysis.likeness.identification import RankClass
+from ..analysis.equivalence.identification import RankClass
+from ..library import catalogue
+from ..library.axioms import DISTANCES, NAMED
+from ..library.catalogue import Entry
+from ..library.properties import CORE
 from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
-from ..theory import catalogue
-from ..theory.axioms import DISTANCES, NAMED
-from ..theory.catalogue import Entry
-from ..theory.properties import CORE
 
 _IDS = list(CORE)
 _SYMMETRY, _ORDER = _IDS.index("inversion-invariant"), _IDS.index("increasing-in-m")

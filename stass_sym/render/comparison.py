@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from ..analysis.likeness.comparison import SAME_RANKING, Comparison, Gap
+from ..analysis.equivalence.comparison import SAME_RANKING, Comparison, Gap
+from ..engine.results import Instance, Result
+from ..engine.tactics.monotone_maps import X
+from ..engine.tactics.rankings import Conversion
 from ..kernel.terms import TRUE, Term
-from ..prover.maps import X
-from ..prover.rankings import Conversion
-from ..prover.results import Instance, Result
-from ..theory.tables import P
+from ..logic.tables import P
 from .counterexamples import in_brief
 from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed, separated
 from .evidence import evidence

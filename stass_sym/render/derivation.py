@@ -9,10 +9,11 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..engine.verdict import Verdict
 from ..kernel.calculus import comparisons
 from ..kernel.normal import TooLarge, is_rational, rational_form
 from ..kernel.rules import ON_WHOLE_NUMBERS, Sequent, Step, premises
-from ..kernel.signs import gap
+from ..kernel.signs import difference
 from ..kernel.terms import (
     FALSE,
     SIGNS,
@@ -30,18 +31,17 @@ from ..kernel.terms import (
     subterms,
     unequal,
 )
-from ..prover.verdict import Verdict
-from ..theory.claims import frame
-from ..theory.statements import has_calls
-from ..theory.tables import P, Q, Table
-from .derivation_chart import BOOKKEEPING, Chart, steps
+from ..logic.claims import frame
+from ..logic.statements import has_calls
+from ..logic.tables import P, Q, Table
 from .derivation_evident import Leaf
 from .derivation_forced import clash, forced, zeros
 from .derivation_mirror import is_symmetric, mirrored
 from .derivation_signs import equation
+from .derivation_substitution import BOOKKEEPING, Substitution, steps
 from .derivation_view import View, known_at
 from .document import Block, Inline, Math, Nested, Paragraph, Role, Styled, Symbol, listed, run_on, separated
-from .statements import Voice, has_branches, is_held, is_linear, measure_name, relation, voice_of
+from .statements import StatementPrinter, has_branches, is_held, is_linear, measure_name, printer_of, relation
 from .terminal import plain
 
 _PHI = Symbol("phi", r"\varphi")
@@ -52,7 +52,7 @@ class Place(NamedTuple):
     """Where the telling has got to."""
 
     claim: Sequent
-    chart: Chart
+    substitution: Substitution
     label: Term  # the goal, as the reader knows it
     said: frozenset = frozenset()  # the equations that the reader has been given
     lead: Inline = "We have"
@@ -82,7 +82,7 @@ def _essence(condition: Term) -> frozenset:
     try:
         polynomial = condition.op == "==" and is_rational(condition)
         return (
-            frozenset(f for f, k in rational_form(gap(condition)).powers if k > 0)
+            frozenset(f for f, k in rational_form(difference(condition)).powers if k > 0)
             if polynomial
             else frozenset()
         )
@@ -110,9 +110,11 @@ def _is_direct(proof: Step) -> bool:
     return all(step.rule in (*BOOKKEEPING, "evident") for step in steps(proof))
 
 
-class Telling:
-    def __init__(self, voice: Voice, lemmas: set[Sequent], apart: dict[str, Lemma] | None) -> None:
-        self.voice, self.lemmas, self.apart = voice, lemmas, apart
+class ProofWriter:
+    def __init__(
+        self, printer: StatementPrinter, lemmas: set[Sequent], apart: dict[str, Lemma] | None
+    ) -> None:
+        self.printer, self.lemmas, self.apart = printer, lemmas, apart
         self.has_mirrored = False
 
     def tell(self, at: Place, step: Step) -> list[Any]:
@@ -121,19 +123,19 @@ class Telling:
 
     def _claim(self, at: Place) -> Inline:
         if at.name is None:
-            return self.voice.condition(at.label)
+            return self.printer.condition(at.label)
         return Math(at.name, relation(at.claim.goal.op), "0")
 
     def evident(self, at: Place, _: Step) -> list[Any]:
-        leaf = Leaf(at.claim, at.chart, self.voice)
+        leaf = Leaf(at.claim, at.substitution, self.printer)
         try:
             if not leaf.context.faces:
-                return clash(at.claim, at.chart, self.voice)
-            unsaid = [x for x in zeros(at.claim) if _essence(at.chart.back(x)) not in at.said]
-            told = forced(at.claim, at.chart, self.voice, unsaid)
+                return clash(at.claim, at.substitution, self.printer)
+            unsaid = [x for x in zeros(at.claim) if _essence(at.substitution.back(x)) not in at.said]
+            told = forced(at.claim, at.substitution, self.printer, unsaid)
             lead = "Then" if told else at.lead
             if at.name is not None:
-                return told + leaf.signed(lead, at.name, gap(at.claim.goal))
+                return told + leaf.signed(lead, at.name, difference(at.claim.goal))
             return told + leaf.goal(at.label, lead)
         except TooLarge:
             return [
@@ -155,7 +157,7 @@ class Telling:
     def each(self, at: Place, step: Step, *parts: Sequent) -> list[Any]:
         labels = conjuncts(at.label)
         if len(labels) != len(parts):
-            labels = tuple(at.chart.fact(part.goal, self.voice) for part in parts)
+            labels = tuple(at.substitution.fact(part.goal, self.printer) for part in parts)
         told: list[Any] = []
         for part, label, proof in zip(parts, labels, step.proofs, strict=True):
             if _is_direct(proof) and label.op in SIGNS:
@@ -164,7 +166,9 @@ class Telling:
                 )
                 continue
             told.append(
-                Paragraph(["Next," if told else "First,", " we show that ", self.voice.condition(label), "."])
+                Paragraph(
+                    ["Next," if told else "First,", " we show that ", self.printer.condition(label), "."]
+                )
             )
             told += self.tell(at._replace(claim=part, label=label, lead="We have"), proof)
         return told
@@ -173,24 +177,24 @@ class Telling:
         found: list[Case] = []
         excluded: list[Term] = []
         treated: list[Term] = []
-        symmetric, has_mirrored = at.symmetric and at.label is self.voice.statement.conclusion, False
+        symmetric, has_mirrored = at.symmetric and at.label is self.printer.statement.conclusion, False
         alternatives: Any = step.terms[0]
         if is_held(alternatives[0]) and all(proof.rule == "evident" for proof in step.proofs):
             return [Paragraph([at.lead, " ", self._claim(at), "."])]
         for alternative, part, proof in zip(alternatives, parts, step.proofs, strict=True):
             condition = TRUE
             with suppress(TooLarge):
-                condition = View(at.claim, at.chart, self.voice).condition(alternative)
+                condition = View(at.claim, at.substitution, self.printer).condition(alternative)
             if self._cannot_arise(part, proof):
                 excluded += [] if condition in (TRUE, FALSE) else [condition]
                 continue
             if condition in (TRUE, FALSE):
-                condition = at.chart.fact(alternative, self.voice)
+                condition = at.substitution.fact(alternative, self.printer)
             if symmetric and any(mirrored(condition, other) for other in treated):
                 self.has_mirrored = has_mirrored = True
                 continue
             treated.append(condition)
-            said = at.said | {_essence(condition), _essence(at.chart.back(alternative))}
+            said = at.said | {_essence(condition), _essence(at.substitution.back(alternative))}
             there = at._replace(claim=part, said=said, symmetric=symmetric and mirrored(condition, condition))
             body = self.tell(there._replace(lead="Then"), proof)
             if len(body) == 1 and isinstance(body[0], list):
@@ -208,13 +212,13 @@ class Telling:
         if not found:
             return [Paragraph("The assumptions cannot all hold.")]
         if (len(found) > 1 or has_mirrored) and excluded:
-            others = self.voice.condition(any_of(*excluded), "deny")
+            others = self.printer.condition(any_of(*excluded), "deny")
             return [Paragraph(["The assumptions rule out ", others, "."]), found]
         if len(found) > 1 or has_mirrored:
             return [found]
         if len(found[0].conditions) >= len(parts):
             return self.tell_again(found[0].body, at.lead)
-        either = self.voice.condition(any_of(*found[0].conditions))
+        either = self.printer.condition(any_of(*found[0].conditions))
         return [Paragraph(["The assumptions force ", either, "."]), *found[0].body]
 
     def tell_again(self, body: list[Any], lead: Inline) -> list[Any]:
@@ -236,8 +240,8 @@ class Telling:
     def have(self, at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any]:
         if first.goal is at.claim.goal:  # the same claim, from fewer hypotheses
             return self.tell(at._replace(claim=first), step.proofs[0])
-        label = at.chart.fact(first.goal, self.voice)
-        goes_without_saying = not has_calls(label) and self.voice.tidy(label) is TRUE
+        label = at.substitution.fact(first.goal, self.printer)
+        goes_without_saying = not has_calls(label) and self.printer.tidy(label) is TRUE
         if goes_without_saying:
             return self.tell(at._replace(claim=then), step.proofs[1])
         told = self.tell(at._replace(claim=first, label=label, name=None), step.proofs[0])
@@ -245,8 +249,8 @@ class Telling:
             return told
         if step.proofs[0].rule != "slope" and not _is_direct(step.proofs[0]):  # those state it themselves
             told = [
-                Paragraph(["We show that ", self.voice.condition(label), "."]),
-                Nested(_numbered(self.voice, told)),
+                Paragraph(["We show that ", self.printer.condition(label), "."]),
+                Nested(_numbered(self.printer, told)),
             ]
         return told + self.tell(at._replace(claim=then, lead="Hence"), step.proofs[1])
 
@@ -255,73 +259,78 @@ class Telling:
         return self.tell(at._replace(claim=then), step.proofs[0])
 
     def let(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        return self.tell(at._replace(claim=then, chart=at.chart.let(*step.terms)), step.proofs[0])  # type: ignore[arg-type]
+        return self.tell(
+            at._replace(claim=then, substitution=at.substitution.let(*step.terms)), step.proofs[0]
+        )  # type: ignore[arg-type]
 
     def hold(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        return self.tell(at._replace(claim=then, chart=at.chart.held(step.terms[0])), step.proofs[0])  # type: ignore[arg-type]
+        return self.tell(
+            at._replace(claim=then, substitution=at.substitution.held(step.terms[0])), step.proofs[0]
+        )  # type: ignore[arg-type]
 
     def put(self, at: Place, step: Step, then: Sequent) -> list[Any]:
         old, new = step.terms  # type: Any, Any
-        after = at._replace(claim=then, chart=at.chart.replaced(old, new))
-        fact = equal(at.chart.back(old), at.chart.back(new))
+        after = at._replace(claim=then, substitution=at.substitution.replaced(old, new))
+        fact = equal(at.substitution.back(old), at.substitution.back(new))
         if then.goal is at.claim.goal or equal(old, new) in at.claim.hypotheses and old.op != "var":
             return self.tell(after, step.proofs[0])
         if old.op == "var":
-            tidy = self.voice.tidy(fact)
+            tidy = self.printer.tidy(fact)
             is_said = not at.said.isdisjoint({_essence(fact), _essence(tidy)} - {frozenset()})
-            is_solved = any(c.op == "==" and c.args[0] is old for c in at.chart.claim.assumptions)
-            value = self.voice.tidy(fact.args[1])
-            if is_said and not (is_solved or old in at.chart.behind or is_linear(value)):
-                solved = equation("By assumption,", self.voice.math(equal(old, value)))
+            is_solved = any(c.op == "==" and c.args[0] is old for c in at.substitution.claim.assumptions)
+            value = self.printer.tidy(fact.args[1])
+            if is_said and not (is_solved or old in at.substitution.behind or is_linear(value)):
+                solved = equation("By assumption,", self.printer.math(equal(old, value)))
                 return solved + self.tell(after._replace(lead="So"), step.proofs[0])
             if tidy is TRUE or is_said:
                 return self.tell(after, step.proofs[0])
-            fact = tidy if old in at.chart.behind else equal(old, value)
+            fact = tidy if old in at.substitution.behind else equal(old, value)
         else:
-            left, right = at.chart.fact(equal(old, new), self.voice).args
+            left, right = at.substitution.fact(equal(old, new), self.printer).args
             fact = equal(fact.args[0] if left is right else left, right)
-        told = forced(at.claim, at.chart, self.voice, [equal(old, new)], fact)
+        told = forced(at.claim, at.substitution, self.printer, [equal(old, new)], fact)
         return told + self.tell(after._replace(lead="So", said=at.said | {_essence(fact)}), step.proofs[0])
 
     def whole(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        bounds = [self.voice.math(at.chart.plain(step.terms[0], self.voice) >= 1)]  # type: ignore[arg-type]
+        bounds = [self.printer.math(at.substitution.plain(step.terms[0], self.printer) >= 1)]  # type: ignore[arg-type]
         told = self.tell(at._replace(claim=then, lead="Now"), step.proofs[0])
         if isinstance(told[0], _Whole):
             bounds += told.pop(0)
         return [_Whole(bounds), *told]
 
     def sine(self, at: Place, step: Step, then: Sequent) -> list[Any]:
-        term = at.chart.plain(step.terms[0], self.voice)  # type: ignore[arg-type]
+        term = at.substitution.plain(step.terms[0], self.printer)  # type: ignore[arg-type]
         words: Inline = [
             "As ",
-            self.voice.math(term),
+            self.printer.math(term),
             " is an integer, ",
-            self.voice.math(is_integer(term)),
+            self.printer.math(is_integer(term)),
             ".",
         ]
         return [Paragraph(words), *self.tell(at._replace(claim=then, lead="Now"), step.proofs[0])]
 
     def _general(self, at: Place, claim: Sequent, bound: tuple[Term, ...]) -> tuple[Place, list[Any]]:
         """The start of a claim about any values of some variables, and words for other new ones in it."""
-        kept = [v for v in at.chart.new_variables(claim.goal, *claim.hypotheses) if v not in bound]
+        kept = [v for v in at.substitution.new_variables(claim.goal, *claim.hypotheses) if v not in bound]
         named = [v for v in kept if v.value not in ("fn", "tn")]  # the cells need no introduction
         meanings = [
-            self.voice.condition(equal(v, self.voice.tidy(at.chart.behind[v])), "define") for v in named
+            self.printer.condition(equal(v, self.printer.tidy(at.substitution.behind[v])), "define")
+            for v in named
         ]
         told = [Paragraph(["Write ", listed(meanings), "."])] if named else []
-        return Place(claim, Chart.of(at.chart.claim), claim.goal, at.said), told
+        return Place(claim, Substitution.of(at.substitution.claim), claim.goal, at.said), told
 
     def _region(self, conditions: tuple[Term, ...], known: set[Term]) -> Term:
         """The conditions that do not go without saying."""
-        return all_of(*(self.voice.tidy(c) for c in conditions if c not in known))
+        return all_of(*(self.printer.tidy(c) for c in conditions if c not in known))
 
     def lemma(self, at: Place, step: Step, general: Sequent, then: Sequent) -> list[Any]:
         variables, given, fact, *instances = step.terms  # type: Any, Any, Any, Any
         if not variables:
             return self.have(at, step, general, then)
         start, told = self._general(at, general, variables)
-        source, proof = at.chart.claim, step.proofs[0]
-        start = start._replace(label=start.chart.fact(fact, self.voice))
+        source, proof = at.substitution.claim, step.proofs[0]
+        start = start._replace(label=start.substitution.fact(fact, self.printer))
         on_tables, of_any_domain = set(variables) <= {*P, *Q}, variables[:4] == P
         such = "such " * (all_of(source.condition, source.given) is not TRUE)
         if any(part.rule in ON_WHOLE_NUMBERS for part in steps(proof)):
@@ -332,15 +341,15 @@ class Telling:
         else:
             known = {h for h in at.claim.hypotheses if on_tables or h.free.isdisjoint(variables)}
         region = self._region(given, known)
-        standing = at.chart.back(all_of(*(c for c in given if c in known)))
-        bounds: Inline = "" if region is TRUE else self.voice.condition(region, "mention")
+        standing = at.substitution.back(all_of(*(c for c in given if c in known)))
+        bounds: Inline = "" if region is TRUE else self.printer.condition(region, "mention")
         where: Inline = ["for ", bounds] if bounds else "in general"
         if on_tables and Q.m not in variables:
             where = [f"at every {such}table", [" with ", bounds] if bounds else ""]
         elif of_any_domain:
             where = [f"for any two {such}tables of one domain", [" with ", bounds] if bounds else ""]
         opened = Role("claim", all_of(standing, region, defined(fact)))
-        statement: Inline = [opened, self.voice.condition(start.label), " ", where, "."]
+        statement: Inline = [opened, self.printer.condition(start.label), " ", where, "."]
         start = start._replace(said=frozenset(map(_essence, conjuncts(all_of(standing, region)))))
         rest = at._replace(claim=then, lead="Hence" if on_tables else "Now")
         if of_any_domain and self.apart is not None and not told and such != "such ":
@@ -357,7 +366,7 @@ class Telling:
             told.append(
                 Paragraph(["We also show that " if at.lead == "Hence" else "We first show that ", statement])
             )
-            told += body if _is_direct(proof) else [Nested(_numbered(self.voice, body))]
+            told += body if _is_direct(proof) else [Nested(_numbered(self.printer, body))]
         told.append(_END)
         self.lemmas.add(general)
         if not all(tuple(values) in (variables, tuple(Q[4 - len(values) :])) for values in instances):
@@ -367,13 +376,13 @@ class Telling:
     def _cited(self, start: Place, proof: Step, statement: Inline) -> Styled:
         assert self.apart is not None
         if (key := plain(statement)) not in self.apart:
-            body = _numbered(self.voice, Telling(self.voice, set(), None).tell(start, proof))
+            body = _numbered(self.printer, ProofWriter(self.printer, set(), None).tell(start, proof))
             self.apart[key] = Lemma(f"lem:{len(self.apart) + 1}", ["We have ", statement], body)
         return Styled("ref", self.apart[key].label)
 
     def _at(self, at: Place, instances: list[tuple[Term, ...]]) -> str:
         """Which of the statement's tables a lemma on two tables is used at."""
-        own = [Table(*map(at.chart.back, values[:4])) in (P, Q) for values in instances]
+        own = [Table(*map(at.substitution.back, values[:4])) in (P, Q) for values in instances]
         places = ["at the two points"] * any(own) + ["at their images"] * (not all(own))
         return " " + " and ".join(places)
 
@@ -381,16 +390,16 @@ class Telling:
         if variables[:4] == P:
             tables = [
                 [
-                    Table(*map(at.chart.back, (*values[:2], *values[i : i + 2])))
+                    Table(*map(at.substitution.back, (*values[:2], *values[i : i + 2])))
                     for i in range(2, len(values), 2)
                 ]
                 for values in instances
             ]
-            uses = [listed(map(self.voice.table, group)) for group in tables]
+            uses = [listed(map(self.printer.table, group)) for group in tables]
             return ["We apply this to ", separated(uses, ", and to ") if variables[4:] else listed(uses), "."]
         uses = [
             listed(
-                self.voice.math(x, " = ", at.chart.plain(y, self.voice))
+                self.printer.math(x, " = ", at.substitution.plain(y, self.printer))
                 for x, y in zip(variables, values, strict=True)
             )
             for values in instances
@@ -400,25 +409,25 @@ class Telling:
     def slope(self, at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent) -> list[Any]:
         terms: Any = step.terms
         h, variables, speeds, start, end, _, _, within, generic = terms
-        voice = self.voice
+        printer = self.printer
         place, told = self._general(at, sign, variables)
         on_tables = variables == tuple(P)
-        source = at.chart.claim
+        source = at.substitution.claim
         name: Any = _PHI
         if on_tables and h in source.formulas:
             name = measure_name(source.statement.names[source.formulas.index(h)])
         if name is _PHI:
-            meaning = voice.math(name, " = ", place.chart.fact(h > 0, self.voice).args[0])
+            meaning = printer.math(name, " = ", place.substitution.fact(h > 0, self.printer).args[0])
             told += equation("Let", meaning)
         along = apply("slope", h, *variables, *speeds)
-        slope = Math(along, names={along: voice.slope(name, variables, speeds)})
-        region = self._region(within, set(frame(voice.statement)))
+        slope = Math(along, names={along: printer.slope(name, variables, speeds)})
+        region = self._region(within, set(frame(printer.statement)))
         moving = {x for x, c in zip(variables, speeds, strict=True) if c is not ZERO}
         kinks = any(t.op in ("if", "abs", "min", "max") and t.free & moving for t in subterms(h))
         aside: list[Inline] = ["the points where branches meet"] * kinks
-        aside += [["isolated zeros of ", voice.math(voice.tidy(e))] for e in generic]
-        supposed: list[Inline] = [voice.condition(c, "mention") for c in _ranges(conjuncts(region))]
-        supposed += [] if voice.tidy(defined(h)) is TRUE else [[Math(name), " is defined"]]
+        aside += [["isolated zeros of ", printer.math(printer.tidy(e))] for e in generic]
+        supposed: list[Inline] = [printer.condition(c, "mention") for c in _ranges(conjuncts(region))]
+        supposed += [] if printer.tidy(defined(h)) is TRUE else [[Math(name), " is defined"]]
         opened = Role("claim", all_of(region, defined(h), *(unequal(e, 0) for e in generic)))
         lead: Inline = [
             opened,
@@ -437,10 +446,10 @@ class Telling:
         told += [*body, _END]
 
         def point(values: tuple[Term, ...]) -> Math:
-            own = [at.chart.back(x) for x in values]
+            own = [at.substitution.back(x) for x in values]
             if on_tables:
-                return voice.table(Table(*own))
-            return voice.math(*own) if len(own) == 1 else voice.math("(", *separated(own, ", "), ")")
+                return printer.table(Table(*own))
+            return printer.math(*own) if len(own) == 1 else printer.math("(", *separated(own, ", "), ")")
 
         words: list[Inline] = [
             "That region contains" if supposed else "Consider",
@@ -456,7 +465,7 @@ class Telling:
         ]
         if any(part.rule == "solver" for proof in step.proofs[:2] for part in steps(proof)):
             words += [" ", Styled("emphasis", "This rests on z3.")]
-        return [*told, Paragraph([*words, " By the mean value theorem, ", voice.condition(at.label), "."])]
+        return [*told, Paragraph([*words, " By the mean value theorem, ", printer.condition(at.label), "."])]
 
     def _continuous(self, name: Math, h: Term, moving: set[Term]) -> Inline:
         """Why the function is continuous on the segment. The kernel has checked each part of the reason."""
@@ -473,9 +482,9 @@ class Telling:
                 c for t in subterms(h) if t.op == "if" for c in comparisons(t.args[0]) if c.free & moving
             ]
             seams = [
-                x for x in dict.fromkeys(self.voice.tidy(equal(*c.args)) for c in guards) if x is not FALSE
+                x for x in dict.fromkeys(self.printer.tidy(equal(*c.args)) for c in guards) if x is not FALSE
             ]
-            met = self.voice.condition(any_of(*seams), "mention")
+            met = self.printer.condition(any_of(*seams), "mention")
             words += [" and they agree wherever it crosses ", met] if seams else []
         if any(t.op == "xlogy" and t.free & moving for t in subterms(h)):
             words += [" (", Math(Symbol("x log x", r"x \log x")), " tends to 0 with ", Math("x"), ")"]
@@ -502,7 +511,7 @@ def _starts_with(told: list[Any], words: Inline) -> bool:
     return content is words
 
 
-def _numbered(voice: Voice, told: list[Any], prefix: str = "") -> list[Block]:
+def _numbered(printer: StatementPrinter, told: list[Any], prefix: str = "") -> list[Block]:
     """The blocks, with each list of cases set out."""
     blocks: list[Block] = []
     number = 0
@@ -512,10 +521,12 @@ def _numbered(voice: Voice, told: list[Any], prefix: str = "") -> list[Block]:
         for case in item if isinstance(item, list) else ():
             number += 1
             either = Role(
-                "assume", any_of(*case.conditions), separated(map(voice.condition, case.conditions), "; or ")
+                "assume",
+                any_of(*case.conditions),
+                separated(map(printer.condition, case.conditions), "; or "),
             )
             title = Paragraph([Styled("emphasis", f"Case {prefix}{number}:"), " ", either, "."])
-            blocks.append(Nested(run_on([title, *_numbered(voice, case.body, f"{prefix}{number}.")])))
+            blocks.append(Nested(run_on([title, *_numbered(printer, case.body, f"{prefix}{number}.")])))
         blocks += [] if isinstance(item, list) else [item]
     return run_on(blocks)
 
@@ -530,17 +541,19 @@ def derivation(
     """
     assert outcome.proof is not None and outcome.scope is not None
     claim = outcome.claim
-    voice = voice_of(claim, notation)
+    printer = printer_of(claim, notation)
     said = frozenset(
         map(_essence, (*claim.statement.hypotheses, *conjuncts(all_of(claim.condition, claim.given))))
     )
-    start = Place(claim.sequent(outcome.scope), Chart.of(claim), claim.statement.conclusion, said)
-    telling = Telling(voice, set() if lemmas is None else lemmas, apart)
+    start = Place(claim.sequent(outcome.scope), Substitution.of(claim), claim.statement.conclusion, said)
+    telling = ProofWriter(printer, set() if lemmas is None else lemmas, apart)
     told = telling.tell(start._replace(symmetric=is_symmetric(claim)), outcome.proof)
     told += [Paragraph("The other cases follow on exchanging the two points.")] * telling.has_mirrored
-    if outcome.vacuous and (needs := voice.tidy(all_of(*map(defined, claim.values.values())))) not in (
+    if outcome.vacuous and (needs := printer.tidy(all_of(*map(defined, claim.values.values())))) not in (
         TRUE,
         FALSE,
     ):
-        told.insert(0, Paragraph(["The values are defined only if ", voice.condition(needs, "mention"), "."]))
-    return _numbered(voice, told)
+        told.insert(
+            0, Paragraph(["The values are defined only if ", printer.condition(needs, "mention"), "."])
+        )
+    return _numbered(printer, told)

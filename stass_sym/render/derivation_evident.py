@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..kernel.normal import Form, product, spell
-from ..kernel.signs import gap
+from ..kernel.normal import Form, product, term_of
+from ..kernel.signs import difference
 from ..kernel.terms import ONE, SIGNS, TRUE, ZERO, Term, substitute, subterms
-from ..theory.statements import called, has_calls
-from ..theory.tables import P, Table
+from ..logic.statements import called, has_calls
+from ..logic.tables import P, Table
 from .derivation_signs import LARGEST, LONGEST, Signs, equation
 from .document import Block, Inline, Paragraph, listed
 from .statements import has_branches, is_held, written_out
@@ -21,47 +21,49 @@ class Leaf(Signs):
         if goal.op == "same":
             return self._agreement(label, lead)
         if goal.op in SIGNS:
-            if not has_calls(label) and self._is_given(gap(goal)):
-                return [Paragraph([lead, " ", self.voice.condition(label), "."])]
-            closing = [Paragraph(["So ", self.voice.condition(label), "."])]
-            held = self._has_held(self.context.form(gap(goal)))
-            return self.signed(lead, gap(label), gap(goal)) + closing * held
+            if not has_calls(label) and self._is_given(difference(goal)):
+                return [Paragraph([lead, " ", self.printer.condition(label), "."])]
+            closing = [Paragraph(["So ", self.printer.condition(label), "."])]
+            held = self._has_held(self.context.form(difference(goal)))
+            return self.signed(lead, difference(label), difference(goal)) + closing * held
         pairs = zip(goal.args, label.args, strict=False)
         parts = [pair for pair in pairs if goal.op != "differ" and self.context.holds(pair[0])]
         if goal.op == "and":
             parts = [
-                (part, name) for part, name in parts if has_calls(name) or self.voice.tidy(name) is not TRUE
+                (part, name) for part, name in parts if has_calls(name) or self.printer.tidy(name) is not TRUE
             ]
         else:
             del parts[1:]
         blocks = [
             block
             for i, (part, name) in enumerate(parts)
-            for block in Leaf(self.claim.show(part), self.chart, self.voice).goal(
+            for block in Leaf(self.claim.show(part), self.substitution, self.printer).goal(
                 name, "Also," if i else lead
             )
         ]
-        return blocks or [Paragraph([lead, " ", self.voice.condition(label), ", whichever cells are zero."])]
+        return blocks or [
+            Paragraph([lead, " ", self.printer.condition(label), ", whichever cells are zero."])
+        ]
 
     def _identity(self, label: Term, lead: Inline) -> list[Block]:
         (left, right), (a, b) = label.args, self.claim.goal.args
         form = self.context.form(b)
         if form != self.context.form(a):
             if self.context.form(a - b).number:
-                return self.signed(lead, gap(label), a - b)
+                return self.signed(lead, difference(label), a - b)
             return equation(lead, self._chain(left, right), "as their difference reduces to 0")
-        if spell(form).order[0] > LARGEST or (common := self.shown(form)).order[0] > LONGEST:
+        if term_of(form).order[0] > LARGEST or (common := self.shown(form)).order[0] > LONGEST:
             return equation(lead, self._chain(left, right), "as the two sides expand to the same expression")
         images = {
-            call: written_out(formula, Table(*call.args), self.voice.notation)
-            for call in self.voice.statement.calls
-            if not has_branches(formula := self.chart.claim.formula(call)) and formula.order[0] < 60
+            call: written_out(formula, Table(*call.args), self.printer.notation)
+            for call in self.printer.statement.calls
+            if not has_branches(formula := self.substitution.claim.formula(call)) and formula.order[0] < 60
         }
         if called(left) and left.args == P and has_calls(right):
             left, right = right, left  # from the image to the measure itself
         links = [substitute(left, images), common]
         if any(t.op in ("min", "max", "log", "xlogy") for t in subterms(b)):  # whose normal forms run long
-            written = [self.as_written(self.chart.forth(side)) for side in (left, right)]
+            written = [self.as_written(self.substitution.forth(side)) for side in (left, right)]
             links = written if written[0] is written[1] or written[1].order[0] < common.order[0] else links
         return equation(lead, self._chain(left, *links, right))
 
@@ -75,20 +77,20 @@ class Leaf(Signs):
         if not first.number and not second.number:
             return equation(lead, self._chain(left, right, ZERO))
         if is_held(self.claim.goal) and (signs := self.context.possible(x)) in ((1,), (-1,)):
-            both = (self.voice.math(side > 0 if signs == (1,) else side < 0) for side in label.args)
+            both = (self.printer.math(side > 0 if signs == (1,) else side < 0) for side in label.args)
             return [Paragraph([lead, " ", listed(both), "."])]
         ratio = product((first, 1), (second, -1))
-        if second.number and self._is_positive(ratio) and spell(ratio).order[0] <= LONGEST:
+        if second.number and self._is_positive(ratio) and term_of(ratio).order[0] <= LONGEST:
             scale, held = self.shown(ratio), self._has_held(first)
             if scale is ONE:
                 return equation(lead, self._chain(left, *([] if held else [self.shown(first)]), right))
             if held or len(self.context.possible(x)) > 1 or self._is_plain(scale):
                 words: Inline = "where the first factor is positive" if scale.free else ""
                 if scale.op in ("add", "mul") or not scale.args:
-                    words = ["where ", self.voice.math(scale > 0)] if scale.free else ""
+                    words = ["where ", self.printer.math(scale > 0)] if scale.free else ""
                 return equation(lead, self._chain(left, scale * right), words) + self.reasons(scale)
         if is_held(self.claim.goal):
-            return [Paragraph([lead, " ", self.voice.condition(label), "."])]
+            return [Paragraph([lead, " ", self.printer.condition(label), "."])]
         blocks = self.signed(lead, left, x) + self.signed("Also,", right, y)
         if len(self.context.possible(x)) == 1:
             return blocks
@@ -96,4 +98,4 @@ class Leaf(Signs):
 
     def _is_positive(self, form: Form) -> bool:
         is_defined = all(0 not in self.context.possible(factor) for factor, _ in form.powers)
-        return is_defined and self.context.possible(spell(form)) == (1,)
+        return is_defined and self.context.possible(term_of(form)) == (1,)

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ..kernel.normal import TooLarge, is_rational, rational_form, spell
+from ..kernel.normal import TooLarge, is_rational, rational_form, term_of
 from ..kernel.rules import Sequent
-from ..kernel.signs import gap
+from ..kernel.signs import difference
 from ..kernel.terms import FALSE, SIGNS, TRUE, ZERO, Term, all_of, conjuncts, equal, subterms
-from .derivation_chart import Chart
 from .derivation_signs import equation
+from .derivation_substitution import Substitution
 from .derivation_view import known_at
 from .document import Block, Inline, Paragraph, listed
-from .statements import Voice, is_held
+from .statements import StatementPrinter, is_held
 
 LONGEST = 120  # size of an assumption that is quoted
 
@@ -24,7 +24,7 @@ def zeros(claim: Sequent) -> list[Term]:
     """An equation for each variable of the goal, and each polynomial factor of it, that can only be 0."""
     context, goal = known_at(claim), claim.goal
     used = set(subterms(goal, into=lambda t: t.op != "hold"))
-    sides = goal.args if goal.op == "same" else [gap(goal)] if goal.op in SIGNS else []
+    sides = goal.args if goal.op == "same" else [difference(goal)] if goal.op in SIGNS else []
     factors = [x for side in sides for x, _ in context.form(side).powers if is_rational(x)]
     candidates = dict.fromkeys([*(v for v in claim.nonnegative if v in used), *factors])
     return [equal(x, 0) for x in candidates if context.possible(x) == (0,)]
@@ -42,44 +42,54 @@ def _needed(claim: Sequent, suffices: Callable[[Sequent], bool]) -> list[Term]:
     return kept
 
 
-def _quoted(needed: Sequence[Term], chart: Chart, voice: Voice) -> list[Term]:
+def _quoted(needed: Sequence[Term], substitution: Substitution, printer: StatementPrinter) -> list[Term]:
     """As the statement has them, or else factored in the reader's variables. Empty if any is too long."""
 
-    stated = {chart.forth(c): c for c in conjuncts(all_of(*chart.claim.assumptions))}
+    stated = {substitution.forth(c): c for c in conjuncts(all_of(*substitution.claim.assumptions))}
 
     def shown(h: Term) -> Term:
         if h in stated:
             return stated[h]
         if h.op in SIGNS and is_rational(h):
-            factored = chart.back(spell(rational_form(gap(h))))
-            return chart.fact(Term(h.op, (factored, ZERO)), voice)
-        return chart.fact(h, voice) if is_held(h) or h.op in ("same", "differ") else voice.tidy(chart.back(h))
+            factored = substitution.back(term_of(rational_form(difference(h))))
+            return substitution.fact(Term(h.op, (factored, ZERO)), printer)
+        return (
+            substitution.fact(h, printer)
+            if is_held(h) or h.op in ("same", "differ")
+            else printer.tidy(substitution.back(h))
+        )
 
     found = list(dict.fromkeys(map(shown, needed)))
     return [] if any(x.order[0] > LONGEST for x in found) else [x for x in found if x not in (TRUE, FALSE)]
 
 
 def forced(
-    claim: Sequent, chart: Chart, voice: Voice, facts: Sequence[Term], shown: Term | None = None
+    claim: Sequent,
+    substitution: Substitution,
+    printer: StatementPrinter,
+    facts: Sequence[Term],
+    shown: Term | None = None,
 ) -> list[Block]:
     """Why some equations hold. `shown` is the reader's way of putting them."""
     if not facts:
         return []
     if shown is None:
-        shown = all_of(*(voice.tidy(chart.back(fact)) for fact in facts))
+        shown = all_of(*(printer.tidy(substitution.back(fact)) for fact in facts))
     needed = _needed(claim, lambda less: less.entails(all_of(*facts)))
-    reasons = [x for x in _quoted(needed, chart, voice) if x is not shown]
+    reasons = [x for x in _quoted(needed, substitution, printer) if x is not shown]
     lead: Inline = "The assumptions give"
     if reasons:
-        lead = ["Since ", listed(map(voice.condition, reasons)), ", we have"]
+        lead = ["Since ", listed(map(printer.condition, reasons)), ", we have"]
     if shown.op in SIGNS:
-        return equation(lead, voice.math(shown))
-    return [Paragraph([lead, " ", voice.condition(shown), "."])]
+        return equation(lead, printer.math(shown))
+    return [Paragraph([lead, " ", printer.condition(shown), "."])]
 
 
-def clash(claim: Sequent, chart: Chart, voice: Voice) -> list[Block]:
+def clash(claim: Sequent, substitution: Substitution, printer: StatementPrinter) -> list[Block]:
     """Why the assumptions cannot all hold."""
-    reasons = _quoted(_needed(claim, lambda less: not known_at(less).faces), chart, voice)
+    reasons = _quoted(_needed(claim, lambda less: not known_at(less).faces), substitution, printer)
     if not reasons:
         return [Paragraph("The assumptions cannot all hold.")]
-    return [Paragraph(["The assumptions give ", listed(map(voice.condition, reasons)), ", which cannot be."])]
+    return [
+        Paragraph(["The assumptions give ", listed(map(printer.condition, reasons)), ", which cannot be."])
+    ]

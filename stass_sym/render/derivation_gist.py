@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..engine.verdict import Verdict
 from ..kernel.terms import SIGNS, Term
-from ..prover.verdict import Verdict
-from ..theory.statements import called, has_calls
-from ..theory.tables import P
-from .derivation_chart import BOOKKEEPING, Chart, steps
+from ..logic.statements import called, has_calls
+from ..logic.tables import P
+from .derivation_substitution import BOOKKEEPING, Substitution, steps
 from .document import Inline, Math
-from .statements import Voice, measure_name, relation, voice_of
+from .statements import StatementPrinter, measure_name, printer_of, relation
 
 ROOM = 58  # characters
 
 
-def _lemma(fact: Term, voice: Voice) -> Inline:
+def _lemma(fact: Term, printer: StatementPrinter) -> Inline:
     """A fact about the value at any one table, with plain f for that value."""
-    letters = {call: measure_name(called(call)) for call in voice.statement.calls if call.args == P}
-    left, right = (Math(side, notation=voice.notation, names=voice.names | letters) for side in fact.args)
-    left = voice.in_full(fact.args[0]) if fact.args[0] is voice.transformed else left
+    letters = {call: measure_name(called(call)) for call in printer.statement.calls if call.args == P}
+    left, right = (Math(side, notation=printer.notation, names=printer.names | letters) for side in fact.args)
+    left = printer.in_full(fact.args[0]) if fact.args[0] is printer.transformed else left
     line: Any = [left, " has the sign of ", right] if fact.op == "same" else Math(left, " = ", right)
     if len(left.spelt("text") + right.spelt("text")) < ROOM - (17 if fact.op == "same" else 3):
         return line
-    if fact.op == "==" and fact.args[0] is voice.transformed and has_calls(fact.args[1]):
+    if fact.op == "==" and fact.args[0] is printer.transformed and has_calls(fact.args[1]):
         return "the transformed measure is " + ("f" if fact.args[1] in letters else "a function of f")
     return ""
 
@@ -31,7 +31,7 @@ def _lemma(fact: Term, voice: Voice) -> Inline:
 def gist(outcome: Verdict, notation: str) -> Inline:
     assert outcome.proof is not None
     claim, step = outcome.claim, outcome.proof
-    voice, op = voice_of(claim, notation), claim.statement.conclusion.op
+    printer, op = printer_of(claim, notation), claim.statement.conclusion.op
     while step.rule in BOOKKEEPING:
         step = step.proofs[0]
     terms: Any = step.terms
@@ -40,13 +40,15 @@ def gist(outcome: Verdict, notation: str) -> Inline:
     if step.rule == "solver":
         return "the solver finds no exception"
     if step.rule == "slope" and terms[1] == tuple(P) and op in SIGNS and terms[0] in claim.formulas:
-        slope = voice.slope(measure_name(claim.statement.names[claim.formulas.index(terms[0])]), *terms[1:3])
+        slope = printer.slope(
+            measure_name(claim.statement.names[claim.formulas.index(terms[0])]), *terms[1:3]
+        )
         return Math(slope, relation(op), "0")
     while step.rule == "lemma":
         terms, step = step.terms, step.proofs[1]
         if terms[0] == (P.m, P.n) and terms[2].op in ("==", "same"):
-            fact = Chart.of(claim).fact(terms[2], voice)
-            if has_calls(fact) and (words := _lemma(fact, voice)):
+            fact = Substitution.of(claim).fact(terms[2], printer)
+            if has_calls(fact) and (words := _lemma(fact, printer)):
                 return words
     rules = {step.rule for step in steps(outcome.proof)}
     how = "both sides simplify to one formula" if op == "==" else "by the signs of factors"

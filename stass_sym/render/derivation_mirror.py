@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..kernel.normal import TooLarge, is_rational, rational_form
-from ..kernel.signs import gap
+from ..kernel.signs import difference
 from ..kernel.terms import SIGNS, TRUE, Term, conjuncts, substitute
-from ..theory.claims import Claim
-from ..theory.tables import TO_SECOND, Q, of_both_points
+from ..logic.claims import Claim
+from ..logic.tables import TO_SECOND, Q, of_both_points
 
 _EXCHANGE = TO_SECOND | {second: first for first, second in TO_SECOND.items()}
 
@@ -16,7 +16,7 @@ def _meaning(condition: Term) -> object:
     if condition.op not in SIGNS or not is_rational(condition):
         return condition
     try:
-        form = rational_form(gap(condition))
+        form = rational_form(difference(condition))
     except TooLarge:
         return condition
     way = (form.number > 0) - (form.number < 0)
@@ -41,4 +41,4 @@ def is_symmetric(claim: Claim) -> bool:
     if claim.given is not TRUE or len(statement.hypotheses) != 2 or set(image) != set(Q[2:]):
         return False
     back = [substitute(substitute(h, _EXCHANGE), image) for h in statement.hypotheses]
-    return all(is_rational(h) and not rational_form(gap(h)).number for h in back)
+    return all(is_rational(h) and not rational_form(difference(h)).number for h in back)

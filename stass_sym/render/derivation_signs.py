@@ -9,9 +9,10 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import count
 
-from ..kernel.normal import Form, atom, is_rational, product, spell
+from ..calculation.polynomials import sign_in_cells
+from ..kernel.normal import Form, atom, is_rational, product, term_of
 from ..kernel.rules import Sequent
-from ..kernel.signs import gap, same_sign_as
+from ..kernel.signs import difference, same_sign_as
 from ..kernel.terms import (
     ONE,
     SIGNS,
@@ -30,13 +31,12 @@ from ..kernel.terms import (
     unequal,
     var,
 )
-from ..theory.polynomials import sign_in_cells
-from ..theory.statements import has_calls
-from ..theory.tables import operands
-from .derivation_chart import Chart
+from ..logic.statements import has_calls
+from ..logic.tables import operands
+from .derivation_substitution import Substitution
 from .derivation_view import View, factors
 from .document import Block, Display, Inline, Math, Paragraph, Role, chain, listed
-from .statements import Voice, has_branches, is_held, is_linear
+from .statements import StatementPrinter, has_branches, is_held, is_linear
 
 WORDS = {
     (1,): "positive",
@@ -64,31 +64,31 @@ def equation(before: Inline, formula: Math, after: Inline = "") -> list[Block]:
 
 
 class Signs(View):
-    def __init__(self, claim: Sequent, chart: Chart, voice: Voice) -> None:
-        super().__init__(claim, chart, voice)
+    def __init__(self, claim: Sequent, substitution: Substitution, printer: StatementPrinter) -> None:
+        super().__init__(claim, substitution, printer)
         self.letters: dict[Term, Term] = {}  # the new variables that have been introduced, as printed
         self.explained: set[Term] = set()
         self.latest: Term | None = None  # the formula just displayed, which "this" can stand for
 
     def _chain(self, *links: Term | Math) -> Math:
-        return chain(*map(self.voice.math, links))
+        return chain(*map(self.printer.math, links))
 
     def _has_held(self, form: Form) -> bool:
-        return is_held(spell(form))
+        return is_held(term_of(form))
 
     def signed(self, lead: Inline, name: Term | Math, term: Term, depth: int = 0) -> list[Block]:
         """The sign of a term, which the reader knows by `name`."""
         form, signs = self.context.form(term), self.context.possible(term)
         if not form.number:
             return equation(lead, self._chain(name, ZERO))
-        if spell(form).order[0] > LARGEST:
-            return [Paragraph([lead, " ", self._too_long(self.voice.math(name), form, signs)])]
+        if term_of(form).order[0] > LARGEST:
+            return [Paragraph([lead, " ", self._too_long(self.printer.math(name), form, signs)])]
         if self._has_held(form) and isinstance(name, Term):
             return self._by_writing(lead, name, term, depth) or self._by_parts(lead, name, term, depth)
         if isinstance(name, Term) and not is_rational(term) and self._sides_settle(term, signs):
             return self._by_sides(lead, name, term, depth)
         if (shown := self.shown(form)).order[0] > LONGEST:
-            return [Paragraph([lead, " ", self._too_long(self.voice.math(name), form, signs)])]
+            return [Paragraph([lead, " ", self._too_long(self.printer.math(name), form, signs)])]
         verdict = self._verdict(shown, signs)
         if verdict is None and isinstance(name, Term) and self._sides_settle(term, signs):
             return self._by_sides(lead, name, term, depth)
@@ -125,7 +125,7 @@ class Signs(View):
         for label, side in zip(names, sides, strict=True):
             shown, signs = self.as_written(side), self.context.possible(side)
             last = shown if shown is ZERO else Term(_RELATIONS[signs], (shown, ZERO))
-            formula = self._chain(label, last) if label is not shown else self.voice.math(last)
+            formula = self._chain(label, last) if label is not shown else self.printer.math(last)
             if label.free:
                 blocks += equation("Also," if blocks else lead, formula) + self.reasons(shown, depth + 1)
         return blocks
@@ -133,7 +133,7 @@ class Signs(View):
     def _too_long(self, name: Math, form: Form, signs: tuple[int, ...]) -> Inline:
         terms = max(len(factor.args) for factor, _ in form.powers)
         return [
-            self._introduced(spell(form), "with ", ", "),
+            self._introduced(term_of(form), "with ", ", "),
             name,
             f" has factors of up to {terms} terms, too long to print. The kernel checks the sign of each",
             f", and finds the whole {WORDS[signs]}." if signs in WORDS else ".",
@@ -159,7 +159,7 @@ class Signs(View):
         ):
             return which + branches
         # A sign that a later sentence is to show is not offered as a reason.
-        if not all(self._is_plain(x) or self._is_given(self.chart.forth(x)) for x in varying):
+        if not all(self._is_plain(x) or self._is_given(self.substitution.forth(x)) for x in varying):
             return which + branches
         if all(own == (1,) for own in known.values()) and all(map(self._is_plain, varying)):
             return f"and every factor is positive{branches}"
@@ -170,7 +170,7 @@ class Signs(View):
                 else which + branches
             )
         odd = [
-            self.voice.math(Term(_RELATIONS[own], (factor, ZERO)))
+            self.printer.math(Term(_RELATIONS[own], (factor, ZERO)))
             for factor, own in varying.items()
             if own in _RELATIONS and (own == (0,) if signs == (0,) else own != (1,))
         ]
@@ -199,12 +199,12 @@ class Signs(View):
 
     def _core(self, form: Form) -> frozenset[Term]:
         """Its factors, but for denominators and single cells."""
-        new = self.chart.behind.keys() - _CELLS.keys()
+        new = self.substitution.behind.keys() - _CELLS.keys()
         return frozenset(f for f, k in form.powers if k > 0 and (f.op != "var" or f in new))
 
     @cached_property
     def _known(self) -> set[frozenset[Term]]:
-        terms = [gap(h) for h in self.claim.hypotheses if h.op in SIGNS and h.op != "!="]
+        terms = [difference(h) for h in self.claim.hypotheses if h.op in SIGNS and h.op != "!="]
         terms += [x for h in self.claim.hypotheses if h.op == "same" and len(set(h.args)) > 1 for x in h.args]
         return {self._core(self.context.form(term)) for term in terms} - {frozenset()}
 
@@ -217,7 +217,7 @@ class Signs(View):
         if depth > MAX_DEPTH or shown in self.explained or self._is_plain(shown):
             return []
         self.explained.add(shown)
-        term = self.chart.forth(shown)
+        term = self.substitution.forth(shown)
         if shown.op in ("mul", "div", "neg", "pow", "if"):
             parts = shown.args[:1] if shown.op == "pow" else shown.args[shown.op == "if" :]
             return [block for part in parts for block in self.reasons(part, depth)]
@@ -226,7 +226,7 @@ class Signs(View):
         if self._is_given(term):
             return [] if is_rational(term) else self._by_lemma(shown, term)
         if (simpler := same_sign_as(shown)) is not None:
-            return self._through("Here", shown, self.chart.forth(simpler), 1, depth)
+            return self._through("Here", shown, self.substitution.forth(simpler), 1, depth)
         alike = not {-1, 1} <= {sign for part in shown.args for sign in self.sign(part)}
         if shown.op in ("add", "min", "max") and alike and not is_rational(shown):
             return [block for part in shown.args for block in self.reasons(part, depth)]
@@ -239,8 +239,8 @@ class Signs(View):
     def _by_origin(self, shown: Term, term: Term, depth: int) -> list[Block]:
         """The term as a multiple of a sum in the formula itself, whose terms show its sign."""
         form = self.context.form(term)
-        for part in subterms(*self.chart.values.values(), into=lambda t: t.op != "if"):
-            there = self.chart.forth(part)
+        for part in subterms(*self.substitution.values.values(), into=lambda t: t.op != "if"):
+            there = self.substitution.forth(part)
             if (
                 part.op != "add"
                 or is_linear(part)
@@ -264,10 +264,13 @@ class Signs(View):
         """The term as a multiple of one whose sign has been shown, or assumed, in another shape."""
         form = self.context.form(term)
         for fact in reversed([h for h in self.claim.hypotheses if h.op in SIGNS and h.op != "!="]):
-            known = self.context.form(gap(fact))
+            known = self.context.form(difference(fact))
             ratio = product((form, 1), (known, -1))
-            if self._core(known) == self._core(form) and self.context.possible(spell(ratio)) in ((1,), (-1,)):
-                scale, written = self.shown(ratio), self.as_written(gap(fact))
+            if self._core(known) == self._core(form) and self.context.possible(term_of(ratio)) in (
+                (1,),
+                (-1,),
+            ):
+                scale, written = self.shown(ratio), self.as_written(difference(fact))
                 formula = self._chain(shown, written if scale is ONE else scale * written)
                 sign = self._signed_as(written, SIGNS[fact.op])
                 return (
@@ -281,41 +284,41 @@ class Signs(View):
             x = name.args[0]
             less = x.args[0] - x.args[1] if x.op == "div" and self.sign(x.args[1]) == (1,) else x - 1
             logs = sum(x.op == "log" and bool(x.free) for x in subterms(*self.explained))
-            which: Inline = "The logarithm" if logs < 2 else ["Here ", self.voice.math(name)]
-            return self.signed([which, " has the sign of"], less, self.chart.forth(less), depth + 1)
+            which: Inline = "The logarithm" if logs < 2 else ["Here ", self.printer.math(name)]
+            return self.signed([which, " has the sign of"], less, self.substitution.forth(less), depth + 1)
         simpler = simpler if way > 0 else -simpler
         words: Inline = [
             lead,
             " ",
-            "this" if name is self.latest else self.voice.math(name),
+            "this" if name is self.latest else self.printer.math(name),
             " has the sign of",
         ]
-        if spell(form := self.context.form(simpler)).order[0] > LONGEST:
+        if term_of(form := self.context.form(simpler)).order[0] > LONGEST:
             return self.signed(
                 [words, " an algebraic expression:"], self._called("E", simpler), simpler, depth + 1
             )
         return self.signed(words, self.shown(form), simpler, depth + 1)
 
     def _called(self, letter: str, term: Term) -> Math:
-        meaning = self.chart.back(term)
+        meaning = self.substitution.back(term)
         return Math(meaning, names={meaning: Math(letter)})
 
     def _introduced(self, term: Term, before: str, after: str) -> Inline:
         """Words that define the new variables in a term, if the reader has not met them."""
         definitions: list[Inline] = []
-        used = self.voice.taken | {v.value for v in self.letters.values()}
+        used = self.printer.taken | {v.value for v in self.letters.values()}
         letters = (f"{x}{i or ''}" for i in count() for x in "uvw" if f"{x}{i or ''}" not in used)
-        for v in self.chart.new_variables(term):
+        for v in self.substitution.new_variables(term):
             if v not in self.letters:
-                meaning = self.chart.behind[v]
-                is_cell, plain = _CELLS.get(v) is meaning, self.voice.tidy(meaning)
-                has_name = is_cell or plain.op == "var" or " " not in self.voice.math(plain).spelt("text")
+                meaning = self.substitution.behind[v]
+                is_cell, plain = _CELLS.get(v) is meaning, self.printer.tidy(meaning)
+                has_name = is_cell or plain.op == "var" or " " not in self.printer.math(plain).spelt("text")
                 has_name = has_name and (is_cell or is_linear(plain) and plain.op != "neg")
                 self.letters[v] = v if is_cell else apply("hold", plain) if has_name else var(next(letters))
-                if not has_name or (is_cell and self.voice.notation == "naish"):
+                if not has_name or (is_cell and self.printer.notation == "naish"):
                     bound = Term(_RELATIONS.get(self.context.possible(v), ">="), (plain, ZERO))
                     name = Role("define", equal(self.letters[v], plain))
-                    definitions.append([name, self.voice.math(self.letters[v], " = ", bound)])
+                    definitions.append([name, self.printer.math(self.letters[v], " = ", bound)])
         return [before, listed(definitions), after] if definitions else ""
 
     def _in_new_variables(self, shown: Term, term: Term) -> list[Block]:
@@ -323,17 +326,17 @@ class Signs(View):
         form = self.context.form(term)
         sums = [factor for factor, k in form.powers if factor.op == "add" and k % 2]
         mixed = any({-1, 1} <= {s for x in total.args for s in self.context.possible(x)} for total in sums)
-        if mixed or not self.chart.new_variables(spell(form)) or spell(form).order[0] > LONGEST:
+        if mixed or not self.substitution.new_variables(term_of(form)) or term_of(form).order[0] > LONGEST:
             return []
-        words = self._introduced(spell(form), "Indeed, with ", ",") or "Indeed,"
-        held = {t: self.chart.behind[t] for t in subterms(spell(form)) if t.op == "hold"}
-        expanded = substitute(spell(form), self.letters | held)
+        words = self._introduced(term_of(form), "Indeed, with ", ",") or "Indeed,"
+        held = {t: self.substitution.behind[t] for t in subterms(term_of(form)) if t.op == "hold"}
+        expanded = substitute(term_of(form), self.letters | held)
         if len((formula := self._chain(shown, expanded)).parts) < 2:
             return []
         above = self.latest.args[0] if self.latest is not None and self.latest.op == "div" else None
         if shown is above and shown.order[0] > SHORT:
             numerator = Role("assert", equal(shown, expanded), " the numerator is")
-            return equation([words, numerator], self.voice.math(expanded))
+            return equation([words, numerator], self.printer.math(expanded))
         return equation(words, formula)
 
     def _by_writing(self, lead: Inline, name: Term, term: Term, depth: int) -> list[Block]:
@@ -344,7 +347,7 @@ class Signs(View):
                 continue
             writing = note.args[0]
             ratio = product((form, 1), (self.context.form(writing), -1))
-            ways = self.context.possible(spell(ratio))
+            ways = self.context.possible(term_of(ratio))
             if ways not in ((1,), (-1,)) or self._core(form).isdisjoint(
                 self._core(self.context.form(writing))
             ):
@@ -353,7 +356,7 @@ class Signs(View):
                 continue
             if poles := [f for f, _ in ratio.powers if 0 in self.context.possible(f)]:
                 nonzero = all_of(*(unequal(self.shown(atom(f)), 0) for f in poles))
-                lead = ["Where ", self.voice.condition(nonzero, "assume"), ","]
+                lead = ["Where ", self.printer.condition(nonzero, "assume"), ","]
             if (simpler := same_sign_as(writing)) is not None:
                 how = "On comparing powers," if writing.args[0].op == "pow" and lead == "Here" else lead
                 return self._through(how, name, simpler, ways[0], depth)
@@ -365,7 +368,7 @@ class Signs(View):
     def _signed_as(self, shown: Term, signs: tuple[int, ...]) -> Math:
         if shown.op == "neg":
             return self._signed_as(shown.args[0], tuple(-s for s in reversed(signs)))
-        return self.voice.math(Term(_RELATIONS[signs], (shown, ZERO)))
+        return self.printer.math(Term(_RELATIONS[signs], (shown, ZERO)))
 
     def _mixed(self, total: Term) -> bool:
         return {-1, 1} <= {sign for part in total.args for sign in self.context.possible(part)}
@@ -375,13 +378,15 @@ class Signs(View):
         parts = [x for x in term.args if self.context.form(x).number] if term.op == "add" else [term]
         shown = [self.as_written(part) for part in parts]
         total = Term("add", tuple(shown)) if len(shown) > 1 else shown[0]
-        brackets = {x: Math("(", self.voice.math(x), ")") for x in shown if x.op == "add" and len(shown) > 1}
+        brackets = {
+            x: Math("(", self.printer.math(x), ")") for x in shown if x.op == "add" and len(shown) > 1
+        }
         right = Math(
             total if scale is ONE else scale * total,
-            notation=self.voice.notation,
-            names=self.voice.names | brackets,
+            notation=self.printer.notation,
+            names=self.printer.names | brackets,
         )
-        formula = chain(self.voice.math(name), right)
+        formula = chain(self.printer.math(name), right)
         signs = [self.context.possible(part) for part in parts]
         if all(map(self._is_plain, shown)) and all(x.op != "add" for x in shown):
             return equation(lead, formula, "in which the terms have one sign")

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
-from ..kernel.normal import Form, TooLarge, is_rational, spell
+from ..calculation.polynomials import opposite, signed_sum
+from ..kernel.normal import Form, TooLarge, is_rational, term_of
 from ..kernel.rules import Sequent
-from ..kernel.signs import Context, gap
+from ..kernel.signs import Context, difference
 from ..kernel.terms import ONE, ZERO, Term, constant, num, substitute, subterms
-from ..theory.polynomials import opposite, signed_sum
-from ..theory.tables import Table
-from .derivation_chart import Chart
-from .statements import Voice, is_linear, written_out
+from ..logic.tables import Table
+from .derivation_substitution import Substitution
+from .statements import StatementPrinter, is_linear, written_out
 
 
 def factors(term: Term, power: Fraction = Fraction(1)) -> Iterator[tuple[Term, Fraction]]:
@@ -39,14 +39,19 @@ def known_at(claim: Sequent) -> Context:
 
 
 class View:
-    def __init__(self, claim: Sequent, chart: Chart, voice: Voice) -> None:
-        self.claim, self.context, self.chart, self.voice = claim, known_at(claim), chart, voice
+    def __init__(self, claim: Sequent, substitution: Substitution, printer: StatementPrinter) -> None:
+        self.claim, self.context, self.substitution, self.printer = (
+            claim,
+            known_at(claim),
+            substitution,
+            printer,
+        )
 
     @cached_property
     def _originals(self) -> dict[Term, Term]:
         """The parts of the statement's values, as they were before any change of variable."""
         found: dict[Term, Term] = {}
-        waiting = [(self.chart.forth(value), value) for value in self.chart.values.values()]
+        waiting = [(self.substitution.forth(value), value) for value in self.substitution.values.values()]
         while waiting:
             now, before = waiting.pop()
             if before.args and now.op == before.op and now not in found:
@@ -55,10 +60,10 @@ class View:
         return found
 
     def _back(self, term: Term) -> Term:
-        return self._originals[term] if term in self._originals else self.chart.back(term)
+        return self._originals[term] if term in self._originals else self.substitution.back(term)
 
     def sign(self, shown: Term) -> tuple[int, ...]:
-        return self.context.possible(self.chart.forth(shown))
+        return self.context.possible(self.substitution.forth(shown))
 
     def _resolved(self, term: Term) -> Term:
         """Without the branches that are not taken."""
@@ -72,8 +77,8 @@ class View:
 
     def shown(self, form: Form) -> Term:
         """A normal form, factored again in the reader's variables."""
-        term = self.chart.back(self._resolved(spell(form)))
-        term = self._upright(self._pruned(self.voice.tidy(term)))
+        term = self.substitution.back(self._resolved(term_of(form)))
+        term = self._upright(self._pruned(self.printer.tidy(term)))
         sums = (x for x, _ in factors(term) if x.op == "add" and len(x.args) > 3 and not is_linear(x))
         return substitute(term, {x: typed for x in sums if (typed := self._as_typed(x)) is not None})
 
@@ -103,13 +108,13 @@ class View:
 
     def _as_typed(self, polynomial: Term) -> Term | None:
         """The user's own way of writing an expanded polynomial, if it is a part of the formula."""
-        form, claim = self.context.form(self.chart.forth(polynomial)), self.chart.claim
+        form, claim = self.context.form(self.substitution.forth(polynomial)), self.substitution.claim
         for call in claim.statement.calls if is_rational(polynomial) else ():
             table = Table(*call.args)
             for part in subterms(claim.formula(call)):
                 is_sum = part.op == "add" and is_rational(part) and not is_linear(part)
-                if is_sum and self.context.form(self.chart.forth(table.put_in(part))) == form:
-                    return written_out(part, table, self.voice.notation)
+                if is_sum and self.context.form(self.substitution.forth(table.put_in(part))) == form:
+                    return written_out(part, table, self.printer.notation)
         return None
 
     def as_written(self, term: Term) -> Term:
@@ -117,9 +122,9 @@ class View:
 
         def walk(t: Term) -> Term:
             if t.op == "hold" or not t.args:
-                return self.chart.back(t)
+                return self.substitution.back(t)
             if is_rational(t):
-                return self._pruned(self.voice.tidy(self._back(t)))
+                return self._pruned(self.printer.tidy(self._back(t)))
             parts = tuple(x for x in map(walk, t.args) if t.op != "mul" or x is not ONE)
             if t.op == "div" and parts[0].op == "div":
                 return parts[0].args[0] / (parts[0].args[1] * parts[1])
@@ -130,14 +135,14 @@ class View:
     def condition(self, comparison: Term) -> Term:
         """A comparison in the reader's variables, less the factors of known strict sign."""
         if not is_rational(comparison):
-            return self.voice.tidy(Term(comparison.op, tuple(map(self.as_written, comparison.args))))
+            return self.printer.tidy(Term(comparison.op, tuple(map(self.as_written, comparison.args))))
         way, kept = 1, []
         for factor, k in factors(
-            self.voice.tidy(gap(Term(comparison.op, tuple(map(self._back, comparison.args)))))
+            self.printer.tidy(difference(Term(comparison.op, tuple(map(self._back, comparison.args)))))
         ):
             if (own := self.sign(factor)) in ((1,), (-1,)):
                 way *= own[0] ** abs(int(k))
             else:
                 kept.append(factor if k == 1 else factor ** int(k))
         rest = Term("mul", (num(way), *kept))
-        return self.voice.tidy(Term(comparison.op, (rest, ZERO)))
+        return self.printer.tidy(Term(comparison.op, (rest, ZERO)))

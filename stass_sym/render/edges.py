@@ -5,29 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ..analysis.extent.bounds import RATE, Bound, DomainBound, Edges, Independence, checked_by
-from ..analysis.extent.extremes import Extreme
-from ..analysis.extent.limits import Limit
+from ..analysis.ranges.bounds import RATE, Bound, DomainBound, Edges, Independence, checked_by
+from ..analysis.ranges.extremes import Extreme
+from ..analysis.ranges.limits import Limit
+from ..calculation.simplify import simplified
+from ..engine.results import Result
 from ..kernel.terms import TRUE, M, N, Term, as_term, constant, m, n, subterms
-from ..prover.results import Result
-from ..theory.points import decimal
-from ..theory.simplify import simplified
-from ..theory.statements import Statement
-from ..theory.tables import D, P, k
-from .document import (
-    Block,
-    Heading,
-    Inline,
-    Math,
-    Paragraph,
-    Styled,
-    Symbol,
-    Table,
-    listed,
-)
+from ..logic.points import decimal
+from ..logic.statements import Statement
+from ..logic.tables import D, P, k
+from .document import Block, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed
 from .evidence import evidence
 from .phrases import POINTS, condition, reading, where_undefined
-from .statements import Voice
+from .statements import StatementPrinter
 
 _INFINITY = Symbol("infinity", r"\infty")
 _ON_A_LIMIT = " (a limit, not checked by the kernel)"
@@ -77,7 +67,7 @@ def _bound(report: Edges, bound: Bound) -> _Row:
 
 
 def _provided(domains: Term) -> Inline:
-    return "" if domains is TRUE else [" if ", Voice(Statement(TRUE), "naish").condition(domains)]
+    return "" if domains is TRUE else [" if ", StatementPrinter(Statement(TRUE), "naish").condition(domains)]
 
 
 def _on_a_domain(bound: DomainBound | None, domains: Term) -> _Row:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..calculation.polynomials import signed_sum
+from ..calculation.simplify import simplified
+from ..engine.near_misses import in_cells
+from ..engine.results import Result
+from ..engine.verdict import Verdict
 from ..kernel.rules import Sequent
 from ..kernel.terms import TRUE, M, N, Term, defined
-from ..prover.conditions import in_cells
-from ..prover.results import Result
-from ..prover.verdict import Verdict
-from ..theory.baseline import CONSTANT_MEAN
-from ..theory.claims import Claim
-from ..theory.measure import Measure
-from ..theory.polynomials import signed_sum
-from ..theory.simplify import simplified
-from ..theory.statements import Property
-from ..theory.tables import MAPS, P, Q
+from ..library.measure import Measure
+from ..logic.baseline import CONSTANT_MEAN
+from ..logic.claims import Claim
+from ..logic.statements import Property
+from ..logic.tables import MAPS, P, Q
 from . import counterexamples
 from .document import (
     Block,
@@ -31,15 +31,8 @@ from .document import (
     listed,
     run_on,
 )
-from .phrases import (
-    POINTS,
-    checked_range,
-    condition,
-    label,
-    of_negation,
-    speaker,
-)
-from .statements import Voice, has_branches, voice_of, written_out
+from .phrases import POINTS, checked_range, condition, label, of_negation, printer_for
+from .statements import StatementPrinter, has_branches, printer_of, written_out
 
 if TYPE_CHECKING:
     from .derivation import Lemma
@@ -49,15 +42,15 @@ Told = dict[Claim, str]  # the property under which each claim is first settled
 
 def statements(definition: Property, notation: str, parameters: tuple[Term, ...] = ()) -> list[Block]:
     """What a property says, from the very data that the prover is given."""
-    return [Paragraph(Voice(one, notation, parameters).stated()) for one in definition.statements]
+    return [Paragraph(StatementPrinter(one, notation, parameters).stated()) for one in definition.statements]
 
 
 def stated(
     result: Result, claim: Claim, scope: str | None, has_gaps: bool = False, brief: bool = False
 ) -> Inline:
-    voice, also = voice_of(claim, result.notation), []  # type: Voice, list[Inline]
+    printer, also = printer_of(claim, result.notation), []  # type: StatementPrinter, list[Inline]
     if claim.ranges is not TRUE and not brief:
-        also.append(voice.condition(claim.ranges))
+        also.append(printer.condition(claim.ranges))
     if claim.condition is not TRUE:
         several = " at each table mentioned" * (len(claim.statement.tables) > 1)
         also.append([condition(result, claim.condition), several])
@@ -65,18 +58,18 @@ def stated(
         starts = claim.statement.starts
         of_the_domain = claim.statement.space.kind == "domain" and claim.given.free <= {M, N}
         is_local = len(claim.statement.tables) > 1 and not (of_the_domain and set(starts) <= {P, Q})
-        where: Inline = [" at ", listed(map(voice.table, starts))] if is_local else ""
+        where: Inline = [" at ", listed(map(printer.table, starts))] if is_local else ""
         also.append(
             [condition(result, claim.given if result.notation == "naish" else in_cells(claim.given)), where]
         )
-    return voice.stated(scope, also, has_gaps, brief)
+    return printer.stated(scope, also, has_gaps, brief)
 
 
 def proposition(
     result: Result, verdict: Verdict, lemmas: set[Sequent], apart: dict[str, Lemma] | None = None
 ) -> tuple[Inline, list[Block]]:
     """A statement and its proof. A paper, which sets lemmas `apart`, has said what all statements share."""
-    from .derivation import derivation  # a brief report has no need of these
+    from .derivation import derivation
     from .means import by_witness
 
     claim, brief = verdict.claim, apart is not None and not verdict.witness
@@ -85,7 +78,7 @@ def proposition(
     proof = derivation(verdict, result.notation, lemmas, apart)
     if verdict.witness:
         proof = by_witness(verdict, words, proof)
-        words = Voice(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
+        words = StatementPrinter(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
     vacuous = " This is vacuous: there is no instance on which every value is defined." * verdict.vacuous
     return [words, vacuous], proof
 
@@ -146,14 +139,14 @@ def section(result: Result, told: Told) -> list[Block]:
 
 
 def duals(measure: Measure, names: list[str]) -> list[Block]:
-    voice, blocks = speaker(measure), []  # type: Voice, list[Block]
+    printer, blocks = printer_for(measure), []  # type: StatementPrinter, list[Block]
     for name in names:
         transform = MAPS[name]
-        sign, image = "-" * (transform.sign < 0), voice.spelt_out(transform.image)
+        sign, image = "-" * (transform.sign < 0), printer.spelt_out(transform.image)
         steps = (
             []
             if has_branches(measure.term)
-            else [written_out(measure.shown, transform.image, voice.notation)]
+            else [written_out(measure.shown, transform.image, printer.notation)]
         )
         links = [x if transform.sign > 0 else -x for x in steps]
         # Many fractions are better left apart than put over one denominator.
@@ -165,5 +158,5 @@ def duals(measure: Measure, names: list[str]) -> list[Block]:
             )
         )
         blocks.append(Paragraph(["The ", Styled("emphasis", f"{name} dual"), f", by {transform.words}, is"]))
-        blocks.append(Display([chain(Math(sign, "f", image), *map(voice.math, links))], "."))
+        blocks.append(Display([chain(Math(sign, "f", image), *map(printer.math, links))], "."))
     return blocks

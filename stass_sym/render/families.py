@@ -9,11 +9,11 @@ from ..analysis.parameters.families import FamilyReport, ParameterSets
 from ..analysis.parameters.intervals import LARGE, Interval, Region
 from ..analysis.parameters.sets import ParameterSet
 from ..analysis.parameters.witnesses import Witness
+from ..calculation.simplify import simplified
+from ..engine.results import Result
 from ..kernel.terms import Term, substitute
-from ..prover.results import Result
-from ..theory.axioms import NAMED
-from ..theory.simplify import simplified
-from ..theory.statements import called
+from ..library.axioms import NAMED
+from ..logic.statements import called
 from .document import (
     Block,
     Display,
@@ -31,7 +31,7 @@ from .document import (
 )
 from .evidence import evidence, stated
 from .phrases import label, reading, tables_meant
-from .statements import coordinates, measure_name, voice_of
+from .statements import coordinates, measure_name, printer_of
 
 _BELOW = {False: Symbol(" < ", " < "), True: Symbol(" <= ", r" \le ")}
 _ABOVE = {False: Symbol(" > ", " > "), True: Symbol(" >= ", r" \ge ")}
@@ -74,8 +74,8 @@ def outline(found: ParameterSet) -> Inline:
 
 def _witness(found: ParameterSet, witness: Witness) -> list[Block]:
     claim, notation = witness.claim, found.whole.notation
-    voice, calls = voice_of(claim, notation), witness.calls
-    names = {LARGE: Symbol(*[voice.free_letter("jJ")] * 2)}
+    printer, calls = printer_of(claim, notation), witness.calls
+    names = {LARGE: Symbol(*[printer.free_letter("jJ")] * 2)}
 
     def there(term: Term) -> Term:
         return simplified(substitute(term, witness.values))
@@ -92,17 +92,17 @@ def _witness(found: ParameterSet, witness: Witness) -> list[Block]:
     conclusion = claim.statement.conclusion
     gaps = [(side, there(substitute(side, calls))) for side in conclusion.args if conclusion.op == "same"]
     sides = [
-        Math(voice.math(side), " = ", x, names=names)
+        Math(printer.math(side), " = ", x, names=names)
         for side, x in gaps
         if not called(side) and x.order[0] < 80
     ]
     space = claim.statement.space
     taken = [table(point) for point in space.tables.values()]
     if space.kind == "sets":
-        taken = [Math(voice.math(v), " = ", there(v), names=names) for v in space.counts]
+        taken = [Math(printer.math(v), " = ", there(v), names=names) for v in space.counts]
     elif space.kind == "tables" and space.names[1:]:
         taken = [Math(name, " = ", x) for name, x in zip(space.names, taken, strict=True)]
-    taken += [Math(voice.math(v), " = ", there(v), names=names) for v in space.scales]
+    taken += [Math(printer.math(v), " = ", there(v), names=names) for v in space.scales]
     large: Inline = (
         [", once the whole number ", Math(LARGE, names=names), " is large enough"] if witness.grows else ""
     )

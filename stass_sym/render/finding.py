@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..analysis.batch.finding import Found
-from ..theory import catalogue
+from ..library import catalogue
 from .document import Block, Paragraph, Styled, Table, listed
 
 

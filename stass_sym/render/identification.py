@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from math import floor
 
-from ..analysis.likeness.identification import Identification, Match, Neighbour
+from ..analysis.equivalence.identification import Identification, Match, Neighbour
 from ..syntax.reading import parameter
 from .comparison import F, G, assuming, conversion, proofs, remarks
 from .document import Block, Heading, Inline, Math, Paragraph, Styled, Table, listed, separated

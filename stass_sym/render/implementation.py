@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..analysis.likeness.implementation import Audit, Sighting
-from ..theory.points import CELLS
+from ..analysis.equivalence.implementation import Audit, Sighting
+from ..logic.points import CELLS
 from .comparison import assuming
 from .document import Block, Heading, Inline, Paragraph, Styled
 from .phrases import reading

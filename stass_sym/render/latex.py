@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from ..analysis.report import Report
+from ..engine.results import Result
 from ..errors import InputError
-from ..prover.report import Report
-from ..prover.results import Result
 from ..syntax.notations import GREEK, romanised
 from . import layout
 from .document import (

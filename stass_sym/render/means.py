@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from ..calculation.simplify import simplified
+from ..engine.verdict import Verdict
 from ..kernel.terms import equal
-from ..prover.verdict import Verdict
-from ..theory.baseline import NEXT
-from ..theory.simplify import simplified
-from ..theory.statements import Statement, call, f
-from ..theory.tables import P
-from .derivation_chart import steps
+from ..logic.baseline import NEXT
+from ..logic.statements import Statement, call, f
+from ..logic.tables import P
+from .derivation_substitution import steps
 from .document import Block, Display, Inline, Math, Paragraph
-from .statements import Voice
+from .statements import StatementPrinter
 
 
 def by_witness(verdict: Verdict, claim: Inline, proof: list[Block]) -> list[Block]:
@@ -24,7 +24,7 @@ def by_witness(verdict: Verdict, claim: Inline, proof: list[Block]) -> list[Bloc
     tp, fp, fn, tn = P.cells.values()
     products = fp * fn * call("h", NEXT), tp * tn * call("h", P)
     identity = equal(f(P), level + (products[0] - products[1]))
-    voice = Voice(Statement(identity), "confusion")
+    printer = StatementPrinter(Statement(identity), "confusion")
     has_cases = verdict.proof is not None and any(step.rule == "cases" for step in steps(verdict.proof))
     law: list[Inline] = [
         "With the margins fixed, the chance of a table times ",
@@ -36,7 +36,7 @@ def by_witness(verdict: Verdict, claim: Inline, proof: list[Block]) -> list[Bloc
         Paragraph("Let"),
         Display([Math("h = ", h)], "."),
         Paragraph("Where neither margin is constant, putting all over one denominator gives"),
-        Display([voice.math(identity)], "."),
+        Display([printer.math(identity)], "."),
         *([Paragraph("In detail:"), *proof] if has_cases else []),
         Paragraph(
             [

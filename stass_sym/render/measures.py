@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from textwrap import shorten
 
+from ..calculation.simplify import simplified
 from ..kernel.terms import Operand, Term, num
+from ..library.catalogue import Entry
+from ..library.measure import Measure
+from ..logic.points import decimal
 from ..syntax.printing import to_text
-from ..theory.catalogue import Entry
-from ..theory.measure import Measure
-from ..theory.points import decimal
-from ..theory.simplify import simplified
 
 
 def reading(measure: Measure) -> str:

@@ -12,15 +12,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..analysis.gaps import in_words, undefined_where
+from ..analysis.report import Report
+from ..engine.results import Result
+from ..engine.verdict import Verdict
 from ..kernel.terms import TRUE, subterms
-from ..prover.gaps import in_words, undefined_where
-from ..prover.report import Report
-from ..prover.results import Result
-from ..prover.verdict import Verdict
-from ..theory.claims import Claim
-from ..theory.faces import KINDS
-from ..theory.spaces import OVER
-from ..theory.tables import P, Q
+from ..logic.claims import Claim
+from ..logic.faces import KINDS
+from ..logic.spaces import OVER
+from ..logic.tables import P, Q
 from .derivation import Lemma
 from .document import (
     Block,
@@ -51,11 +51,11 @@ from .phrases import (
     label,
     legend,
     of_negation,
+    printer_for,
     reading,
-    speaker,
     tables_meant,
 )
-from .statements import voice_of
+from .statements import printer_of
 from .terminal import plain, text
 from .verdicts import as_a_distance
 
@@ -256,7 +256,7 @@ class _Section:
 
 
 def _conventions(report: Report, letters: Inline) -> list[Block]:
-    measure, voice = report.measure, speaker(report.measure)
+    measure, printer = report.measure, printer_for(report.measure)
     gaps = undefined_where(measure, report.over, KINDS)
     words: list[Inline] = [legend(measure), letters, " The measure is "]
     words += (
@@ -264,7 +264,7 @@ def _conventions(report: Report, letters: Inline) -> list[Block]:
         if gaps is None
         else [
             "undefined where ",
-            voice.condition(gaps),
+            printer.condition(gaps),
             f" ({kinds}). " if (kinds := in_words(gaps)) else ". ",
         ]
     )
@@ -272,7 +272,7 @@ def _conventions(report: Report, letters: Inline) -> list[Block]:
     words += [", wherever every value that they mention is defined."]
     statements = [one for result in report for one in result.definition.statements]
     if pair := next((v.claim for r in report for v in r.verdicts if v.claim.statement.has_two_points), None):
-        own = voice_of(pair, measure.notation)
+        own = printer_of(pair, measure.notation)
         points = [own.table(x) for x in (P, Q)]
         if measure.notation != "naish":
             points = [Math(name, " = ", own.spelt_out(x)) for name, x in zip(points, (P, Q), strict=True)]
@@ -280,16 +280,22 @@ def _conventions(report: Report, letters: Inline) -> list[Block]:
             " Two points ",
             listed(points),
             " always have the same ",
-            listed(map(voice.math, P[:2])),
+            listed(map(printer.math, P[:2])),
             ", and a counterexample gives them in that order.",
         ]
     if scales := dict.fromkeys(v for one in statements for v in one.space.scales):
-        words += [" The numbers " if len(scales) > 1 else " The number ", listed(map(voice.math, scales))]
+        words += [" The numbers " if len(scales) > 1 else " The number ", listed(map(printer.math, scales))]
         words += [" are positive." if len(scales) > 1 else " is positive."]
     if measure.notation != "naish" and any(
         re.search(r"\b[mn]\b|nm-", r.id + " " + r.definition.words) for r in report
     ):
-        words += [" In the names of properties, m is ", voice.math(P.m), " and n is ", voice.math(P.n), "."]
+        words += [
+            " In the names of properties, m is ",
+            printer.math(P.m),
+            " and n is ",
+            printer.math(P.n),
+            ".",
+        ]
     words.append(" A proposition holds for real numbers too, unless it says otherwise.")
     if any(part.op == "xlogy" for part in subterms(measure.term)):
         xlogy = Math(Symbol("xlogy(x, y) = x log y", r"\operatorname{xlogy}(x, y) = x \log y"))

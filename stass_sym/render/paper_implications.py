@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ..engine.verdict import Verdict
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Sequent
 from ..kernel.terms import TRUE, M, N, Term, defined, substitute, var
-from ..prover.verdict import Verdict
-from ..theory.claims import Claim
-from ..theory.properties import CORE
-from ..theory.statements import Property, Statement
-from ..theory.tables import IN_CELLS, MAPS, P
+from ..library.properties import CORE
+from ..logic.claims import Claim
+from ..logic.statements import Property, Statement
+from ..logic.tables import IN_CELLS, MAPS, P
 
 # The second of each pair mentions, table by table, only what the first speaks of.
 _DIRECT = (

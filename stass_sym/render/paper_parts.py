@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from ..kernel.normal import Form, TooLarge, is_rational, rational_form
-from ..kernel.signs import gap
+from ..kernel.signs import difference
 from ..kernel.terms import SIGNS, ZERO, M, N, Term, m, n, substitute, var
-from ..theory.measure import Measure
-from ..theory.statements import called, has_calls
-from ..theory.tables import TO_SECOND, D, P
+from ..library.measure import Measure
+from ..logic.statements import called, has_calls
+from ..logic.tables import TO_SECOND, D, P
 from .document import Block, Display, Inline, Math, Nested, Paragraph, Proof, Proposition, Role, chain, listed
 from .statements import is_linear
 
@@ -70,7 +70,7 @@ class _Namer:
         if term in home.names or not term.free or called(term):
             return term
         is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args)
-        if is_cross and (letter := self.letter(gap(term))) is not None:
+        if is_cross and (letter := self.letter(difference(term))) is not None:
             return Term(term.op, (letter, ZERO))
         if term.op in ("add", "var") and (letter := self.letter(term)) is not None:
             return letter

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from ..engine.results import Instance
 from ..kernel.exact import compare, sign
 from ..kernel.terms import SIGNS, Operand, Term, as_term
-from ..prover.results import Instance
-from ..theory.points import decimal
-from ..theory.statements import called
-from ..theory.tables import P, Q, Table, of_both_points, operands
+from ..logic.points import decimal
+from ..logic.statements import called
+from ..logic.tables import P, Q, Table, of_both_points, operands
 from .counterexamples import worked
 from .document import Block, Inline, Math, Paragraph, Symbol, listed, run_on
-from .statements import Voice, measure_name, voice_of
+from .statements import StatementPrinter, measure_name, printer_of
 
 _ABOUT = Symbol(" ~ ", r" \approx ")
 _ORDER = {-1: " < ", 0: " = ", 1: " > "}
@@ -34,11 +34,11 @@ def _digits(a: Operand, b: Operand) -> int:
 
 class _Sentence:
     def __init__(self, found: Instance) -> None:
-        self.found, self.voice = found, voice_of(found.claim, found.notation)
+        self.found, self.printer = found, printer_of(found.claim, found.notation)
 
     def table(self, table: tuple[Term, ...]) -> Math:
         numbers = Table(*(as_term(self.found.value(x)) for x in table))
-        return Voice(self.voice.statement, self.voice.notation).spelt_out(numbers)
+        return StatementPrinter(self.printer.statement, self.printer.notation).spelt_out(numbers)
 
     def at(self, call: Term) -> Math:
         return Math(measure_name(called(call)), self.table(call.args))
@@ -55,10 +55,10 @@ class _Sentence:
 
     def signed(self, term: Term) -> Math:
         a, b = of_both_points(term) or (term, as_term(0))
-        return self.voice.math(a, _ORDER[sign(self.found.value(term))], b)
+        return self.printer.math(a, _ORDER[sign(self.found.value(term))], b)
 
     def settings(self, variables: tuple[Term, ...]) -> Inline:
-        return listed(self.voice.math(v, " = ", self.found.assignment[v]) for v in variables)
+        return listed(self.printer.math(v, " = ", self.found.assignment[v]) for v in variables)
 
     def failure(self) -> Inline | None:
         """None if the statement has no shape that a sentence suits."""
@@ -66,7 +66,7 @@ class _Sentence:
         conclusion, calls, scales = statement.conclusion, statement.calls, statement.space.scales
         sides = [x.args[0] if x.op == "neg" else x for x in conclusion.args]
         moved: Inline = [" with ", self.settings(scales), ","] if scales else ""
-        given = [self.voice.condition(h) for h in statement.hypotheses]
+        given = [self.printer.condition(h) for h in statement.hypotheses]
         if statement.compares_rankings and len(calls) == 4 and [c.args for c in calls[:2]] == [P, Q]:
             return [
                 self.compared(*calls[:2]),
@@ -103,6 +103,6 @@ def refutation(found: Instance) -> list[Block]:
     sentence, claim = _Sentence(found), found.claim
     words = sentence.failure() if claim.statement.space.kind == "domain" and not claim.has_means else None
     if words is None:
-        return run_on([Paragraph(["The claim is as follows. ", sentence.voice.stated()]), *worked(found)])
+        return run_on([Paragraph(["The claim is as follows. ", sentence.printer.stated()]), *worked(found)])
     opening: Inline = ["For ", sentence.settings(claim.parameters), ", "] if claim.parameters else "We have "
     return [Paragraph([opening, words, "."])]

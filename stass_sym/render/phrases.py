@@ -4,39 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ..analysis.gaps import in_words
+from ..engine.results import Result
 from ..kernel.terms import SIGNS, TRUE, Term, all_of, defined, var
-from ..prover.gaps import in_words
-from ..prover.results import Result
-from ..theory.axioms import DISTANCES, ON_ALL_TABLES
-from ..theory.faces import TWO_CLASS
-from ..theory.measure import Measure
-from ..theory.statements import Statement
-from ..theory.tables import P
-from .document import (
-    Block,
-    Display,
-    Either,
-    Inline,
-    Math,
-    Paragraph,
-    listed,
-    separated,
-)
+from ..library.axioms import DISTANCES, ON_ALL_TABLES
+from ..library.measure import Measure
+from ..logic.faces import TWO_CLASS
+from ..logic.statements import Statement
+from ..logic.tables import P
+from .document import Block, Display, Either, Inline, Math, Paragraph, listed, separated
 from .layout import FULL_SIZE
-from .statements import CELL_ORDER, Voice
+from .statements import CELL_ORDER, StatementPrinter
 
 POINTS = {"whole": "whole tables", "integral": "integral points", "real": "real tables"}
 
 
-def speaker(measure: Measure | Result) -> Voice:
-    return Voice(Statement(TRUE), measure.notation, measure.parameters)
+def printer_for(measure: Measure | Result) -> StatementPrinter:
+    return StatementPrinter(Statement(TRUE), measure.notation, measure.parameters)
 
 
 def condition(measure: Measure | Result, term: Term) -> Inline:
-    voice = speaker(measure)
+    printer = printer_for(measure)
     # Conditions are kept in M, N, m, n, in which N m > M n is not how anyone with cells would put it.
     is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args) and measure.notation != "naish"
-    return voice.condition(voice.tidy(term) if is_cross else term)
+    return printer.condition(printer.tidy(term) if is_cross else term)
 
 
 def reading(measure: Measure, letter: str = "f") -> list[Block]:
@@ -114,27 +105,27 @@ def label(result: Result) -> Inline:
 
 
 def legend(measure: Measure) -> Inline:
-    voice = speaker(measure)
+    printer = printer_for(measure)
     if measure.notation == "naish":
         return [
             "A table is written ",
-            voice.spelt_out(P),
+            printer.spelt_out(P),
             ": of ",
-            voice.math(P.M),
+            printer.math(P.M),
             " cases in the base set and ",
-            voice.math(P.N),
+            printer.math(P.N),
             " outside it, ",
-            voice.math(P.m),
+            printer.math(P.m),
             " and ",
-            voice.math(P.n),
+            printer.math(P.n),
             " have the attribute; the other cells are ",
-            listed(voice.math(var(cell), " = ", P.cells[cell]) for cell in ("fn", "tn")),
+            listed(printer.math(var(cell), " = ", P.cells[cell]) for cell in ("fn", "tn")),
             ". Four numbers with commas between them are ",
             CELL_ORDER,
             ".",
         ]
     kinds = ["true positives", "false positives", "false negatives", "true negatives"]
-    return ["A table is written ", voice.spelt_out(P), ": its ", listed(kinds), "."]
+    return ["A table is written ", printer.spelt_out(P), ": its ", listed(kinds), "."]
 
 
 def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
@@ -144,7 +135,7 @@ def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
         return f"Undefined on all {POINTS[over]}."
     words = in_words(gaps)
     # Not through `condition`, whose tidying takes M and N to be positive.
-    return ["Undefined where ", speaker(measure).condition(gaps), f" ({words})." if words else "."]
+    return ["Undefined where ", printer_for(measure).condition(gaps), f" ({words})." if words else "."]
 
 
 def tables_meant(measure: Measure, over: str, assumed: Term = TRUE, results: Iterable[Result] = ()) -> Inline:

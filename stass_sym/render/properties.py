@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..theory.axioms import SETS
-from ..theory.statements import Property
+from ..library.axioms import SETS
+from ..logic.statements import Property
 from .document import Block, Heading, Paragraph, Table
-from .statements import Voice
+from .statements import StatementPrinter
 from .terminal import plain
 
 CONVENTIONS = (
@@ -22,7 +22,7 @@ def _sets(definition: Property) -> list[str]:
 
 
 def as_dict(definition: Property, notation: str) -> dict[str, Any]:
-    stated = [plain(Voice(one, notation).stated()) for one in definition.statements]
+    stated = [plain(StatementPrinter(one, notation).stated()) for one in definition.statements]
     return {"id": definition.id, "meaning": definition.words, "statements": stated, "sets": _sets(definition)}
 
 
@@ -39,5 +39,5 @@ def explained(chosen: Sequence[Property], notation: str) -> list[Block]:
     blocks: list[Block] = []
     for definition in chosen:
         blocks += [Heading(definition.id), Paragraph(f"In words: {definition.words}.")]
-        blocks += [Paragraph(Voice(one, notation).stated()) for one in definition.statements]
+        blocks += [Paragraph(StatementPrinter(one, notation).stated()) for one in definition.statements]
     return [*blocks, Table([], [[CONVENTIONS]], "p")]

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
+from ..calculation.polynomials import signed_sum
+from ..calculation.simplify import MIRRORED, simplified
 from ..kernel.calculus import derivative
 from ..kernel.rules import is_identity
 from ..kernel.terms import FALSE, ONE, SIGNS, ZERO, Operand, Term, constant, equal, substitute, subterms, var
+from ..logic.baseline import MEAN
+from ..logic.claims import Claim
+from ..logic.spaces import Space
+from ..logic.statements import Statement, called
+from ..logic.tables import TO_SECOND, P, Q, Table, k, operands, s, t
 from ..syntax.notations import CELLS
-from ..theory.baseline import MEAN
-from ..theory.claims import Claim
-from ..theory.polynomials import signed_sum
-from ..theory.simplify import MIRRORED, simplified
-from ..theory.spaces import Space
-from ..theory.statements import Statement, called
-from ..theory.tables import TO_SECOND, P, Q, Table, k, operands, s, t
 from .document import Inline, Math, Role, Symbol, listed, separated
 
 _BELOW = {"<": Symbol(" < ", " < "), "<=": Symbol(" <= ", r" \le ")}
@@ -79,7 +79,7 @@ def written_out(formula: Term, table: Table, notation: str) -> Term:
     return walk(formula)
 
 
-class Voice:
+class StatementPrinter:
     """The names in which one statement, and its proof, are told."""
 
     def __init__(self, statement: Statement, notation: str, parameters: tuple[Term, ...] = ()) -> None:
@@ -284,9 +284,9 @@ class Voice:
 
 
 @lru_cache(256)
-def _voice(statement: Statement, notation: str, parameters: tuple[Term, ...]) -> Voice:
-    return Voice(statement, notation, parameters)
+def _printer(statement: Statement, notation: str, parameters: tuple[Term, ...]) -> StatementPrinter:
+    return StatementPrinter(statement, notation, parameters)
 
 
-def voice_of(claim: Claim, notation: str) -> Voice:
-    return _voice(claim.statement, notation, claim.parameters)
+def printer_of(claim: Claim, notation: str) -> StatementPrinter:
+    return _printer(claim.statement, notation, claim.parameters)

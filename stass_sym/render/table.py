@@ -8,8 +8,8 @@ import re
 from typing import Any
 
 from ..analysis.table import PropertyTable
-from ..prover.results import Result
-from ..theory.measure import Measure
+from ..engine.results import Result
+from ..library.measure import Measure
 from .document import Block, Heading, Inline, Math, Styled, Symbol, Table, pieces
 from .phrases import near_miss, tables_meant
 from .terminal import inert, plain

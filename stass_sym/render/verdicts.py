@@ -6,28 +6,16 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from ..analysis.gaps import undefined_where
+from ..analysis.report import Report
+from ..engine.results import Instance, Result
 from ..kernel.terms import subterms
-from ..prover.gaps import undefined_where
-from ..prover.report import Report
-from ..prover.results import Instance, Result
-from ..theory.faces import KINDS, TWO_CLASS
-from ..theory.measure import Measure
-from ..theory.tables import DUALS, MAPS
+from ..library.measure import Measure
+from ..logic.faces import KINDS, TWO_CLASS
+from ..logic.tables import DUALS, MAPS
 from . import counterexamples
 from .derivation_gist import gist
-from .document import (
-    Block,
-    Either,
-    Fold,
-    Heading,
-    Inline,
-    Math,
-    Paragraph,
-    Styled,
-    Symbol,
-    Table,
-    listed,
-)
+from .document import Block, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed
 from .evidence import Told, duals, section
 from .phrases import (
     caveats,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..prover.verification import CONFIRMED, NOT_REPLAYED, REJECTED, Verification, VerifiedFile
+from ..certificate.verification import CONFIRMED, NOT_REPLAYED, REJECTED, Verification, VerifiedFile
 from .document import Block, Heading, Inline, Math, Paragraph, Styled, Table
 
 _STYLES = {CONFIRMED: "proved", NOT_REPLAYED: "unknown", REJECTED: "refuted"}

@@ -11,8 +11,8 @@ from ..analysis.weighing.weight import (
     signs,
     witness_of,
 )
+from ..engine.results import Result
 from ..kernel.terms import TRUE, Rational
-from ..prover.results import Result
 from .document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, Table
 
 RELATIONS = {

@@ -32,7 +32,7 @@ def _magnitude(term: Term) -> Rational | float:
     """The size of a term with no variables, or 0 if it has no value."""
     if (value := constant(term)) is not None:
         return max(value, -value)
-    from ..kernel import exact  # loads flint, which few formulas need in order to be read
+    from ..kernel import exact
 
     try:
         found = exact.Evaluation({}).value(term)

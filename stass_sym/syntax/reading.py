@@ -24,7 +24,7 @@ __all__ = [
     "MAX_SIZE",
     "NOTATIONS",
     "Reading",
-    "Statement",
+    "Conditional",
     "UnknownName",
     "parameter",
     "read",
@@ -40,7 +40,7 @@ class Reading(NamedTuple):
     notes: tuple[str, ...]  # sentences for the echo
 
 
-class Statement(NamedTuple):
+class Conditional(NamedTuple):
     conclusion: Term
     condition: Term  # TRUE if there is none
 
@@ -91,7 +91,7 @@ def read_condition(
     return term
 
 
-def _statement(source: Source, notation: str | None) -> tuple[Statement, str]:
+def _statement(source: Source, notation: str | None) -> tuple[Conditional, str]:
     for part in (source.body, *source.named.values()):
         for i, (token, after) in enumerate(pairwise(part)):
             if token == "f" and after.type == "OPEN" and after != "|":
@@ -100,10 +100,10 @@ def _statement(source: Source, notation: str | None) -> tuple[Statement, str]:
     terms, naming = source.read(notation, source.claim(), Builder.condition, extra)
     if naming.notation == "abcd-fn" and any(t == "f" and t.type == "FUNCTION" for t in source.body):
         raise InputError("In abcd-fn the order of f's arguments is unclear. Write f(tp, fp, fn, tn).")
-    return Statement(terms[0], terms[1] if len(terms) > 1 else TRUE), naming.notation
+    return Conditional(terms[0], terms[1] if len(terms) > 1 else TRUE), naming.notation
 
 
-def read_statement(text: str, notation: str | None = None, parameters: Iterable[str] = ()) -> Statement:
+def read_statement(text: str, notation: str | None = None, parameters: Iterable[str] = ()) -> Conditional:
     """A claim about f, such as `f(tp+1, fp, fn-1, tn) > f if fp > 0`, in which k, s and t are variables."""
     return _statement(Source(text, parameters), notation)[0]
 

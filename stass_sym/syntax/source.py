@@ -169,7 +169,7 @@ class Source:
         return readings[0], namings[0]
 
     def reconcile(self, as_fp: list[Term], as_fn: list[Term]) -> None:
-        from .sameness import same_function  # loads flint, which only abcd needs in order to be read
+        from .sameness import same_function
 
         for one, other in zip(as_fp, as_fn, strict=True):
             if not same_function(one, other):

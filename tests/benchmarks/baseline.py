@@ -14,7 +14,7 @@ import z3
 
 from stass_sym.analysis.batch.workers import Lost, spread
 from stass_sym.kernel.terms import constant, subterms
-from stass_sym.theory.claims import frame
+from stass_sym.logic.claims import frame
 
 SECONDS = 2
 RELATIONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}

@@ -7,10 +7,10 @@ import sympy
 from tabulate import tabulate
 
 from stass_sym import Measure
-from stass_sym.analysis.likeness.comparison import compare
-from stass_sym.analysis.likeness.identification import identify
+from stass_sym.analysis.equivalence.comparison import compare
+from stass_sym.analysis.equivalence.identification import identify
 from stass_sym.analysis.parameters.families import parameter_sets
-from stass_sym.theory import catalogue
+from stass_sym.library import catalogue
 
 NEW = [
     "1 - (fp+fn)/(2*tp+fp+fn)",
@@ -50,9 +50,9 @@ def by_z3(first, second):
     """The negated claim that the two rank alike, handed straight to the solver for up to 2 s."""
     import z3
 
-    from stass_sym.analysis.likeness.comparison import SAME_RANKING
-    from stass_sym.prover.solver import script
-    from stass_sym.theory.claims import Claim
+    from stass_sym.analysis.equivalence.comparison import SAME_RANKING
+    from stass_sym.certificate.solver import script
+    from stass_sym.logic.claims import Claim
 
     claim = Claim(SAME_RANKING.statements[0], (Measure(first).term, Measure(second).term))
     text = script(claim.sequent("real"))[0].replace("qfnra-nlsat", "(try-for qfnra-nlsat 2000)")

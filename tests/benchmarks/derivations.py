@@ -5,7 +5,7 @@ from statistics import median
 from time import process_time
 
 from stass_sym import check
-from stass_sym.theory import catalogue
+from stass_sym.library import catalogue
 
 
 def timed(work, *args):

@@ -5,10 +5,10 @@ from statistics import median
 from time import process_time
 
 from stass_sym import Measure
-from stass_sym.analysis.extent.edges import edges
-from stass_sym.prover.gaps import undefined_where
-from stass_sym.theory import catalogue
-from stass_sym.theory.faces import KINDS
+from stass_sym.analysis.gaps import undefined_where
+from stass_sym.analysis.ranges.edges import edges
+from stass_sym.library import catalogue
+from stass_sym.logic.faces import KINDS
 
 
 def timed(function, *args, **options):

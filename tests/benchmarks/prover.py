@@ -16,8 +16,8 @@ from tqdm import tqdm
 
 from stass_sym import Measure, check
 from stass_sym.analysis.batch.workers import Lost, spread
-from stass_sym.theory import catalogue
-from stass_sym.theory.properties import CORE
+from stass_sym.library import catalogue
+from stass_sym.library.properties import CORE
 
 from .cold import cold_run
 

@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from stass_sym import InputError, Measure
 from stass_sym.analysis.batch.screening import screen
-from stass_sym.theory.properties import CORE
+from stass_sym.library.properties import CORE
 
 from ..random_formulas import formula
 from . import baseline

@@ -11,15 +11,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...prover.certificates import certificate
-from ...prover.decide import SHORTLISTING
-from ...prover.examiner import Examiner
-from ...prover.report import check
-from ...theory import catalogue
-from ...theory.axioms import DISTANCES
-from ...theory.catalogue import Entry
-from ...theory.properties import CORE
-from ..likeness.identification import RankClass, classes
+from ...engine.decide import SHORTLISTING
+from ...engine.examiner import Examiner
+from ...library import catalogue
+from ...library.axioms import DISTANCES
+from ...library.catalogue import Entry
+from ...library.properties import CORE
+from ..equivalence.identification import RankClass, classes
+from ..report import check
+from ..saving import certificate
 from .finding import INDEX, index_text
 from .folder import Folder
 from .inequalities import Diagrams, diagrams

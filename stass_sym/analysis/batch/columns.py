@@ -15,9 +15,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...library import catalogue
 from ...syntax.markup import bare
 from ...syntax.reading import read
-from ...theory import catalogue
 from .markers import unmarked
 
 SEPARATORS = "\t,;|"

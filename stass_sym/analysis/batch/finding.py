@@ -10,8 +10,8 @@ from typing import Any
 
 from ...display import Displayed
 from ...errors import InputError
-from ...theory import catalogue
-from ...theory.properties import CORE, lookup
+from ...library import catalogue
+from ...library.properties import CORE, lookup
 
 INDEX, VERSION = Path(__file__).with_name("verdicts.json"), 1
 

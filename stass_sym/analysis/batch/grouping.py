@@ -8,10 +8,10 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 
-from ...prover import fingerprint
-from ...theory.floats import Array
-from ...theory.measure import Measure
-from ..likeness.comparison import DIRECTIONS, Comparison
+from ...calculation.floats import Array
+from ...engine.tactics import fingerprint
+from ...library.measure import Measure
+from ..equivalence.comparison import DIRECTIONS, Comparison
 
 
 @cache

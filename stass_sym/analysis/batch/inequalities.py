@@ -7,15 +7,15 @@ from functools import cache, partial
 from itertools import permutations
 from typing import NamedTuple
 
+from ...engine.decide import FULL, QUICK, Schedule
+from ...engine.examiner import Examiner
+from ...engine.results import Result
 from ...kernel.terms import defined
-from ...prover.decide import FULL, QUICK, Schedule
-from ...prover.examiner import Examiner
-from ...prover.results import Result
-from ...theory.measure import Measure
-from ...theory.spaces import ONE_TABLE
-from ...theory.statements import Property, Statement, f, g, has_value
-from ...theory.tables import P
-from ..likeness.inequalities import AT_MOST, SIZE_AT_MOST
+from ...library.measure import Measure
+from ...logic.spaces import ONE_TABLE
+from ...logic.statements import Property, Statement, f, g, has_value
+from ...logic.tables import P
+from ..equivalence.inequalities import AT_MOST, SIZE_AT_MOST
 
 _BEST_KNOWN = """
     recall specificity precision npv accuracy balanced-accuracy f1 f2 g-mean p4 mcc kappa scott-pi gwet-ac1

@@ -7,9 +7,9 @@ import re
 from hashlib import sha256
 from typing import Any
 
+from ...certificate.formats import migrated_result
 from ...kernel.terms import Term
-from ...prover.formats import migrated_result
-from ...theory.selection import source
+from ...library.selection import source
 
 Record = dict[str, Any]
 VERSION = 2

@@ -12,19 +12,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...engine.budget import Clock
+from ...engine.decide import FULL, SHORTLISTING, SIFTING, Schedule
+from ...engine.examiner import Examiner
+from ...engine.results import Result
 from ...errors import InputError
 from ...kernel.terms import Term
+from ...library.measure import Measure
+from ...library.properties import CORE
+from ...library.selection import Asked, select
+from ...logic.spaces import valid_over
+from ...logic.statements import Property
 from ...outputs import ADVICE, replacing
-from ...prover.budget import Clock
-from ...prover.decide import FULL, SHORTLISTING, SIFTING, Schedule
-from ...prover.examiner import Examiner
-from ...prover.report import Report, assumed, require_a_value, valid_timeout
-from ...prover.results import Result
-from ...theory.measure import Measure
-from ...theory.properties import CORE
-from ...theory.selection import Asked, select
-from ...theory.spaces import valid_over
-from ...theory.statements import Property
+from ..report import Report, assumed, require_a_value, valid_timeout
 from .grouping import Groups, sketch
 from .listing import Line, lines
 from .records import MAX_RECORD, Record, decoded, encoded, judged, needs_proving_again, runs

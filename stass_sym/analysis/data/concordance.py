@@ -13,15 +13,15 @@ from typing import Any
 
 import numpy as np
 
+from ...calculation.floats import Array
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel.exact import Evaluation, approximate
 from ...kernel.terms import TRUE, M, N, m, n, substitute
+from ...library.measure import Measure, fixed
+from ...logic.parameters import number
+from ...logic.tables import D
 from ...syntax.printing import to_text
-from ...theory.floats import Array
-from ...theory.measure import Measure, fixed
-from ...theory.parameters import number
-from ...theory.tables import D
 from ..weighing.domains import label
 from .population import values
 

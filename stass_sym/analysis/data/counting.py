@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...calculation.floats import Array
 from ...errors import InputError
 from ...kernel.terms import M, N, m, n
-from ...theory.floats import Array
-from ...theory.points import CELLS, MARGINS, table_of
+from ...logic.points import CELLS, MARGINS, table_of
 
 Place = Callable[[int, int], str]  # says where a cell is, given its row and column
 

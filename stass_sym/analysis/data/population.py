@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from ...calculation.floats import Array, Estimate, Floats
 from ...errors import InputError
 from ...kernel import exact
 from ...kernel.normal import Algebra, Form, TooLarge, is_rational
@@ -33,7 +34,6 @@ from ...kernel.terms import (
     substitute,
     subterms,
 )
-from ...theory.floats import Array, Estimate, Floats
 
 BLOCK = 1 << 13  # tables at a time, so that the arrays in use stay in the cache
 MAX_BITS = 900  # of the size of a step, safely within the range of floats

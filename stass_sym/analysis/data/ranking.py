@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...calculation.floats import Array
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel import exact, terms
 from ...kernel.terms import Term
-from ...theory.floats import Array
-from ...theory.measure import Measure, fixed
-from ...theory.points import decimal
+from ...library.measure import Measure, fixed
+from ...logic.points import decimal
 from ..order import Points, enclosures
 from ..surds import packed
 from .counting import NO_COUNTS, Counts, attribute_columns, count_cases, ready_counts

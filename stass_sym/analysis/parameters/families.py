@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...display import Displayed
+from ...engine.results import Result
 from ...errors import InputError
 from ...kernel.terms import TRUE
-from ...prover.report import Report, check, valid_timeout
-from ...prover.results import Result
+from ...library.measure import Measure
+from ...logic.statements import Property
 from ...syntax.printing import to_text
-from ...theory.measure import Measure
-from ...theory.statements import Property
-from ..likeness.comparison import summary
+from ..equivalence.comparison import summary
+from ..report import Report, check, valid_timeout
 from .sets import ParameterSet, parameter_set
 
 

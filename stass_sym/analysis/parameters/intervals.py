@@ -15,14 +15,14 @@ from typing import Any, NamedTuple
 
 from flint import fmpz_poly
 
+from ...calculation.local import Local
+from ...engine.tactics.polynomials import polynomial
 from ...kernel.exact import Evaluation, Undecided, approximate, compare, sign, simplest
 from ...kernel.normal import Form, generators, root_index
-from ...kernel.signs import gap
+from ...kernel.signs import difference
 from ...kernel.terms import HALF, SIGNS, Operand, Term, all_of, apply, as_term, constant, num, substitute, var
-from ...prover.local import Local
-from ...prover.polynomials import polynomial
+from ...logic.points import json_number
 from ...syntax.printing import to_text
-from ...theory.points import json_number
 
 LARGE = var("j")  # stands for every whole number from some point on
 MAX_CUTS = 60
@@ -218,7 +218,7 @@ class _Signs(Local):
         if condition.op in ("and", "or"):
             return (all if condition.op == "and" else any)(map(self.decide, condition.args))
         if condition.op in SIGNS:
-            return self.sign(gap(condition)) in SIGNS[condition.op]
+            return self.sign(difference(condition)) in SIGNS[condition.op]
         return (self.sign(condition.args[0]) == self.sign(condition.args[1])) == (condition.op == "same")
 
     def exponential_roots(self, factor: Term) -> list[Operand] | None:

@@ -14,17 +14,17 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple
 
+from ...calculation.local import TOO_HARD
 from ...display import Displayed
+from ...engine.budget import Clock
+from ...engine.decide import FULL, SHORTLISTING, Schedule
+from ...engine.examiner import Examiner
+from ...engine.results import Instance, Result
 from ...errors import InputError
 from ...kernel.exact import approximate
 from ...kernel.terms import TRUE, Operand, Term, all_of, conjuncts, defined, num
-from ...prover.budget import Clock
-from ...prover.decide import FULL, SHORTLISTING, Schedule
-from ...prover.examiner import Examiner
-from ...prover.local import TOO_HARD
-from ...prover.results import Instance, Result
-from ...theory.claims import Claim
-from ...theory.statements import Property, Statement
+from ...logic.claims import Claim
+from ...logic.statements import Property, Statement
 from .intervals import Interval, Region, common, listed, solve, union, without, written
 from .witnesses import HUGE, Witness, member, rays
 

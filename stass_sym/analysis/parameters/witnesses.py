@@ -9,17 +9,17 @@ from itertools import pairwise, product
 from operator import add
 from typing import Any, NamedTuple
 
+from ...calculation.local import TOO_HARD
+from ...calculation.simplify import simplified
+from ...engine.refute.sweep import fails
+from ...engine.verdict import Verdict
 from ...kernel.exact import Evaluation
 from ...kernel.terms import Operand, Rational, Term, all_of, as_term, defined, negation, num, substitute
-from ...prover.local import TOO_HARD
-from ...prover.sweep import fails
-from ...prover.verdict import Verdict
-from ...theory.assignments import filled, layout
-from ...theory.baseline import MEAN, arrangements
-from ...theory.claims import Claim, frame
-from ...theory.simplify import simplified
-from ...theory.statements import Statement, called
-from ...theory.tables import P, Table
+from ...logic.assignments import filled, layout
+from ...logic.baseline import MEAN, arrangements
+from ...logic.claims import Claim, frame
+from ...logic.statements import Statement, called
+from ...logic.tables import P, Table
 from .intervals import LARGE, Region, listed, solve, to_json
 
 Values = dict[Term, Term]

@@ -9,13 +9,13 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from ...calculation.floats import Array
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel.terms import M, N, m, n
-from ...theory import catalogue
-from ...theory.floats import Array
-from ...theory.measure import Measure
-from ...theory.points import CELLS, MARGINS, json_number, table_of
+from ...library import catalogue
+from ...library.measure import Measure
+from ...logic.points import CELLS, MARGINS, json_number, table_of
 from ..data.ranking import extended_ranks
 from ..order import Points
 from .domains import label, positive_integer, similarity, whole_points

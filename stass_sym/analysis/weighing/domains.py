@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...calculation.floats import Array
 from ...errors import InputError
 from ...kernel.terms import TRUE, Rational, Term, all_of, apply, constant
+from ...library import named
+from ...library.measure import Measure, fixed
+from ...logic.parameters import number
 from ...syntax.printing import to_text
-from ...theory import named
-from ...theory.floats import Array
-from ...theory.measure import Measure, fixed
-from ...theory.parameters import number
 from ..order import Points, enclosures
 
 MAX_POINTS = 10**7  # whole points of one domain

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...engine.examiner import Examiner
+from ...engine.results import Result
 from ...errors import InputError
 from ...kernel.terms import Term
-from ...prover.examiner import Examiner
-from ...prover.report import valid_timeout
-from ...prover.results import Result
-from ...theory.measure import several
-from ...theory.spaces import valid_over
+from ...library.measure import several
+from ...logic.spaces import valid_over
+from ..report import valid_timeout
 from .domains import Scope, condition_of, higher_first
 from .weight import AT_LEAST, SetWeight
 

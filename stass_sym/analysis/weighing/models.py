@@ -18,9 +18,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...calculation.floats import Array
 from ...errors import InputError
-from ...theory.floats import Array
-from ...theory.points import json_number
+from ...logic.points import json_number
 from ..order import Points
 from .domains import positive_integer, rational, whole_points
 
@@ -64,7 +64,7 @@ class Rates(NamedTuple):
         return {name: json_number(getattr(self, name)) for name in ("tpr", "fnr", "fpr", "per")}
 
 
-class Statement(NamedTuple):
+class ProgramLine(NamedTuple):
     fails: Fraction  # the chance that running it fails the test: 0 for a correct statement
     runs: Fraction = HALF
 
@@ -77,7 +77,7 @@ class Model:
     "0.3, 0.9, 0, 0". A statement runs in half the tests, unless written "0.3@0.8" or (0.3, 0.8).
     """
 
-    statements: tuple[Statement, ...]
+    statements: tuple[ProgramLine, ...]
     name: str
 
     def __init__(self, source: Model | str | Iterable[Any], name: str | None = None) -> None:
@@ -112,14 +112,14 @@ class Model:
             raise InputError(f"in the model {name} every test {'passes' if self.passes else 'fails'}")
 
     @property
-    def bugs(self) -> list[Statement]:
+    def bugs(self) -> list[ProgramLine]:
         return [s for s in self.statements if s.fails]
 
     @cached_property
     def passes(self) -> Fraction:
         return Fraction(prod(1 - s.runs * s.fails for s in self.statements))
 
-    def joint(self, *chosen: Statement) -> tuple[list[Fraction], list[Fraction]]:
+    def joint(self, *chosen: ProgramLine) -> tuple[list[Fraction], list[Fraction]]:
         """The chance of each pattern of these statements running, in a failed test and in a passed one.
 
         The patterns count in binary, from none running to all.
@@ -131,7 +131,7 @@ class Model:
         failed = [(x - y) / (1 - self.passes) for x, y in zip(happens, passes, strict=True)]
         return failed, [x / self.passes for x in passes]
 
-    def rates_of(self, statement: Statement) -> Rates:
+    def rates_of(self, statement: ProgramLine) -> Rates:
         return Rates(*(side[1] for side in self.joint(statement)))
 
     @property
@@ -156,13 +156,13 @@ class Model:
         }
 
 
-def _statement(given: Any) -> Statement:
+def _statement(given: Any) -> ProgramLine:
     parts = given if isinstance(given, list | tuple) else [given]
     if not 1 <= len(parts) <= 2:
         raise InputError(
             'a statement is its chance of failing, then perhaps its chance of running: "0.3@0.8"'
         )
-    return Statement(*map(chance, parts, ("a chance of failing", "a chance of running")))
+    return ProgramLine(*map(chance, parts, ("a chance of failing", "a chance of running")))
 
 
 NAISH = {"M1": "20%, 0, 0, 0"} | {f"M{k + 1}": f"{20 * k}%, {20 * k}%, 0, 0" for k in range(1, 6)}

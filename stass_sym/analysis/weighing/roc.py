@@ -10,14 +10,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from ...calculation.floats import Array
 from ...display import Displayed
 from ...errors import InputError
 from ...kernel import exact
 from ...kernel.terms import Operand, Rational
-from ...theory.floats import Array
-from ...theory.measure import Measure, value_at
-from ...theory.parameters import number
-from ...theory.points import json_number, table_of
+from ...library.measure import Measure, value_at
+from ...logic.parameters import number
+from ...logic.points import json_number, table_of
 from ..data.counting import columns_named
 from ..data.extended import Value, compare, extended_value
 from ..data.ranking import extended_ranks, rank, value_at_point

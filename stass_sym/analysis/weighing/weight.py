@@ -10,17 +10,17 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from ...calculation.floats import Array
 from ...display import Displayed
+from ...engine.results import Instance, Result
 from ...errors import InputError
 from ...kernel.exact import compare
 from ...kernel.terms import Term, all_of, equal
-from ...prover.results import Instance, Result
-from ...theory.claims import Claim
-from ...theory.floats import Array
-from ...theory.measure import Measure, several
-from ...theory.points import json_number
-from ...theory.statements import Property, Statement, f, g
-from ...theory.tables import P, Q
+from ...library.measure import Measure, several
+from ...logic.claims import Claim
+from ...logic.points import json_number
+from ...logic.statements import Property, Statement, f, g
+from ...logic.tables import P, Q
 from ..order import Points
 from .domains import Scope, label, part_of, similarity
 

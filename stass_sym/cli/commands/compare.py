@@ -44,7 +44,7 @@ def command(
     the other, or the smallest pair of tables on which they disagree. It also says if one is proved never
     to exceed the other.
     """
-    from ...analysis.likeness.comparison import compare
+    from ...analysis.equivalence.comparison import compare
 
     f, g = build_measures((first, second), **reading)
     found = compare(f, g, over, timeout, assume=assume)

@@ -41,10 +41,10 @@ def command(
     that Szczęch and Susmaga study.
     """
     from ...analysis.data.concordance import STUDIED, concordance_sweep, concordances, risk_regions
+    from ...library.measure import Measure
     from ...render import concordance as render
     from ...render.measures import reading as echoed
     from ...render.plots import concordance as plots
-    from ...theory.measure import Measure
     from ..figures import picture_format, save
 
     for picture in filter(None, (plot, histogram)):

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ...errors import InputError
-from ...theory.tables import DUALS
+from ...logic.tables import DUALS
 from ..options import build_measure, emit, json_option, measure_options
 
 CONSTRUCTIONS = ("tnz", "inversion-symmetric", "correlation-antisymmetric")

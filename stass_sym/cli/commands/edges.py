@@ -37,7 +37,7 @@ def command(
     **reading: Any,
 ) -> None:
     """Find a measure's gaps, bounds and value at independence."""
-    from ...analysis.extent.edges import edges
+    from ...analysis.ranges.edges import edges
 
     found = edges(build_measure(measure, **reading), over, timeout, assume=assume)
     save(found, certificates)

@@ -42,10 +42,10 @@ def command(
     The table is given by the four flags, or as tp=3 fp=1 fn=2 tn=4, or as M=5 N=5 m=3 n=1.
     """
     from ...kernel.terms import M, N, m, n
+    from ...library.measure import value_at
+    from ...logic.points import CELLS, decimal, json_number, table_of
     from ...render.measures import exact_text, reading, value_text
     from ...syntax.printing import to_text
-    from ...theory.measure import value_at
-    from ...theory.points import CELLS, decimal, json_number, table_of
 
     given = _given(counts, {cell: options.pop(cell) for cell in CELLS})
     f = build_measure(measure, **options)

@@ -41,7 +41,7 @@ def command(
     Finds each published measure that is identical to it, ranks the same or ranks in reverse, and the nearest
     of the others. For a family, also lists the published measures among its members.
     """
-    from ...analysis.likeness.identification import identify
+    from ...analysis.equivalence.identification import identify
 
     found = identify(build_measure(measure, **reading), over, timeout, assume=assume)
     emit(found, as_json, lambda result: show(result, full))

@@ -62,7 +62,7 @@ def command(
         pdflatex()
     measures = build_measures((source, against) if against else (source,), **reading)
     if against:
-        from ...analysis.likeness.comparison import compare
+        from ...analysis.equivalence.comparison import compare
 
         result: object = compare(measures[0], measures[1], over, timeout)
     else:

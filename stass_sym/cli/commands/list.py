@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from ...theory import catalogue
+from ...library import catalogue
 from ..options import emit, json_option
 
 IN_FULL = 6  # up to this many entries are shown with their formulas

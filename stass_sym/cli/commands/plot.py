@@ -19,7 +19,7 @@ KINDS = {
 
 
 def _counterexample(measure: Any, claim: str, over: str) -> Any:
-    from ...prover.report import check
+    from ...analysis.report import check
     from ...render.plots.differences import plot_counterexample
 
     result = check(measure, [claim], over=over)[claim]

@@ -23,9 +23,9 @@ def command(ids: tuple[str, ...], sets: tuple[str, ...], notation: str, as_json:
 
     With no ID, lists the core properties, or those of a --set. With an ID, gives its exact statement.
     """
+    from ...library.selection import select
     from ...render import properties
     from ...syntax.notations import notation_named
-    from ...theory.selection import select
 
     notation_named(notation)
     chosen = select(ids, sets, None)

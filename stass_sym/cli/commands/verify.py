@@ -19,7 +19,7 @@ def command(paths: tuple[str, ...], quiet: bool, strict: bool, as_json: bool) ->
     """
     from tqdm import tqdm
 
-    from ...prover.verification import NOT_REPLAYED, Verification, certificate_files, verify_file
+    from ...certificate.verification import NOT_REPLAYED, Verification, certificate_files, verify_file
     from ...render.terminal import text
     from ...render.verification import describe
 

@@ -10,8 +10,8 @@ from ...analysis.weighing.domains import label
 from ...errors import InputError
 from ...kernel.exact import Evaluation, approximate, simplest
 from ...kernel.terms import Term, num, substitute
-from ...theory.measure import Measure, fixed
-from ...theory.tables import P
+from ...library.measure import Measure, fixed
+from ...logic.tables import P
 from .canvas import ACCENT, ALERT, INK, Axes, axes_for, legend_below, literal, panels
 from .surfaces import DOMAIN, draw_contours, frame, heights, levels_of, sides, titled, whole_grid
 

@@ -10,12 +10,12 @@ import numpy as np
 from ...analysis.order import Points, enclosures
 from ...analysis.surds import packed
 from ...analysis.weighing.domains import label, positive_integer
+from ...calculation.floats import Array
 from ...errors import InputError
 from ...kernel.exact import Evaluation
 from ...kernel.terms import Rational, Term
-from ...theory.floats import Array
-from ...theory.measure import fixed
-from ...theory.tables import MAPS, P
+from ...library.measure import fixed
+from ...logic.tables import MAPS, P
 from .canvas import ALERT, INK, Axes, axes_for, legend_below, literal, panels, roc_space
 
 DOMAIN = (10, 15)  # unequal sides, so that scaled and unscaled symmetries look different

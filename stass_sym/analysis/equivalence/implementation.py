@@ -1,0 +1,245 @@
+"""A Python function against the formula that it should compute. A search can refute that, never prove it."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...display import Displayed
+from ...engine.budget import Clock
+from ...engine.tactics.fingerprint import estimate
+from ...errors import InputError
+from ...kernel.exact import Evaluation, Undecided, approximate
+from ...kernel.terms import TRUE, Term, constant, subterms
+from ...library.measure import Measure, fixed
+from ...logic.points import CELLS
+from ...logic.tables import P
+from ...syntax.printing import to_text
+from ..report import assumed
+from .arguments import Argument, Cells, arguments_of, call
+from .comparison import summary
+
+EVERY_TOTAL, MAX_DIGITS, DRAWS = 12, 10, 300
+SLOW = 0.02  # seconds: if a table's size adds this much to a call, larger tables might never return
+_SMALL = sorted((c for c in product(range(EVERY_TOTAL + 1), repeat=4) if 0 < sum(c) <= EVERY_TOTAL), key=sum)
+_GROWING: list[Cells] = [(9 * 10**k + 2, 5 * 10**k, 4 * 10**k - 1, 7 * 10**k) for k in range(MAX_DIGITS)]
+_KINDS = {
+    "int": int,
+    "numpy.int64": np.int64,
+}  # scikit-learn and pandas count in the second, which wraps around
+
+
+class Sighting(NamedTuple):
+    """A table, and what each side makes of it. None is no value."""
+
+    cells: Cells
+    formula: float | None
+    code: float | None
+    returned: str  # the code's value or exception, as Python shows it
+    inputs: str
+
+    def to_dict(self) -> dict[str, Any]:
+        tp, fp, fn, tn = self.cells
+        where = {
+            "M": tp + fn,
+            "N": fp + tn,
+            "points": [[tp, fp]],
+            **dict(zip(CELLS, self.cells, strict=True)),
+        }
+        return where | {key: x for key, x in self._asdict().items() if key != "cells"}
+
+
+@dataclass(repr=False)
+class Audit(Displayed):
+    topic = "implementation"
+    measure: Measure
+    name: str
+    arguments: list[Argument]
+    tolerance: float
+    condition: Term = TRUE  # on the tables that are tried
+    counterexample: Sighting | None = None
+    overflow: Sighting | None = None  # a departure that only 64-bit counts bring out
+    only_formula: Sighting | None = None  # the smallest table found on which only the formula has a value
+    only_code: Sighting | None = None
+    tables: int = 0  # on which both have a value
+    every_total: int = 0  # every table with up to so many cases was tried
+    largest_total: int = 0
+
+    def __bool__(self) -> bool:
+        """A test never proves that the code is right."""
+        return False
+
+    @property
+    def relation(self) -> str:
+        return "different" if self.counterexample else "unknown"
+
+    def to_dict(self) -> dict[str, Any]:
+        found: dict[str, Any] = {
+            "relation": self.relation,
+            "f": summary(self.measure),
+            "g": {"function": self.name},
+        }
+        found |= {"counterexample": self.counterexample.to_dict()} if self.counterexample else {}
+        found |= {} if self.condition is TRUE else {"assume": to_text(self.condition)}
+        found["overflow"] = self.overflow and self.overflow.to_dict()
+        gaps = {"only_f_defined": self.only_formula, "only_g_defined": self.only_code}
+        checked = {"tables": self.tables, "max_total": self.every_total, "largest_total": self.largest_total}
+        examples = {key: gap and {"example": gap.to_dict()} for key, gap in gaps.items()}
+        return found | examples | {"checked": checked, "tolerance": self.tolerance}
+
+
+def _rounds(measure: Measure) -> Iterator[list[Cells]]:
+    """Every small table, then random ones of each size: even, lopsided, and at the formula's constants."""
+    yield _SMALL
+    random = np.random.default_rng(0)
+    own = [abs(int(c)) + step for t in subterms(measure.term) if (c := constant(t)) for step in (-1, 0, 1)]
+    for digits in np.arange(1.5, MAX_DIGITS + 0.1, 0.5):
+        even = 10**digits * random.random((DRAWS, 4))
+        lopsided = 10 ** (digits * random.random((DRAWS, 4))) - 1
+        special = random.choice([0, 1, *(c for c in own if 0 <= c < 10**digits)], (DRAWS, 4))
+        mixed = np.choose(random.integers(0, 3, (DRAWS, 4)), [even, even[:, :1], special])
+        drawn = set(map(tuple, np.r_[even, lopsided, mixed].astype(np.int64).tolist()))
+        yield sorted(filter(any, drawn), key=lambda c: (sum(c), c))
+
+
+def _table(tp: Any, fp: Any, fn: Any, tn: Any) -> dict:
+    return dict(zip(P, (tp + fn, fp + tn, tp, fp), strict=True))
+
+
+def _is_smaller(cells: Cells, than: Sighting | None) -> bool:
+    return than is None or sum(cells) < sum(than.cells)
+
+
+class _Auditor:
+    def __init__(self, audit: Audit, function: Callable) -> None:
+        self.audit, self.function = audit, function
+        sizes = [abs(value) for _, value, error in self.estimated(_SMALL) if abs(value) > error]
+        self.scale = min(float(np.median(sizes)), 1) if sizes else 1
+        self.quickest, self.slowest = math.inf, 0.0
+
+    def estimated(self, tables: list[Cells]) -> Iterator[tuple[Cells, float, float]]:
+        """Each table, with the formula's value and a bound on its error."""
+        values, errors = estimate(self.audit.measure.term, np.array([*_table(*np.array(tables).T).values()]))
+        return zip(tables, values.tolist(), np.asarray(errors).tolist(), strict=True)
+
+    @property
+    def is_slowed_by_size(self) -> bool:
+        return self.slowest > SLOW + 2 * (self.quickest if math.isfinite(self.quickest) else 0)
+
+    def call(self, cells: Cells, inputs: str) -> tuple[float | None, Any]:
+        start = perf_counter()
+        try:
+            returned = call(self.function, self.audit.arguments, cells, _KINDS[inputs])
+            value = float(returned.item() if isinstance(returned, np.ndarray) else returned)
+        except Exception as error:  # whatever the user's code does where it has no value
+            returned, value = error, math.nan
+        seconds = perf_counter() - start
+        self.slowest = max(self.slowest, seconds)
+        if math.isfinite(value):  # failing may be quicker than working
+            self.quickest = min(self.quickest, seconds)
+        return value if math.isfinite(value) else None, returned
+
+    def agree(self, cells: Cells, expected: float, got: float) -> bool:
+        """Code that subtracts two proportions of a large total loses that many digits, through no fault."""
+        slack = max(self.audit.tolerance, 16 * sum(cells) * 2.0**-52)
+        return abs(got - expected) <= slack * max(abs(expected), self.scale)
+
+    def look(self, cells: Cells, inputs: str, near: float, error: float) -> None:
+        audit, (got, returned) = self.audit, self.call(cells, inputs)
+        if got is not None and self.agree(cells, near, got) and self.agree(cells, near + error, got):
+            audit.tables += inputs == "int"
+            return
+        if math.isnan(near) and (got is None or not _is_smaller(cells, audit.only_code)):
+            return
+        with suppress(Undecided):
+            exact = Evaluation(_table(*cells)).value(audit.measure.term)
+            expected = None if exact is None else approximate(exact)
+            seen = Sighting(cells, expected, got, repr(returned)[:200], inputs)
+            if expected is None:
+                if got is not None and _is_smaller(cells, audit.only_code):
+                    audit.only_code = seen
+            elif not math.isfinite(expected):
+                return  # no float could be right
+            elif got is None and self.is_gap(cells, inputs):
+                audit.only_formula = seen if _is_smaller(cells, audit.only_formula) else audit.only_formula
+            elif got is None or not self.agree(cells, expected, got):
+                setattr(audit, "counterexample" if inputs == "int" else "overflow", seen)
+            else:
+                audit.tables += inputs == "int"
+
+    def is_gap(self, cells: Cells, inputs: str) -> bool:
+        """Whether the code lacks a value because of the table's shape, and not because of its size."""
+        if sum(cells) <= EVERY_TOTAL:
+            return True
+        sizes = sorted({0, *cells})
+        return self.call(tuple(map(sizes.index, cells)), inputs)[0] is None
+
+    def visit(self, cells: Cells, near: float, error: float) -> None:
+        audit = self.audit
+        if audit.condition is not TRUE and not Evaluation(_table(*cells)).truth(audit.condition):
+            return
+        self.look(cells, "int", near, error)
+        is_new = _is_smaller(cells, audit.overflow) and _is_smaller(cells, audit.counterexample)
+        if is_new and sum(cells) > EVERY_TOTAL:
+            self.look(cells, "numpy.int64", near, error)
+        audit.largest_total = max(audit.largest_total, sum(cells))
+
+    def climb(self, clock: Clock) -> None:
+        """One table of each size, so that slow code meets huge ones before its time is up."""
+        for i, entry in enumerate(self.estimated(_GROWING)):
+            self.slowest = 0.0
+            self.visit(*entry)
+            is_slow = i > 0 and self.is_slowed_by_size  # the first call may have modules to load
+            if self.audit.counterexample or clock.left <= 0 or is_slow:
+                return
+
+    def run(self, clock: Clock) -> None:
+        audit = self.audit
+        self.climb(clock)
+        for tables in _rounds(audit.measure):
+            self.slowest, early = 0.0, audit.counterexample
+            for cells, value, error in self.estimated(tables):
+                audit.every_total = sum(cells) - 1 if tables is _SMALL else EVERY_TOTAL
+                if _is_smaller(cells, early):
+                    self.visit(cells, value, error)
+                if clock.left <= 0 or audit.counterexample is not early:
+                    return
+            audit.every_total = EVERY_TOTAL
+            is_slow = self.is_slowed_by_size and tables is not _SMALL
+            if is_slow or (audit.only_formula and not audit.tables):
+                return
+
+
+def audit(
+    formula: Any,
+    function: Callable,
+    timeout: float,
+    assume: str | Term | None,
+    tolerance: float = 1e-6,
+    **options: Any,
+) -> Audit:
+    """Look for a table on which the function departs from the formula by more than rounding."""
+    if not (isinstance(tolerance, int | float) and 0 < tolerance < 1):
+        raise InputError(f"tolerance is a relative error between 0 and 1, such as 1e-6, not {tolerance!r}")
+    measure, name = fixed(Measure(formula, **options)), getattr(function, "__name__", "function")
+    found = Audit(
+        measure, name, arguments_of(function, options.get("notation")), tolerance, assumed(assume, measure)
+    )
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        _Auditor(found, function).run(Clock(timeout))
+    if found.condition is not TRUE and not found.largest_total:
+        raise InputError(f"none of the tables tried meets the assumption {to_text(found.condition)[:200]}")
+    if not found.tables and not found.counterexample and (failed := found.only_formula):
+        raise InputError(
+            f"the function gave a number on no table where the formula has one. At tp, fp, fn, tn ="
+            f" {', '.join(map(str, failed.cells))} it gave {failed.returned}"
+        )
+    return found

@@ -1,0 +1,206 @@
+"""`decide`: the methods that settle a claim, and the order in which they are tried."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from enum import IntEnum
+from functools import partial
+from typing import NamedTuple
+
+from ..certificate import solver
+from ..kernel.normal import TooLarge
+from ..kernel.rules import Rejected, Step
+from ..kernel.terms import FALSE
+from ..kernel.theorems import Theorem
+from ..logic.baseline import CONSTANT_MEAN
+from ..logic.claims import Claim
+from ..logic.statements import has_value
+from .budget import Clock, OutOfTime
+from .decision import Decision, Effort, Finder
+from .refute import bisection
+from .refute.enumeration import parameter_values
+from .refute.neighbours import FAR, MIDDLE, NEAR, neighbours
+from .tactics.means import sufficient_claims
+from .verdict import Verdict
+
+SHORT = 30  # symbols in a formula
+_SOUGHT = "an instance"
+
+
+class Cost(IntEnum):
+    """About how many milliseconds a method spends on a claim that it does not settle."""
+
+    SLIGHT = 1
+    LOW = 10
+    MEDIUM = 100
+    HIGH = 500
+    GREAT = 3000
+
+
+def _is_written_out(work: Decision) -> bool:
+    return not work.claim.has_means
+
+
+class Method(NamedTuple):
+    name: str  # it runs once on a claim, however often it is scheduled
+    cost: Cost
+    run: Callable[[Decision], None]
+    when: Callable[[Decision], bool] = _is_written_out
+    reported: bool = False  # whether an unknown verdict lists it as tried
+
+
+Schedule = tuple[Method, ...]
+
+
+def _enumerating(name: str, cost: Cost, levels: int | None, thorough: bool = False) -> Method:
+    return Method(name, cost, partial(Decision.exhaust, levels=levels, thorough=thorough), lambda _: True)
+
+
+def _refuting(name: str, cost: Cost, by: Finder) -> Method:
+    return Method(name, cost, partial(Decision.refute, by=by))
+
+
+def _proving(name: str, cost: Cost, steps: int, general: int, whole: bool = False) -> Method:
+    return Method(name, cost, partial(Decision.prove, effort=Effort(steps, general, whole)))
+
+
+def _is_slow_to_prove(work: Decision) -> bool:
+    """The algebra is long, or the small tables had nothing to say."""
+    return not work.verdict.has_instance or any(f.order[0] > SHORT for f in work.claim.formulas)
+
+
+def _at_constants(work: Decision) -> None:
+    """A formula with large constants can change its ways where no small table shows it."""
+    if any(value > 100 for value in bisection.special_values(work.claim)):
+        work.refute(bisection.at_every_scale if work.least else bisection.at_constants)
+
+
+def _is_of_the_mean(work: Decision) -> bool:
+    return work.claim.statement == CONSTANT_MEAN
+
+
+def _by_sufficient_claim(work: Decision) -> None:
+    for claim, witness in sufficient_claims(work.claim, work.verdict.has_instance):
+        if (found := decide(claim, work.over, work.clock, QUICK, least=False)).theorem:
+            work.verdict = replace(found, witness=witness, vacuous=len(witness) == 1, has_instance=True)
+            return
+
+
+def _by_monotone_map(work: Decision, lemmas: Sequence[Verdict] = ()) -> None:
+    from .tactics.rankings import by_monotone_map
+
+    if theorem := by_monotone_map(work.claim, work.over, work.clock, lemmas):
+        work.learn(theorem=theorem[0], scope=theorem[1])
+
+
+def _has_two_rankings(work: Decision) -> bool:
+    return _is_written_out(work) and len(work.claim.statement.calls) == 4
+
+
+def monotone_map(lemmas: Sequence[Verdict] = ()) -> Method:
+    """`lemmas` are verdicts on the claim's first measure and others, through which the proof may go."""
+    run = partial(_by_monotone_map, lemmas=lemmas)
+    return Method("a monotone map from one ranking to the other", Cost.LOW, run, _has_two_rankings)
+
+
+def _seek_an_instance(work: Decision) -> None:
+    """A proof over the reals may have no instance on the points that count."""
+    claim, statement = work.claim, work.claim.statement
+    mentions = (*statement.hypotheses, *map(has_value, statement.calls))
+    empty = claim._replace(statement=statement._replace(conclusion=FALSE, hypotheses=mentions))
+    if empty.statement.space is not statement.space:
+        return
+    found = run(Decision(empty, work.over, work.clock, least=False), FULL)
+    work.learn(has_instance=found.status == "refuted")
+    with suppress(Rejected, TooLarge):
+        if found.proof and found.scope:
+            proof = Step("have", (FALSE,), (found.proof, Step("evident")))
+            work.learn(theorem=Theorem(claim.sequent(found.scope), proof), scope=found.scope, vacuous=True)
+
+
+def _is_algebraic(work: Decision) -> bool:
+    return _is_written_out(work) and solver.is_algebraic(*work.claim.formulas)
+
+
+SMALL = _enumerating("the smallest tables", Cost.SLIGHT, levels=1)
+MEDIUM = _enumerating("the next sizes", Cost.LOW, levels=2)
+EVERY = _enumerating("every size within reach", Cost.MEDIUM, levels=None)
+TIES = _enumerating("ties on small tables, exactly", Cost.HIGH, levels=2, thorough=True)
+SAMPLE = Method("a fixed random sample", Cost.LOW, Decision.sample, lambda _: True)
+CONSTANTS = Method("tables at the formula's constants", Cost.MEDIUM, _at_constants)
+RANDOM = _refuting("random tables of every size", Cost.HIGH, bisection.at_every_scale)
+BISECTION = _refuting("random, large and targeted tables", Cost.GREAT, bisection.bisect)._replace(
+    reported=True
+)
+PROOF = _proving("a search for a proof", Cost.MEDIUM, steps=70, general=2, whole=True)
+_OPENING = (
+    SMALL,
+    monotone_map()._replace(when=lambda work: len(work.claim.formulas) > 1 and _has_two_rankings(work)),
+    SAMPLE._replace(when=_is_slow_to_prove),
+    MEDIUM._replace(when=_is_slow_to_prove),
+    _proving("a proof in one step", Cost.LOW, steps=2, general=0),
+    SAMPLE,
+    MEDIUM,
+)
+FULL: Schedule = (
+    *_OPENING,
+    Method("a telescoping sum", Cost.LOW, _by_sufficient_claim, _is_of_the_mean, True),
+    _refuting("neighbours on small domains", Cost.LOW, partial(neighbours, groups=NEAR)),
+    _proving("normal forms, signs of factors, derivatives and case splits", Cost.LOW, 26, 1)._replace(
+        reported=True
+    ),
+    CONSTANTS,
+    _refuting("neighbours on larger domains", Cost.MEDIUM, partial(neighbours, groups=MIDDLE)),
+    EVERY,
+    PROOF,
+    RANDOM,
+    monotone_map()._replace(cost=Cost.HIGH),
+    TIES,
+    _refuting("neighbours on the largest domains", Cost.HIGH, partial(neighbours, groups=FAR)),
+    _proving("a longer search for a proof", Cost.GREAT, 400, 2, whole=True)._replace(reported=True),
+    BISECTION,
+    Method("z3", Cost.GREAT, Decision.solve, _is_algebraic, reported=True),
+    _enumerating("all ties, exactly", Cost.GREAT, levels=None, thorough=True),
+)
+
+
+def up_to(cost: Cost) -> Schedule:
+    return tuple(method for method in FULL if method.cost <= cost)
+
+
+BRIEF, QUICK, SHORTLISTING = up_to(Cost.LOW), up_to(Cost.MEDIUM), up_to(Cost.HIGH)
+IN_PASSING = (*_OPENING, CONSTANTS, _proving("a proof in a few steps", Cost.LOW, steps=7, general=1))
+DIRECT = (Method("a short search, with no plan", Cost.SLIGHT, partial(Decision.search, steps=8)),)
+SIFTING = (*QUICK[:-1], TIES)
+
+
+def run(work: Decision, schedule: Schedule) -> Verdict:
+    """Apply the methods that are not yet done, until one settles the claim."""
+    if not parameter_values(work.claim.parameters, work.claim.ranges):
+        schedule = (PROOF,)  # without values for the parameters there is nothing to sweep
+    try:
+        with work.clock.running():
+            for method in schedule:
+                if work.is_open and method.name not in work.done and method.when(work):
+                    if method.reported:
+                        work.learn(tried=(*work.verdict.tried, method.name))
+                    method.run(work)
+                    work.done.add(method.name)
+            found = work.verdict
+            if (
+                work.least
+                and found.theorem
+                and not (found.has_instance or found.vacuous or _SOUGHT in work.done)
+            ):
+                work.done.add(_SOUGHT)
+                _seek_an_instance(work)
+    except OutOfTime:
+        work.learn(tried=(*work.verdict.tried, "stopped at the time limit"))
+    return work.verdict
+
+
+def decide(claim: Claim, over: str, clock: Clock, schedule: Schedule = FULL, least: bool = True) -> Verdict:
+    """Prove or refute a claim on these points. Without `least`, any counterexample will do."""
+    return run(Decision(claim, over, clock, least), schedule)

@@ -1,0 +1,199 @@
+"""The work on one claim: what has been learnt so far, and the ways to learn more."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from math import lcm
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..certificate import solver
+from ..kernel.exact import Undecided
+from ..kernel.normal import TooLarge
+from ..kernel.rules import Rejected, Sequent, Step
+from ..kernel.terms import Rational, Term, constant, num, substitute
+from ..kernel.theorems import Theorem
+from ..logic.claims import Assignment, Claim
+from .budget import Clock
+from .refute import bisection
+from .refute.enumeration import Batch, exact, exhaustive
+from .refute.sampling import at_hand, pool
+from .refute.sweep import Sweep, fails, sweep
+from .tactics.bounded_cells import by_bounded_cells
+from .tactics.plans import Plan, directly, no_instance, plans_for
+from .tactics.search import Search, Untrue
+from .verdict import Verdict
+
+SOLVER_SECONDS = 3.0
+MAX_DOUBTS = 1500  # ties in one batch that are settled exactly
+FEW_DOUBTS = 100  # the same, past the first batch, when only the size of a counterexample is at stake
+
+Finder = Callable[[Claim, str, Clock], Assignment | None]
+
+
+class Effort(NamedTuple):
+    steps: int  # for each plan
+    general: int  # how many of the general plans to try
+    whole: bool  # whether to try whole numbers even while the real claim may be true
+
+
+class Decision:
+    """Without `least`, any counterexample will do."""
+
+    def __init__(self, claim: Claim, over: str, clock: Clock, least: bool = True) -> None:
+        self.claim, self.over, self.clock, self.least = claim, over, clock, least
+        self.verdict = Verdict(claim, over, has_instance=False)
+        self.done: set[str] = set()  # the names of methods
+        self.false_on: set[str] = set()  # scopes on which a sample point refutes it
+        self.proved: dict[Sequent, Step] = {}
+        self.hopeless: set[tuple[str, Plan]] = set()
+
+    def learn(self, **found: Any) -> None:
+        self.verdict = replace(self.verdict, **found)
+
+    @property
+    def is_open(self) -> bool:
+        return self.verdict.status == "unknown"
+
+    def _swept(self, batch: Batch) -> Sweep:
+        swept = sweep(self.claim, batch, self.over)
+        if not self.verdict.has_instance and np.any(swept.live & swept.sure):
+            self.learn(has_instance=True)
+        return swept
+
+    def exhaust(self, levels: int | None, thorough: bool, below: Rational | None = None) -> None:
+        """Every instance of the first few levels of size. `below` is the size of a known counterexample.
+
+        If `thorough`, ties that floats leave in doubt are settled exactly, for as long as is reasonable.
+        """
+        for level, (sizes, batch) in enumerate(islice(exhaustive(self.claim, self.over), levels)):
+            if below is not None and sizes.start >= below:
+                return
+            if sizes[-1] <= self.verdict.checked:
+                continue
+            self.clock.tick()
+            swept = self._swept(batch)
+            doubts = np.count_nonzero(swept.doubtful)
+            if thorough and level and doubts > (MAX_DOUBTS if below is None else FEW_DOUBTS):
+                thorough = False
+            found = (
+                swept.least_failure(self.clock, thorough, FEW_DOUBTS if level and not thorough else None)
+                if self.least or thorough
+                else swept.some_failure(self.clock)
+            )
+            leaves_none_out = not level or self.verdict.checked + 1 == sizes.start
+            if found is not None:
+                if below is None or swept.size[found] <= below:
+                    self._refuted(batch.assignment(found), None if leaves_none_out else sizes.start)
+                return
+            if (thorough or not doubts) and leaves_none_out:
+                self.learn(checked=sizes[-1])
+
+    def _refuted(self, found: Assignment, doubts_below: int | None) -> None:
+        """Keep a counterexample, and look for a smaller one among instances that were left in doubt."""
+        self.learn(counterexample=found)
+        if not self.least:
+            return
+        if any(x > 10 for v, x in found.items() if v not in self.claim.statement.space.counts):
+            self.learn(counterexample=bisection.shrink(self.claim, found, self.over, self.clock))
+        if doubts_below:
+            self.exhaust(None, thorough=True, below=doubts_below)
+
+    def _found(self, found: Assignment | None) -> None:
+        """Keep a counterexample that may be large, and look for the least."""
+        if found is None:
+            return
+        self.learn(counterexample=found)
+        if self.least:
+            size = substitute(self.claim.statement.space.size, {v: num(x) for v, x in found.items()})
+            self.exhaust(None, thorough=True, below=constant(size))
+            if self.verdict.counterexample is found:
+                self.learn(counterexample=bisection.shrink(self.claim, found, self.over, self.clock))
+
+    def sample(self) -> None:
+        """The few hundred random instances that are kept for the statement."""
+        swept = self._swept(batch := pool(self.claim, self.over))
+        found = swept.first_failure(swept.wrong, self.clock, 8)
+        self._found(None if found is None else batch.assignment(found))
+
+    def refute(self, by: Finder) -> None:
+        self._found(by(self.claim, self.over, self.clock))
+
+    def _scopes(self) -> list[str]:
+        return [scope for scope in dict.fromkeys(("real", self.over)) if scope not in self.false_on]
+
+    def _try(self, plan: Plan, scope: str, steps: int) -> None:
+        """A sample point that refutes the claim is followed up."""
+        claim, search = self.claim.sequent(scope), Search(self.clock, steps, self.proved)
+        try:
+            if proof := plan(search, self.claim, claim):
+                self.learn(theorem=Theorem(claim, proof), scope=scope, vacuous=plan is no_instance)
+        except (TooLarge, Undecided, Rejected, RecursionError):
+            pass
+        except Untrue as untrue:
+            self.false_on.add(scope)
+            self._try_near(untrue.point)
+        if search.steps > 0:  # it did not fail for want of steps
+            self.hopeless.add((scope, plan))
+
+    def _between_whole_points(self) -> None:
+        """A failure there spares the search for a proof over the reals, and may lead to one that counts."""
+        for batch in at_hand(self.claim, "real"):
+            swept = sweep(self.claim, batch, "real")
+            if (found := swept.first_failure(swept.wrong, self.clock, 2)) is not None:
+                self.false_on.add("real")
+                self._try_near(batch.assignment(found))
+                return
+
+    def prove(self, effort: Effort) -> None:
+        if effort.general and len(self._scopes()) > 1:
+            self._between_whole_points()
+        for plan, scope in self._attempts(effort):
+            if not self.is_open:
+                return
+            if scope not in self.false_on and (scope, plan) not in self.hopeless:
+                self._try(plan, scope, max(effort.steps, 30 * (plan is no_instance)))
+
+    def search(self, steps: int) -> None:
+        """The general tactic alone, with no look at any table first."""
+        for scope in self._scopes():
+            if self.is_open:
+                self._try(directly, scope, steps)
+
+    def _attempts(self, effort: Effort) -> Iterator[tuple[Plan, str]]:
+        yield from ((no_instance, scope) for scope in self._scopes() if not self.verdict.has_instance)
+        for scope in self._scopes():
+            for plan in plans_for(self.claim.statement, scope, effort.general):
+                # Where a cell is confined to 0 and 1, the points between them are seldom worth a search.
+                yield from ((plan, s) for s in (self._scopes() if plan is by_bounded_cells else [scope]))
+            if not (effort.whole or effort.general and scope in self.false_on):
+                return
+
+    def solve(self) -> None:
+        for scope in self._scopes():
+            self.clock.tick()
+            answer = solver.ask(claim := self.claim.sequent(scope), min(SOLVER_SECONDS, self.clock.left / 2))
+            if answer is True:
+                self.learn(theorem=Theorem(claim, Step("solver")), scope=scope)
+            elif answer:
+                self._try_near(answer)
+            if not self.is_open:
+                return
+
+    def _try_near(self, point: Mapping[Term, Rational]) -> None:
+        self._found(next((c for c in self._near(point) if fails(self.claim, c, self.over)), None))
+
+    def _near(self, point: Mapping[Term, Rational]) -> Iterator[Assignment]:
+        """Exact instances suggested by a real point: itself, scaled up, and rounded."""
+        space = self.claim.statement.space
+        variables = (*space.variables, *self.claim.parameters)
+        for limit in (10**3, 10**12):
+            near = {v: Fraction(point.get(v, 1)).limit_denominator(limit) for v in variables}
+            scale = lcm(*(near[v].denominator for v in space.counts))
+            yield {v: exact(x) for v, x in near.items()}
+            yield {v: exact(x * scale if v in space.counts else x) for v, x in near.items()}
+            yield {v: x if v in self.claim.parameters else round(x) for v, x in near.items()}

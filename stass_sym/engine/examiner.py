@@ -1,0 +1,142 @@
+"""Verdicts on whole properties, with near misses. Properties that share a statement share its verdict."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property, partial
+
+from ..kernel.terms import TRUE, Term, all_of
+from ..library.axioms import is_an_axiom, takes_higher_as_better
+from ..library.measure import Measure
+from ..library.properties import CORE
+from ..logic.claims import Claim
+from ..logic.statements import Property
+from .budget import Clock, collector_at_rest
+from .decide import BRIEF, FULL, IN_PASSING, QUICK, SMALL, Schedule, decide, run
+from .decision import Decision
+from .near_misses import INTERIOR, in_cells, promising
+from .refute.sweep import fails
+from .results import Instance, Result
+from .tactics.plans import is_on_a_curve
+from .verdict import Verdict
+
+
+class Examiner:
+    """Examines the measures that some properties call. `timeout` is per property."""
+
+    def __init__(
+        self,
+        *measures: Measure,
+        over: str = "whole",
+        condition: Term = TRUE,
+        timeout: float = 10,
+        schedule: Schedule = FULL,
+        ranges: Term = TRUE,
+    ) -> None:
+        """`ranges` bound any parameters that the measures do not."""
+        self.measures, self.over, self.condition, self.timeout = measures, over, condition, timeout
+        self.schedule = schedule
+        self.ranges = all_of(*(measure.ranges for measure in measures), ranges)
+        self.known: dict[Claim, Verdict] = {}
+
+    def claims(self, definition: Property, given: Term = TRUE) -> list[Claim]:
+        formulas = tuple(measure.term for measure in self.measures)
+        return [Claim(one, formulas, self.condition, self.ranges, given) for one in definition.statements]
+
+    def verdict(self, definition: Property, clock: Clock | None = None) -> Result:
+        """The property, with no near miss."""
+        clock = clock or Clock(self.timeout)
+        claims = self.claims(definition)
+        decisions = {c: Decision(c, self.over, clock) for c in claims if c not in self.known}
+        # A statement that is easy to refute should not wait for another that is hard to prove.
+        for schedule in ((SMALL,), BRIEF, self.schedule):
+            verdicts = {c: self.known[c] if c in self.known else run(decisions[c], schedule) for c in claims}
+            if failed := [verdict for verdict in verdicts.values() if verdict.counterexample]:
+                break
+        self.known |= {c: v for c, v in verdicts.items() if v.status != "unknown" or not failed}
+        return Result(
+            self.measures, definition, tuple(failed or map(verdicts.__getitem__, claims)), self.condition
+        )
+
+    def examine(self, definition: Property, clock: Clock | None = None) -> Result:
+        """The property and, if it fails, the weakest simple condition under which it holds."""
+        clock = clock or Clock(self.timeout)
+        result = self.verdict(definition, clock)
+        if result.verdict != "refuted":
+            return result
+        return replace(result, remedies=partial(self._remedies, result, clock.left))
+
+    def result(self, definition: Property, near_misses: bool = True, beside_others: bool = False) -> Result:
+        """What to report. A distance is negated for the axioms that take higher as better and, where it is
+        set `beside_others`, for such core properties too.
+        """
+        negated = self.measures[0].is_distance and takes_higher_as_better(definition)
+        own = self.negated if negated and (beside_others or is_an_axiom(definition)) else self
+        found = own.examine(definition) if near_misses else own.verdict(definition)
+        return found if own is self else replace(found, negated=True)
+
+    @cached_property
+    def negated(self) -> Examiner:
+        """Of -f."""
+        options = {key: getattr(self, key) for key in ("over", "condition", "timeout", "schedule")}
+        other = Examiner(-self.measures[0], **options)
+        other.is_of_a_distance = False
+        return other
+
+    @cached_property
+    def is_of_a_distance(self) -> bool:
+        """Whether -f is monotone, if only under a simple condition, and f is not."""
+        monotone, clock = CORE["monotone"], Clock(self.timeout)
+        if self.measures[0].is_distance:
+            return True
+        for claim in self.claims(monotone, INTERIOR):
+            opposite = claim._replace(formulas=(-claim.formulas[0],))
+            if decide(opposite, self.over, clock, (SMALL,), least=False).counterexample:
+                return False
+        result = self.negated.examine(monotone, clock)
+        return bool(result or result.near_miss)
+
+    def _remedies(self, refuted: Result, seconds: float) -> tuple[Result | None, Result | None]:
+        clock, definition = Clock(seconds), refuted.definition
+        with collector_at_rest():
+            near_miss = self._near_miss(refuted, clock)
+            if not (takes_higher_as_better(definition) and self.is_of_a_distance):
+                return near_miss, None
+            negation = self.negated.examine(definition, clock)
+            return near_miss, negation if negation or negation.near_miss or is_an_axiom(definition) else None
+
+    def _under_condition(self, claim: Claim, clock: Clock) -> Verdict:
+        if (plain := self.known.get(claim._replace(given=TRUE))) and plain.theorem:
+            return plain
+        if claim not in self.known:
+            # A near miss is worth less effort, and least where two signs must be matched.
+            statement = claim.statement
+            matching = BRIEF if is_on_a_curve(statement) else IN_PASSING
+            schedule = matching if statement.conclusion.op == "same" else QUICK
+            self.known[claim] = decide(claim, self.over, clock, schedule, least=False)
+        return self.known[claim]
+
+    def _near_miss(self, refuted: Result, clock: Clock) -> Result | None:
+        definition, plain = refuted.definition, self.claims(refuted.definition)
+        failures = [(v.claim, v.counterexample) for v in refuted.verdicts if v.counterexample]
+        for given, of, instance in () if plain[0].has_means else promising(plain, self.over):
+            if clock.left <= 0:
+                break
+            if any(fails(claim._replace(given=given), found, self.over) for claim, found in failures):
+                continue
+            verdicts = []
+            for claim in self.claims(definition, given):
+                verdicts.append(self._under_condition(claim, clock))
+                if not verdicts[-1].theorem:
+                    break
+            else:
+                shown = given if refuted.notation == "naish" else in_cells(given)
+                verdicts = [
+                    replace(v, has_instance=v.has_instance or v.claim.statement == of.statement)
+                    for v in verdicts
+                ]
+                return Result(
+                    self.measures, definition, tuple(verdicts), self.condition, shown, Instance(of, instance)
+                )
+            failures += [(v.claim, v.counterexample) for v in verdicts if v.counterexample]
+        return None

@@ -1,0 +1,287 @@
+"""Batches of instances of a statement: values for all of its variables, held as arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import count, product
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...calculation.floats import Array, Estimate, Floats, Guesses, estimate_of
+from ...kernel.exact import Evaluation
+from ...kernel.terms import Rational, Term, all_of, conjuncts, constant, defined, substitute, subterms
+from ...logic.claims import Assignment, Claim, frame
+from ...logic.spaces import Space
+from ...logic.statements import Statement, has_calls
+from ...logic.tables import P, Table, k, s, t
+
+Rows = tuple[tuple[tuple[Term, Rational], ...], ...]  # settings of the scales and the parameters
+T = TypeVar("T", bound=tuple)
+
+FIRST_SIZE = 5  # nearly every false claim fails on no more cases than this
+MAX_INSTANCES = 150_000  # in the exhaustive search of one claim
+SIFTED = 10  # combinations of independent tables that cost as much as one instance
+MAX_SIZE = 40
+_SCALES = (2, 3, 10, 1000, 10**9)
+_PAIRS = (
+    (1, 2),
+    (2, 1),
+    (2, 2),
+    (1, 3),
+    (3, 1),
+    (2, 3),
+    (3, 2),
+    (1, 10),
+    (10, 1),
+    (1, 10**6),
+    (10**6, 1),
+    (10**6, 10**6),
+    (1, 1),
+)
+_PARAMETERS = (1, 2, Fraction(1, 2), 0, 3, -1, Fraction(1, 3), Fraction(3, 4), Fraction(1, 100), 100)
+
+
+def exact(value: Any) -> Rational:
+    value = Fraction(value.item() if isinstance(value, np.generic) else value)
+    return int(value) if value.denominator == 1 else value
+
+
+@lru_cache(128)
+def searched(claim: Claim) -> Statement:
+    """The statement whose instances are searched.
+
+    A property's instances serve for every measure. A statement on free tables has measures of its own, so
+    its hypotheses are written out, and can narrow the search.
+    """
+    if claim.statement.space.kind != "tables" or claim.has_means:
+        return claim.statement
+    values = claim.values
+    needs = (*map(defined, values.values()), *(substitute(h, values) for h in claim.assumptions[1:]))
+    return claim.statement._replace(hypotheses=conjuncts(all_of(*needs)))
+
+
+@lru_cache(128)
+def needs(statement: Statement) -> tuple[Term, ...]:
+    """What an instance must meet, whatever the measures are."""
+    plain = [h for h in statement.hypotheses if not has_calls(h)]
+    return conjuncts(all_of(*map(defined, plain), *plain, *frame(statement)))
+
+
+def may_meet(conditions: Iterable[Term], variables: dict[Term, Estimate], count: int) -> Array:
+    return np.broadcast_to(~Guesses(variables).truth(all_of(*conditions)).false, count)
+
+
+@lru_cache(64)
+def parameter_values(parameters: tuple[Term, ...], ranges: Term) -> Rows:
+    """A spread of settings inside the declared ranges, simplest first."""
+    edges = sorted({c for part in subterms(ranges) if (c := constant(part)) is not None})
+    near = [x for e in edges for x in (e, e + 1, e - 1, e + Fraction(1, 100), e - Fraction(1, 100))]
+    near += [Fraction(a + b) / 2 for a, b in zip(edges, edges[1:], strict=False)]
+    values = list(dict.fromkeys(map(exact, (*_PARAMETERS, *near))))
+    settings = [
+        (sum(map(values.index, choice)), tuple(zip(parameters, choice, strict=True)))
+        for choice in product(values[: 24 if len(parameters) < 3 else 6], repeat=len(parameters))
+        if Evaluation(dict(zip(parameters, choice, strict=True))).truth(ranges)
+    ]
+    return tuple(setting for _, setting in sorted(settings, key=lambda pair: pair[0])[:16])
+
+
+def settings(claim: Claim, over: str) -> Rows:
+    """The values of s, t, k and the parameters that the exhaustive search tries on each domain."""
+    names = claim.statement.space.scales
+    scales = (*_SCALES, Fraction(1, 2)) if over == "real" else _SCALES
+    axes: list[list[tuple]] = []
+    if s in names and t in names:
+        axes.append([((s, a), (t, b)) for a, b in _PAIRS])
+    else:
+        axes += [[((v, x),) for x in scales] for v in names if v is not k]
+    axes += [[((k, x),) for x in (1, *scales)]] if k in names else []
+    axes.append(list(parameter_values(claim.parameters, claim.ranges)))
+    return tuple(sum(choice, ()) for choice in product(*axes))
+
+
+class Batch:
+    """Instances given one by one, as arrays of exact rationals."""
+
+    def __init__(self, columns: dict[Term, Array]) -> None:
+        self.columns = columns
+        self.count = len(next(iter(columns.values())))
+
+    @cached_property
+    def variables(self) -> dict[Term, Estimate]:
+        return {v: estimate_of(column) for v, column in self.columns.items()}
+
+    def assignment(self, i: int) -> Assignment:
+        return {v: exact(column[i]) for v, column in self.columns.items()}
+
+    @lru_cache(4)  # noqa: B019
+    def _table(self, table: Table) -> dict[Term, Estimate]:
+        floats = Floats(self.variables)
+        return {**self.variables, **{v: floats.estimate(term) for v, term in zip(P, table, strict=True)}}
+
+    def at(self, table: Table, compute: Callable[[dict[Term, Estimate], Any], T], what: Any) -> T:
+        """compute(variables, what), with M, N, m, n those of the table, for each instance."""
+        return compute(self._table(table), what)
+
+
+class _Grid(Batch):
+    """Every table of some sizes, under each setting. Its results are shared between statements."""
+
+    def __init__(self, sizes: range, least: int, over: str, rows: Rows) -> None:
+        """`least` is the smallest M or N."""
+        domains = [(a, size - a) for size in sizes for a in range(least, size + 1 - least)]
+        self.domains = [_points(a, b, over) for a, b in domains]
+        self.points = [
+            (*domain, *point) for domain, own in zip(domains, self.domains, strict=True) for point in own
+        ]
+        self.rows = rows
+        columns = dict(zip(P, np.tile(np.array(self.points, dtype=float).T, len(rows)), strict=True))
+        for i, (v, _) in enumerate(rows[0] if rows else ()):
+            columns[v] = np.repeat([float(row[i][1]) for row in rows], len(self.points))
+        super().__init__(columns)
+        self.tables: dict[Table, dict[Term, Estimate]] = {}
+
+    def _table(self, table: Table) -> dict[Term, Estimate]:  # type: ignore[override]
+        if table not in self.tables:
+            self.tables[table] = Batch._table.__wrapped__(self, table)
+        return self.tables[table]
+
+    @cached_property
+    def floats(self) -> Floats:
+        return Floats(self.variables)
+
+    @cached_property
+    def pairs(self) -> Array:
+        """Of points on one domain."""
+        starts = np.cumsum([0, *map(len, self.domains)])
+        pairs = [
+            np.indices((len(own), len(own))).reshape(2, -1) + at
+            for own, at in zip(self.domains, starts, strict=False)
+        ]
+        return np.concatenate(pairs, axis=1)
+
+
+def _points(rows: int, columns: int, over: str) -> list[tuple[Rational, Rational]]:
+    whole: list[tuple[Rational, Rational]] = list(product(range(rows + 1), range(columns + 1)))
+    if over == "whole":
+        return whole
+    if over == "integral":
+        more = [(Fraction(rows * b, columns), Fraction(columns * a, rows)) for a, b in whole]
+    else:
+        more = [(Fraction(a, 2), Fraction(b, 2)) for a in range(2 * rows + 1) for b in range(2 * columns + 1)]
+    return list(dict.fromkeys(whole + more))
+
+
+_grid = lru_cache(32)(_Grid)
+_on_grid = lru_cache(128)(Batch.at)
+
+
+class Exhaustive(Batch):
+    """Every instance of a statement of some sizes, simplest first. `index` has each block's row of a grid."""
+
+    def __init__(self, statement: Statement, sizes: range, over: str, rows: Rows) -> None:
+        self.space = space = statement.space
+        on_a_domain, several = space.kind == "domain", len(space.blocks) > 1
+        over = over if on_a_domain or (over == "real" and not several) else "whole"
+        shape = (range(space.least, sizes.stop) if several and not on_a_domain else sizes, on_a_domain, over)
+        self.grid = grid = _grid(*shape, rows)
+        unscaled = (tuple(e for e in row if e[0] not in space.scales) for row in rows)
+        self.plain = _grid(*shape, tuple(dict.fromkeys(unscaled)))
+        early = [h for h in needs(statement) if h.free.issubset(space.counts)]
+        index = grid.pairs if statement.has_two_points else self._combined(sizes, early)
+        self.combinations = index.shape[1]
+        if statement.compares_rankings:  # it holds of a point and itself, and the order is immaterial
+            index = index[:, index[0] < index[1]]
+        index = index[:, may_meet(early, self._gathered(index), index.shape[1])]
+        index = (index[:, None, :] + len(grid.points) * np.arange(len(rows))[:, None]).reshape(len(index), -1)
+        variables = self._gathered(index)
+        late = (h for h in needs(statement) if h not in early)
+        keep = np.flatnonzero(may_meet(late, variables, index.shape[1]))
+        fractional = sum(variables[v].value[keep] % 1 > 0 for v in space.counts) > 0
+        self.index = index[
+            :, keep[np.lexsort((fractional, Floats(variables).estimate(space.size).value[keep]))]
+        ]
+        self.count = self.index.shape[1]
+        self.variables = self._gathered(self.index)
+
+    def _combined(self, sizes: range, conditions: list[Term]) -> Array:
+        """Each choice of a table for each block, of these sizes in all. A block is sifted before it joins."""
+        grid, blocks, width = self.grid, self.space.blocks, len(self.grid.points)
+        totals = grid.floats.estimate(P.M + P.N).value[:width]
+        index, used = np.zeros((0, 1), dtype=int), np.zeros(1)
+        for left, block in reversed(list(enumerate(reversed(blocks)))):
+            own = [substitute(h, block) for h in conditions if h.free.issubset(block)]
+            rows = np.flatnonzero(may_meet(own, grid.variables, grid.count)[:width])
+            low = np.searchsorted(totals[rows], (0 if left else sizes.start) - used)
+            counts = np.maximum(np.searchsorted(totals[rows], sizes.stop - used) - low, 0)
+            earlier = np.repeat(np.arange(len(used)), counts)
+            chosen = rows[np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts - low, counts)]
+            index, used = np.vstack([index[:, earlier], chosen]), used[earlier] + totals[chosen]
+        return index
+
+    def _gathered(self, index: Array) -> dict[Term, Estimate]:
+        found = {v: take(x, index[0]) for v, x in self.grid.variables.items() if v not in P}
+        for block, rows in zip(self.space.blocks, index, strict=True):
+            found |= {v: take(self.grid.floats.estimate(term), rows) for v, term in block.items()}
+        return found
+
+    def assignment(self, i: int) -> Assignment:
+        points = self.grid.points
+        values = dict(self.grid.rows[self.index[0, i] // len(points)])
+        for block, row in zip(self.space.blocks, self.index[:, i], strict=True):
+            at = Evaluation(dict(zip(P, map(exact, points[row % len(points)]), strict=True)))
+            values |= {v: exact(at.value(term)) for v, term in block.items()}
+        return values
+
+    def at(self, table: Table, compute: Callable[[dict[Term, Estimate], Any], T], what: Any) -> T:
+        if (found := _in_one_block(self.space, table)) is None:
+            return super().at(table, compute, what)
+        index, table = self.index[found[0]], found[1]
+        if len(self.plain.rows) == 1 and all(term.free.isdisjoint(self.space.scales) for term in table):
+            return take(_on_grid(self.plain, table, compute, what), index % len(self.grid.points))
+        return take(_on_grid(self.grid, table, compute, what), index)
+
+
+@lru_cache(256)
+def _in_one_block(space: Space, table: Table) -> tuple[int, Table] | None:
+    """The block that settles a table, if one does, and the table in that block's M, N, m, n."""
+    used = {v for term in table for v in term.free if v in space.counts}
+    for i, block in enumerate(space.blocks):
+        if used <= {*block, P.M, P.N}:
+            return i, Table(*(substitute(term, block) for term in table))
+    return None
+
+
+def take(arrays: T, index: Array) -> T:
+    return arrays._make(a[index] if np.ndim(a) else a for a in arrays)  # type: ignore[attr-defined]
+
+
+_small, _large = lru_cache(128)(Exhaustive), lru_cache(12)(Exhaustive)
+
+
+def _more(statement: Statement, over: str, level: int, settings: int) -> int:
+    """How many sizes the level after this one takes."""
+    if len(statement.space.blocks) == 1:
+        return 8
+    if not statement.has_two_points:
+        return 2 if level < 2 and len(statement.space.blocks) == 2 else 1
+    if level or over != "whole":
+        return 1
+    # Equations leave few instances in each domain, so more domains can be taken at a time.
+    return 8 if settings == 1 and any(h.op == "==" for h in statement.hypotheses) else 3
+
+
+def exhaustive(claim: Claim, over: str) -> Iterator[tuple[range, Batch]]:
+    """Batches of ever larger instances, until they number about MAX_INSTANCES."""
+    rows, statement = settings(claim, over), searched(claim)
+    sizes, work = range(max(statement.space.least, 1), FIRST_SIZE + (over != "real")), 0
+    for level in count() if rows else ():
+        batch = (_small if level < 2 else _large)(statement, sizes, over, rows)
+        yield sizes, batch
+        work += max(batch.count, batch.combinations // (1 if statement.has_two_points else SIFTED))
+        sizes = range(sizes.stop, min(sizes.stop + _more(statement, over, level, len(rows)), MAX_SIZE + 1))
+        if work > MAX_INSTANCES or not sizes:
+            return

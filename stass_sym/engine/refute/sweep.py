@@ -1,0 +1,147 @@
+"""A claim on a batch of instances: floats point at counterexamples, and exact arithmetic confirms them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ...calculation.floats import EPSILON, Array, Estimate, Floats, Guesses, Truth, estimate_of
+from ...kernel.exact import Undecided
+from ...kernel.terms import TRUE, Term, all_of
+from ...logic.baseline import MEAN
+from ...logic.claims import Assignment, Claim
+from ...logic.statements import called, has_calls
+from ...logic.tables import P, Q, Table
+from ..budget import Clock
+from .enumeration import Batch
+
+MAX_ARRANGEMENTS = 40  # in a mean that floats work out
+
+
+def _estimate(variables: dict[Term, Estimate], term: Term) -> Estimate:
+    return Floats(variables).estimate(term)
+
+
+def _mean(variables: dict[Term, Estimate], formula_and_condition: tuple[Term, Term]) -> Estimate:
+    """Over the tables with the same margins. It is left without a value where they are many."""
+    formula, condition = formula_and_condition
+    M, N, m, n = (variables[v].value for v in P)
+    tp, most = np.maximum(m + n - N, 0), np.minimum(M, m + n)
+    weight = np.where((most - tp < MAX_ARRANGEMENTS) & (M + N < 1e7), 1.0, np.nan)
+    total = error = weights = np.zeros_like(weight)
+    for _ in range(int(np.max((most - tp)[weight == 1], initial=0)) + 1):
+        floats = Floats(variables | {P.m: estimate_of(tp), P.n: estimate_of(fp := m + n - tp)})
+        value = floats.estimate(formula)
+        weight = np.where(floats.guessing().truth(condition).false, np.nan, weight)
+        total, weights = total + weight * value.value, weights + weight
+        with np.errstate(invalid="ignore"):
+            error = error + np.where(
+                weight > 0, weight * (value.bound + 200 * EPSILON * np.abs(value.value)), 0
+            )
+        weight, tp = weight * fp * (M - tp) / ((tp + 1) * (N - fp + 1)), np.minimum(tp + 1, most)
+    return Estimate(total / weights, error / weights)
+
+
+def _value(claim: Claim, batch: Batch, call: Term) -> Estimate:
+    if called(call) == MEAN:
+        return batch.at(Table(*call.args), _mean, (claim.formula(call), claim.condition))
+    return batch.at(Table(*call.args), _estimate, claim.formula(call))
+
+
+def _guess(variables: dict[Term, Estimate], condition: Term) -> Truth:
+    return Guesses(variables).truth(condition)
+
+
+def evaluated(claim: Claim, batch: Batch, tables: Sequence[Table]) -> tuple[dict[Term, Estimate], Array]:
+    """The value of each call at these tables, and the instances on which they may all count."""
+    calls = (call for call in claim.statement.calls if call.args in tables)
+    values = {call: _value(claim, batch, call) for call in calls}
+    live = np.ones(batch.count, dtype=bool)
+    for estimate in values.values():
+        live &= ~np.isnan(estimate.value)
+    for table in () if claim.condition is TRUE else tables:
+        live &= ~batch.at(table, _guess, claim.condition).false
+    for table in () if claim.given is TRUE else set(claim.statement.starts).intersection(tables):
+        live &= ~batch.at(table, _guess, claim.given).false
+    return values, live
+
+
+def fails(claim: Claim, assignment: Assignment, over: str) -> bool:
+    """Whether the claim is known to fail there."""
+    try:
+        return claim.fails_at(assignment, over)
+    except Undecided:
+        return False
+
+
+class Sweep:
+    """`live` marks the instances that may count, and `wrong` those on which the claim surely fails."""
+
+    def __init__(self, claim: Claim, batch: Batch, over: str) -> None:
+        self.claim, self.batch, self.over = claim, batch, over
+        statement = claim.statement
+        values, self.live = evaluated(claim, batch, statement.tables)
+        self.floats = Floats(batch.variables | values)
+        self.sure = np.ones(batch.count, dtype=bool)
+        for estimate in values.values():
+            self.sure &= np.isfinite(estimate.bound)
+        if on_f := [h for h in statement.hypotheses if has_calls(h)]:
+            self.live &= ~self.floats.truth(all_of(*on_f)).false
+        self.truth = self.floats.truth(statement.conclusion)
+        self.wrong = self.live & self.truth.false
+
+    @cached_property
+    def size(self) -> Array:
+        return self.floats.estimate(self.claim.statement.space.size).value
+
+    @cached_property
+    def apart(self) -> Array:
+        """Where the two points differ, if there are two."""
+        if not self.claim.statement.has_two_points:
+            return np.True_
+        variables = self.batch.variables
+        return (variables[P.m].value != variables[Q.m].value) | (variables[P.n].value != variables[Q.n].value)
+
+    @cached_property
+    def doubtful(self) -> Array:
+        return self.live & ~self.truth.true & ~self.wrong
+
+    @cached_property
+    def suspect(self) -> Array:
+        """Where it fails if the values that look equal are."""
+        return self.doubtful & self.floats.guessing().truth(self.claim.statement.conclusion).false
+
+    def first_failure(self, among: Array, clock: Clock, most: int | None = None) -> int | None:
+        return self._first(np.flatnonzero(among)[:most], clock)
+
+    def _first(self, indices: Iterable[int], clock: Clock) -> int | None:
+        for i in indices:
+            clock.tick()
+            if fails(self.claim, self.batch.assignment(i), self.over):
+                return i
+        return None
+
+    def some_failure(self, clock: Clock, most: int = 24) -> int | None:
+        """An early instance that fails, among the likely ones."""
+        found = self.first_failure(self.wrong, clock, most)
+        earlier = self.first_failure(self.suspect[:found], clock, most)
+        if found is None and earlier is None and not np.all(self.sure):
+            return self.first_failure(self.doubtful & ~self.sure, clock, most)
+        return found if earlier is None else earlier
+
+    def least_failure(self, clock: Clock, thorough: bool, most: int | None = None) -> int | None:
+        """A failure of least size. Unless `thorough`, None says only that no likely instance fails.
+
+        With `most`, only so many of the smaller instances that floats leave in doubt are settled.
+        """
+        found = self.some_failure(clock)
+        if found is None and not thorough:
+            return None
+        smaller = True if found is None else self.size < self.size[found]
+        earlier = self.first_failure((self.doubtful | self.wrong) & smaller, clock, most)
+        return found if earlier is None else earlier
+
+
+sweep = lru_cache(16)(Sweep)

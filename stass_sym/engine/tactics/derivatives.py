@@ -1,0 +1,92 @@
+"""The plan for two tables on a line: the sign of the derivative along it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...kernel.calculus import derivative
+from ...kernel.normal import generators, is_rational
+from ...kernel.rules import Sequent, Step, premises
+from ...kernel.signs import difference, same_sign_as
+from ...kernel.terms import ZERO, M, N, Term, all_of, conjuncts, constant, m, n, num, substitute, subterms
+from ...logic.claims import Claim
+from ...logic.statements import called
+from ...logic.tables import P, Table
+from . import substitution
+from .samples import samples
+from .search import Search
+
+A_TABLE = (M > 0, N > 0, M >= m, N >= n)
+
+
+def branches(term: Term) -> Iterator[Term]:
+    """The term with every choice made the first way, then the other way."""
+    for side in (-2, -1):
+        chosen = term
+        while choices := [t for t in subterms(chosen) if t.op in ("if", "min", "max")]:
+            chosen = substitute(chosen, {t: t.args[side] for t in choices})
+        yield chosen
+        if chosen is term:
+            return
+
+
+def _line(claim: Sequent, start: Table, end: Table) -> tuple[tuple[Term, ...], Term] | None:
+    """Constant speeds and a positive length that lead from one table to the other."""
+    gaps = [b - a for a, b in zip(start, end, strict=True)]
+    bare = claim._replace(hypotheses=claim.frame, goal=Term("list", tuple(gaps)))
+    for step in substitution.opening(claim):
+        (bare,) = premises(bare, step.rule, step.terms)
+    forms = [bare.context.form(term) for term in bare.goal.args]
+    moved = next((i for i, form in enumerate(forms) if form.number), None)
+    if moved is None or any(form.number and form.powers != forms[moved].powers for form in forms):
+        return None
+    sign = bare.context.weak_sign(bare.goal.args[moved])
+    speeds = (constant(sign * num(form.number) / num(forms[moved].number)) for form in forms)
+    length = gaps[moved] if sign > 0 else start[moved] - end[moved]
+    return (tuple(num(c or 0) for c in speeds), length) if sign else None
+
+
+def _turning_points(claim: Sequent, h: Term, speeds: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Polynomials at whose zeros the derivative may vanish or change its formula."""
+    direction = {x: c for x, c in zip(P, speeds, strict=True) if c is not ZERO}
+    cuts = [difference(t) for t in subterms(h) if t.op in ("<", "<=", ">", ">=", "==", "!=")]
+    cuts += [t.args[0] for t in subterms(h) if t.op in ("abs", "pow")]
+    cuts += [t.args[0] - t.args[1] for t in subterms(h) if t.op in ("min", "max")]
+    for branch in branches(h):
+        slope = [f for f, _ in claim.context.form(derivative(branch, direction)).powers]
+        cuts += [*slope, *(inner for f in slope if (inner := same_sign_as(f)) is not None)]
+    factors = (f for cut in cuts if is_rational(cut) for f, _ in claim.context.form(cut).powers)
+    moving = [f for f in dict.fromkeys(factors) if not generators(f).isdisjoint(direction)]
+    return tuple(f for f in moving if {-1, 1} <= samples(claim).signs(f))
+
+
+def by_derivative(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """The two tables lie on a line, along which the derivative has one sign."""
+    conclusion = source.statement.conclusion
+    if conclusion.op not in (">", ">=", "<", "<=") or not called(conclusion.args[0]):
+        return None
+    if conclusion.args[0].op != conclusion.args[1].op:
+        return None
+    end, start = (Table(*side.args) for side in conclusion.args)
+    if (line := _line(claim, start, end)) is None:
+        return None
+    speeds, length = line
+    h = source.formula(conclusion.args[0])
+    dM, dN, dm, dn = (c.value for c in speeds)
+    cells = ((m, ZERO, dm), (n, ZERO, dn), (M, m, dM - dm), (N, n, dN - dn))
+    inside = [*A_TABLE, *(a > b for a, b, speed in cells if speed)]
+    inside += conjuncts(source.ranges)
+    if claim.whole:  # a cell that is positive at two whole tables is at least 1 between them
+        ends = zip(P.cells.values(), start.cells.values(), end.cells.values(), strict=True)
+        inside += [cell >= 1 for cell, a, b in ends if search.opened(claim.show(all_of(a > 0, b > 0)))]
+    table = Sequent(tuple(P), frozenset(), (*A_TABLE, (M - m) + (N - n) >= 0), claim.goal)
+    generic = _turning_points(table, h, speeds)
+    v = substitution.fresh(claim, "vwz")
+    for within in dict.fromkeys((all_of(*inside, source.condition, source.given), all_of(*inside))):
+        path = (h, tuple(P), speeds, tuple(start), tuple(end), length, v, conjuncts(within), generic)
+        step = Step("slope", path)
+        # The derivative's sign is the likeliest part to fail, and the cheapest to try.
+        sign = premises(claim, step.rule, step.terms)[2]
+        if search.attempt(sign) and (proof := search.take(claim, step, search.prove)):
+            return proof
+    return None

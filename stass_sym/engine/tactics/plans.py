@@ -1,0 +1,146 @@
+"""Overall arguments, chosen by the shape of a statement and never by the measure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ...kernel.normal import is_rational, rational_form, term_of
+from ...kernel.rules import Sequent, Step
+from ...kernel.signs import context
+from ...kernel.terms import (
+    FALSE,
+    M,
+    N,
+    Term,
+    all_of,
+    conjuncts,
+    defined,
+    equal,
+    m,
+    n,
+    substitute,
+    subterms,
+    var,
+)
+from ...logic.claims import Claim
+from ...logic.spaces import ONE_TABLE
+from ...logic.statements import Statement
+from ...logic.tables import IN_CELLS, TO_SECOND, P
+from . import substitution
+from .bounded_cells import by_bounded_cells
+from .derivatives import A_TABLE, by_derivative
+from .lexicographic import KEYS, by_lexicographic_order
+from .pointwise import by_one_branch, by_threshold, same_up_to_scale
+from .restating import by_contraposition, by_subadditivity
+from .samples import samples
+from .search import Search
+
+Plan = Callable[[Search, Claim, Sequent], Step | None]
+
+
+def by_signs_of_factors(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """The difference factors, and each factor has an evident sign."""
+    plain = all(map(is_rational, source.formulas)) and claim.goal.op != "same"
+    return search.opened(claim) if plain else None
+
+
+def _signed_in_cells(formula: Term) -> Iterator[Term]:
+    """p >= 0 or p <= 0, for each factor of a divisor or a root whose sign shows only in the cells."""
+    as_given = Sequent(tuple(P), frozenset(), A_TABLE, formula)
+    cells = context((m, n, var("fn"), var("tn")), ())
+    parts = [t.args[-1 if t.op == "div" else 0] for t in subterms(formula) if t.op in ("div", "pow", "log")]
+    factors = (f for part in filter(is_rational, parts) for f, _ in rational_form(part).powers)
+    sums = [
+        t for t in subterms(formula) if t.op == "add" and is_rational(t) and as_given.context.weak_sign(t)
+    ]
+    plain = {form.powers[0][0] for form in map(rational_form, sums) if len(form.powers) == 1}
+    for factor in dict.fromkeys(factors):
+        hidden = factor.free.issubset(P) and factor not in plain and not as_given.context.weak_sign(factor)
+        if hidden and (sign := cells.weak_sign(substitute(factor, IN_CELLS))):
+            yield factor >= 0 if sign > 0 else factor <= 0
+
+
+def _signed_divisors(formula: Term, claim: Sequent) -> Iterator[Term]:
+    """d > 0 or d < 0, for each irrational sum that the formula divides by and that seems to keep its sign."""
+    for d in (t.args[1] for t in subterms(formula) if t.op == "div" and t.args[1].op == "add"):
+        one = Sequent(tuple(P), claim.whole & set(P), A_TABLE, d).given(defined(formula))
+        if not is_rational(d) and d.free.issubset(P) and not one.context.weak_sign(d):
+            seen = samples(one).signs(d)
+            yield from [d > 0] if seen == {1} else [d < 0] if seen == {-1} else []
+
+
+def directly(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """The general tactic. It writes only the first point in cells, so some signs are shown beforehand."""
+    if not source.statement.has_two_points or claim.goal.op != "same":
+        return search.prove(claim)
+    formula = source.formulas[0]
+    facts = [fact for each in source.formulas for fact in _signed_in_cells(each)]
+    facts += _signed_divisors(formula, claim) if len(source.formulas) == 1 else ()
+    if not facts:
+        return search.prove(claim)
+    given = (*A_TABLE, *conjuncts(defined(all_of(*facts))))
+    step = Step("lemma", (tuple(P), given, all_of(*facts), *map(tuple, source.statement.tables)))
+    return search.take(claim, step, search.prove) or search.prove(claim)
+
+
+def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """Cases on which point has the larger m, n or m ± n. On whole tables the gap is then at least 1."""
+    if not source.statement.has_two_points or not substitution.sides(claim.goal):
+        return None
+    # Solving a non-linear equation gives fractions, and with them the loss of what is whole.
+    linear = tuple(h for h in claim.hypotheses if h.op != "==" or h in claim.frame)
+
+    def case(part: Sequent) -> Step | None:
+        if claim.whole and linear != claim.hypotheses:
+            given = (*linear, *part.hypotheses[len(claim.hypotheses) :])
+            if proof := search.from_only(part, given, search.prove):
+                return proof
+        return search.prove(part)
+
+    seen = samples(claim._replace(hypotheses=linear))
+    keys = [(key, substitute(key, TO_SECOND)) for key in KEYS]
+    keys = [(a, b) for a, b in keys if len(claim.context.possible(a - b)) > 1]
+    if not keys:
+        return None
+    side = substitution.sides(claim.goal)[0]
+    matters = term_of(claim.context.form(source.formulas[0])).free
+    # Best is a key that settles the comparison wherever it differs, as m does for a lexicographic order.
+    a, b = min(
+        keys,
+        key=lambda key: (len(seen.signs(side * (key[0] - key[1])) - {0}), key[0].free.isdisjoint(matters)),
+    )
+    return search.take(claim, Step("cases", ((a > b, equal(a, b), a < b),)), case)
+
+
+def by_classes(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """Cases on whether each class of a single table is empty. Many a formula collapses where one is."""
+    if source.statement.space is not ONE_TABLE:
+        return None
+    splits = [substitution.split(claim, size) for size in (M, N) if len(claim.context.possible(size)) > 1]
+
+    def case(part: Sequent, left: list[Step]) -> Step | None:
+        return search.take(part, left[0], partial(case, left=left[1:])) if left else search.prove(part)
+
+    return case(claim, splits) if splits else None
+
+
+def no_instance(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    """The hypotheses cannot all hold."""
+    return search.take(claim, Step("have", (FALSE,)), search.prove, search.evident)
+
+
+def is_on_a_curve(statement: Statement) -> bool:
+    """Whether an equation between products ties the points together, as equal precision does."""
+    return any(h.op == "==" and h.args[0].op == "mul" for h in statement.hypotheses)
+
+
+def plans_for(statement: Statement, scope: str, general: int) -> tuple[Plan, ...]:
+    """The shortcuts, then so many of the two general plans. With none, no four tables are expanded."""
+    shortcuts = (same_up_to_scale, by_threshold, by_signs_of_factors, by_derivative)
+    if not general:
+        return shortcuts if len(statement.calls) > 2 else (*shortcuts, directly)
+    order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
+    if statement.space.kind != "domain":
+        return (*shortcuts, by_subadditivity, directly, by_contraposition, by_one_branch, by_classes)
+    return (*shortcuts, by_bounded_cells, by_lexicographic_order, by_one_branch, *order[:general])

@@ -1,0 +1,145 @@
+"""Plans that reduce a claim about two points to a lemma about one, used at both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.calculus import derivative
+from ...kernel.normal import term_of
+from ...kernel.rules import Sequent, Step, is_identity
+from ...kernel.signs import difference
+from ...kernel.terms import ONE, ZERO, M, N, Term, all_of, apply, conjuncts, defined, equal, m, n, substitute
+from ...logic.claims import Claim
+from ...logic.tables import TO_SECOND, D, Q, of_both_points
+from .derivatives import branches
+from .samples import samples
+from .search import Search, Tactic
+
+Pair = tuple[Term, Term]  # something at the first point, and at the second
+POINT, SECOND = (m, n), (Q.m, Q.n)
+
+
+def _about_first(claim: Sequent) -> tuple[Term, ...]:
+    """The hypotheses on the first point that are also made of the second."""
+    return tuple(
+        h
+        for h in claim.hypotheses
+        if h.free.isdisjoint(SECOND) and substitute(h, TO_SECOND) in claim.hypotheses
+    )
+
+
+def _at_both_points(search: Search, claim: Sequent, fact: Term, then: Tactic) -> Step | None:
+    step = Step("lemma", (POINT, _about_first(claim), fact, POINT, SECOND))
+    return search.take(claim, step, search.prove, then)
+
+
+def _point_free(claim: Sequent, term: Term) -> Term | None:
+    normal = term_of(claim.context.form(term))
+    return normal if normal.free.isdisjoint(POINT) else None
+
+
+def _affine_maps(one: Sequent, f: Term, g: Term) -> Iterator[tuple[Term, Term]]:
+    """Guesses at a and b, free of the point, with g = a f + b."""
+    tied = {h.args[0]: h.args[1] for h in one.hypotheses if h.op == "==" and h.args[0] is M}
+    f, g = substitute(f, tied), substitute(g, tied)
+    yield ONE, ZERO
+    for f0, g0 in zip(branches(f), branches(g), strict=False):
+        slopes = [derivative(g0, {x: ONE}) / derivative(f0, {x: ONE}) for x in POINT]
+        for ratio in (g0 / f0, ONE, *slopes):
+            a = _point_free(one, ratio)
+            b = None if a is None or a is ZERO else _point_free(one, g0 - a * f0)
+            if a is not None and b is not None:
+                yield from [] if (a, b) == (ONE, ZERO) else [(a, b)]
+                break
+
+
+def _affine(a: Term, x: Term, b: Term) -> Term:
+    scaled = x if a is ONE else a * x
+    return scaled if b is ZERO else scaled + b
+
+
+def _through_map(search: Search, claim: Sequent, f: Pair, g: Pair, a: Term, b: Term) -> Step | None:
+    held = {term: apply("hold", term) for term in (*f, *g)}
+    steps = [Step("hold", (tuple(held),))]
+    steps += [Step("put", (held[y], _affine(a, held[x], b))) for x, y in zip(f, g, strict=True) if x is not y]
+    rest = partial(search.chain, steps=steps, then=search.clear)
+    return _at_both_points(search, claim, equal(g[0], _affine(a, f[0], b)), rest)
+
+
+def same_up_to_scale(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    """g = a f + b with a > 0, so the two rank alike."""
+    pairs = [of_both_points(side) for side in claim.goal.args] if claim.goal.op == "same" else [None]
+    if pairs[0] is None or pairs[1] is None:
+        return None
+    (f, f2), (g, g2) = pairs[0], pairs[1]
+    one = claim._replace(
+        hypotheses=_about_first(claim), nonnegative=tuple(v for v in claim.nonnegative if v not in SECOND)
+    )
+    for a, b in _affine_maps(one, f, g):
+        guess = equal(g, _affine(a, f, b))
+        if not is_identity(guess) and samples(one).refuting(guess) is not None:
+            continue
+        if proof := _through_map(search, claim, (f, f2), (g, g2), a, b):
+            return proof
+    return None
+
+
+def by_threshold(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    """f - c has the sign of D, for a c that is the same all over the domain."""
+    pair = of_both_points(difference(claim.goal)) if claim.goal.op == ">" else None
+    if pair is None or not any(h.args and h.args[0] is D for h in claim.hypotheses):
+        return None
+    f, f2 = pair
+    one = claim._replace(hypotheses=_about_first(claim))
+    levels = (ZERO, term_of(one.context.form(substitute(f, {m: M / 2, n: N / 2}))))
+    for level in dict.fromkeys(levels):
+        above, below = (f, -f2) if level is ZERO else (f - level, level - f2)
+        held = {term: apply("hold", term) for term in pair}
+        steps = [Step("hold", (pair,)), Step("note", (substitute(above + below, held),))]
+        rest = partial(search.chain, steps=steps, then=search.evident)
+        if proof := _at_both_points(search, claim, apply("same", above, D), rest):
+            return proof
+    return None
+
+
+def _leaves(term: Term) -> Iterator[Term]:
+    if term.op in ("if", "min", "max"):
+        for branch in term.args[-2:]:
+            yield from _leaves(branch)
+    elif term.op == "neg":
+        yield from (-leaf for leaf in _leaves(term.args[0]))
+    else:
+        yield term
+
+
+def by_one_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """Each side ranks as one of its own branches does, and those two rank alike."""
+    if claim.goal.op != "same" or all(next(_leaves(formula)) is formula for formula in source.formulas):
+        return None
+    pairs = [of_both_points(side) for side in claim.goal.args]
+    links = []
+    for pair in pairs:
+        leaves = [] if pair is None else [leaf - substitute(leaf, TO_SECOND) for leaf in _leaves(pair[0])]
+        alike = (apply("same", pair[0] - pair[1], leaf) for leaf in leaves if pair)
+        link = next((a for a in alike if samples(claim).refuting(all_of(defined(a), a)) is None), None)
+        if link is None:
+            return None
+        links.append(link)
+    if all(link.args[0] is link.args[1] for link in links):
+        return None
+    middle = apply("same", links[0].args[1], links[1].args[1])
+    sides = tuple(dict.fromkeys(side for link in links for side in link.args))
+    first = apply("hold", sides[0])
+    close = [Step("hold", (sides,)), Step("cases", ((first > 0, equal(first, 0), first < 0),))]
+
+    def establish(part: Sequent, facts: list[Term]) -> Step | None:
+        if not facts:
+            return search.chain(part, close, search.evident)
+        step = Step("lemma", ((), claim.hypotheses, facts[0], ()))
+        return search.take(part, step, search.prove, partial(establish, facts=facts[1:]))
+
+    facts = [fact for fact in (*links, middle) if fact.args[0] is not fact.args[1]]
+    needs = [c for c in conjuncts(defined(middle)) if c not in claim.hypotheses and c.free.isdisjoint(SECOND)]
+    step = Step("lemma", (POINT, _about_first(claim), all_of(*needs), POINT, SECOND))
+    return search.take(claim, step, search.opened, partial(establish, facts=facts))

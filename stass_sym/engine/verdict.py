@@ -1,0 +1,49 @@
+"""What is known of one claim."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..kernel.rules import Step
+from ..kernel.terms import Term
+from ..kernel.theorems import Theorem
+from ..logic.claims import Assignment, Claim
+from .refute.enumeration import settings
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Proved with a theorem, refuted with an assignment, or unknown."""
+
+    claim: Claim
+    over: str
+    theorem: Theorem | None = None
+    scope: str | None = None  # the widest set of points that the theorem covers
+    vacuous: bool = False  # it is proved to have no instance
+    counterexample: Assignment | None = None
+    has_instance: bool = True  # the search met one
+    checked: int = 0  # the claim holds on every instance up to this size
+    tried: tuple[str, ...] = ()
+    witness: tuple[Term, ...] = ()  # of a claim about means, for which `claim` is then a sufficient one
+
+    def __post_init__(self) -> None:
+        if self.theorem is not None and self.theorem.sequent != self.claim.sequent(self.scope or ""):
+            raise ValueError("the theorem is about another claim")
+
+    @property
+    def status(self) -> str:
+        return "proved" if self.theorem else "refuted" if self.counterexample else "unknown"
+
+    @property
+    def proof(self) -> Step | None:
+        return self.theorem and self.theorem.proof  # type: ignore[return-value]
+
+    @property
+    def rests_on_solver(self) -> bool:
+        return bool(self.theorem and self.theorem.assumed)
+
+    @property
+    def settings(self) -> list[str]:
+        """The values of the scales and the parameters under which the instances were checked."""
+        rows = settings(self.claim, self.over)
+        return [", ".join(f"{v.value.lstrip('$')} = {x}" for v, x in row) for row in rows if row]
