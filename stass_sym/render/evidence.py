@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from ..calculation.polynomials import signed_sum
 from ..calculation.simplify import simplified
 from ..engine.near_misses import in_cells
 from ..engine.results import Result
+from ..engine.verdict import Verdict
 from ..kernel.rules import Sequent
 from ..kernel.terms import TRUE, Term, defined
 from ..library.maps import MAPS
+from ..kernel.terms import TRUE, M, N, Term, defined
 from ..library.measure import Measure
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
 from ..logic.statements import Property
+from ..logic.tables import MAPS, P, Q
 from . import counterexamples
 from .document import (
     Block,
@@ -31,6 +36,9 @@ from .document import (
 from .phrases import POINTS, checked_range, condition, label, of_negation, printer_for
 from .statements import StatementPrinter, has_branches, printer_of, written_out
 
+if TYPE_CHECKING:
+    from .derivation import Lemma
+
 Told = dict[Claim, str]  # the property under which each claim is first settled
 
 
@@ -39,51 +47,67 @@ def statements(definition: Property, notation: str, parameters: tuple[Term, ...]
     return [Paragraph(StatementPrinter(one, notation, parameters).stated()) for one in definition.statements]
 
 
-def stated(result: Result, claim: Claim, scope: str | None, has_gaps: bool = False) -> Inline:
+def stated(
+    result: Result, claim: Claim, scope: str | None, has_gaps: bool = False, brief: bool = False
+) -> Inline:
     printer, also = printer_of(claim, result.notation), []  # type: StatementPrinter, list[Inline]
-    if claim.ranges is not TRUE:
+    if claim.ranges is not TRUE and not brief:
         also.append(printer.condition(claim.ranges))
     if claim.condition is not TRUE:
         several = " at each table mentioned" * (len(claim.statement.tables) > 1)
         also.append([condition(result, claim.condition), several])
     if claim.given is not TRUE:
         starts = claim.statement.starts
-        where: Inline = [" at ", listed(map(printer.table, starts))] if claim.statement.tables[1:] else ""
+        of_the_domain = claim.statement.space.kind == "domain" and claim.given.free <= {M, N}
+        is_local = len(claim.statement.tables) > 1 and not (of_the_domain and set(starts) <= {P, Q})
+        where: Inline = [" at ", listed(map(printer.table, starts))] if is_local else ""
         also.append(
             [condition(result, claim.given if result.notation == "naish" else in_cells(claim.given)), where]
         )
-    return printer.stated(scope, also, has_gaps)
+    return printer.stated(scope, also, has_gaps, brief)
 
 
-def _proved(result: Result, told: Told) -> list[Block]:
+def proposition(
+    result: Result, verdict: Verdict, lemmas: set[Sequent], apart: dict[str, Lemma] | None = None
+) -> tuple[Inline, list[Block]]:
+    """A statement and its proof. A paper, which sets lemmas `apart`, has said what all statements share."""
     from .derivation import derivation
     from .means import by_witness
 
+    claim, brief = verdict.claim, apart is not None and not verdict.witness
+    has_gaps = not brief and any(defined(f) is not TRUE for f in claim.formulas)
+    words = stated(result, claim, verdict.scope, has_gaps, brief)
+    proof = derivation(verdict, result.notation, lemmas, apart)
+    if verdict.witness:
+        proof = by_witness(verdict, words, proof)
+        words = StatementPrinter(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
+    vacuous = " This is vacuous: there is no instance on which every value is defined." * verdict.vacuous
+    return [words, vacuous], proof
+
+
+def _proved(result: Result, told: Told) -> list[Block]:
     blocks: list[Block] = []
     lemmas: set[Sequent] = set()
-    for outcome in result.verdicts:
-        claim = outcome.claim
-        words = stated(result, claim, outcome.scope, any(defined(f) is not TRUE for f in claim.formulas))
-        vacuous = " This is vacuous: there is no instance on which every value is defined." * outcome.vacuous
-        if told.setdefault(claim, result.id) == result.id:
-            proof = derivation(outcome, result.notation, lemmas)
+    name = f"prop:{result.id}" + "-if" * (result.given is not TRUE)
+    for verdict in result.verdicts:
+        claim = verdict.claim
+        if told.setdefault(claim, result.id) == result.id or verdict.witness:
+            words, proof = proposition(result, verdict, lemmas)
         else:
-            solver = " It rests on z3." * outcome.rests_on_solver
+            words = stated(result, claim, verdict.scope, any(defined(f) is not TRUE for f in claim.formulas))
+            solver = " It rests on z3." * verdict.rests_on_solver
             proof = [Paragraph(f"This is shown under {told[claim]}.{solver}")]
-        if outcome.witness:
-            proof = by_witness(outcome, words, proof)
-            words = StatementPrinter(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
-        blocks += [Proposition([words, vacuous]), Proof(proof)]
+        blocks += [Proposition(words, label=name), Proof(proof)]
     return blocks
 
 
-def _unknown(result: Result) -> list[Block]:
+def unsettled(result: Result) -> Inline:
     settings = result.settings
     under = f", among {POINTS[result.over]}" + (f", under {len(settings)} settings" if settings else "")
     words: list[Inline] = ["This is neither proved nor refuted. "]
     words += ["There is ", checked_range(result), under, "."] if result.checked_up_to else []
     words += [f" Tried: {'; '.join(result.tried)}."] if result.tried else []
-    return [Paragraph(words)]
+    return words
 
 
 def evidence(result: Result, told: Told | None = None) -> list[Block]:
@@ -93,7 +117,7 @@ def evidence(result: Result, told: Told | None = None) -> list[Block]:
         return _proved(result, told)
     if (found := result.counterexample) is None:
         asked = statements(result.definition, result.notation, result.parameters)
-        return run_on([Paragraph([Styled("strong", "Open.")]), *asked, *_unknown(result)])
+        return run_on([Paragraph([Styled("strong", "Open.")]), *asked, Paragraph(unsettled(result))])
     blocks: list[Block] = [Proposition(stated(result, found.claim, None), "False claim")]
     if told.setdefault(found.claim, result.id) != result.id:
         blocks.append(Paragraph(f"See the counterexample under {told[found.claim]}."))
