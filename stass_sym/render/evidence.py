@@ -10,14 +10,13 @@ from ..engine.near_misses import in_cells
 from ..engine.results import Result
 from ..engine.verdict import Verdict
 from ..kernel.rules import Sequent
-from ..kernel.terms import TRUE, Term, defined
-from ..library.maps import MAPS
 from ..kernel.terms import TRUE, M, N, Term, defined
+from ..library.maps import MAPS
 from ..library.measure import Measure
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
 from ..logic.statements import Property
-from ..logic.tables import MAPS, P, Q
+from ..logic.tables import P, Q
 from . import counterexamples
 from .document import (
     Block,

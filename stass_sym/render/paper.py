@@ -195,7 +195,7 @@ class _Section:
         return [*new, stated, Proof(proof)]
 
     def refute(self, result: Result) -> None:
-        found = result.counterexample
+        found = result.convincing or result.counterexample
         assert found is not None
         claims = [verdict.claim for verdict in result.verdicts if verdict.counterexample]
         claims = [*claims, *(found.claim._replace(statement=x) for x in result.definition.statements)]

@@ -13,10 +13,11 @@ from ..engine.verdict import Verdict
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Sequent
 from ..kernel.terms import TRUE, M, N, Term, defined, substitute, var
+from ..library.maps import MAPS
 from ..library.properties import CORE
 from ..logic.claims import Claim
 from ..logic.statements import Property, Statement
-from ..logic.tables import IN_CELLS, MAPS, P
+from ..logic.tables import IN_CELLS, P
 
 # The second of each pair mentions, table by table, only what the first speaks of.
 _DIRECT = (

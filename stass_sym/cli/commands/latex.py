@@ -54,8 +54,8 @@ def command(
         raise click.UsageError("--pdf needs a file to write: add -o proofs.tex")
     if fragment and only_pdf:
         raise click.UsageError("a fragment is LaTeX source: write it to a .tex file")
-    if against and (properties or sets or assume):
-        raise click.UsageError("--against compares two measures, and takes no -p, --set or --assume")
+    if against and (properties or sets):
+        raise click.UsageError("--against compares two measures, and takes no -p or --set")
     if output is not None and pdf and not only_pdf:
         reserve(output.with_suffix(".pdf"))
     if pdf or only_pdf:
@@ -64,7 +64,7 @@ def command(
     if against:
         from ...analysis.equivalence.comparison import compare
 
-        result: object = compare(measures[0], measures[1], over, timeout)
+        result: object = compare(measures[0], measures[1], over, timeout, assume=assume)
     else:
         _, result = checked(measures[0], timeout, properties=properties, over=over, sets=sets, assume=assume)
     from ...render.latex import latex
