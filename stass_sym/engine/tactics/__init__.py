@@ -1,7 +1,7 @@
 """The search for proofs. Each function proposes steps, and the kernel takes or rejects them.
 
 A plan is an overall argument, chosen by the shape of a claim. It leaves sequents to the general search, which
-follows a sign down to whatever hides it and proposes a step to clear that. Sample points say which way to aim.
+follows a sign down to whatever hides it and proposes a step to clear that. Sample points say where to aim.
 
     plans                                 which plans suit a statement
     pointwise, derivatives, restating     a lemma on one table; a sign along a line; an easier claim

@@ -1,7 +1,7 @@
 """The method for a claim about how two functions, f and g, order two tables.
 
-They may be two measures, or a measure and its dual. `monotone_maps` guesses a φ with g = φ(f), the kernel checks
-that equation, and `transfer` proves that φ is monotone. Failing that, the proof goes through a third
+They may be two measures, or a measure and its dual. `monotone_maps` guesses a φ with g = φ(f), the kernel
+checks that equation, and `transfer` proves that φ is monotone. Failing that, the proof goes through a third
 function that ranks as each does. What the claim says then follows by cases.
 """
 
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from ...calculation.local import TOO_HARD
@@ -190,11 +190,19 @@ class _Prover:
                 yield found
                 yield from filter(None, [both.conversion(self.clock, (1 - found.source,))])
 
+        yield from self.as_written(both, way)
         for phi, source, identity in conversions():
             if self.space is not DOMAIN and not phi.free.isdisjoint(P):
                 return  # the two tables do not share M and N
             a, b = both.one.formulas[:: -1 if source else 1]
             yield partial(transfer.through, a, b, phi, way, _link(identity), self.pair(both))
+
+    def as_written(self, both: Functions, way: int) -> Iterator[Argument]:
+        """One is written as a function of the other. A fitted map would hide that the outer is defined."""
+        for inner, outer in permutations(both.one.formulas):
+            phi = substitute(outer, {inner: monotone_maps.X})
+            if monotone_maps.X in phi.free and phi.free.isdisjoint(P) and not is_rational(phi):
+                yield partial(transfer.through, inner, outer, phi, way, None, self.pair(both))
 
     def link(self, both: Functions, way: int) -> Link | None:
         claim = both.about(ranking(self.space, way))
