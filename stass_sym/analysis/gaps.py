@@ -13,12 +13,11 @@ from functools import lru_cache
 from itertools import product
 
 from ..calculation.simplify import MIRRORED, simplified
-from ..engine.budget import Clock, OutOfTime
-from ..engine.decide import DIRECT, decide
-from ..engine.tactics.search import Search, Untrue
+from ..engine.budget import Clock
+from ..engine.decide import follows
 from ..kernel.exact import Evaluation, Undecided
 from ..kernel.normal import TooLarge, is_rational, rational_form
-from ..kernel.rules import Rejected, Sequent, check
+from ..kernel.rules import Sequent
 from ..kernel.signs import difference, same_sign_as
 from ..kernel.terms import (
     FALSE,
@@ -41,11 +40,10 @@ from ..kernel.terms import (
     var,
 )
 from ..library.measure import Measure
-from ..logic.claims import Claim
 from ..logic.faces import FACES, TWO_CLASS, DomainKind, Face, Faces, condition_of, on_faces
 from ..logic.spaces import ONE_TABLE
 from ..logic.statements import Statement
-from ..logic.tables import IN_CELLS, D, P
+from ..logic.tables import IN_CELLS, D, P, sum_of
 
 SECONDS = 1.0  # for all the proofs about faces
 _CELLS = _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
@@ -55,14 +53,6 @@ _PROBES = ((1, 1, 1, 1), (2, 1, 1, 1), (1, 2, 1, 1), (1, 1, 2, 1), (1, 1, 1, 2),
 def _bit(face: Face) -> int:
     """The face's place in the kernel's masks."""
     return 1 << sum(positive << i for i, positive in enumerate(face))
-
-
-def is_proved(claim: Sequent, clock: Clock, steps: int) -> bool:
-    """Whether a short search finds a proof that the kernel accepts."""
-    with suppress(Untrue, Rejected, TooLarge, Undecided, OutOfTime):
-        proof = Search(clock, steps).prove(claim)
-        return proof is not None and not check(claim, proof)
-    return False
 
 
 def _needs(term: Term) -> Iterator[Term]:
@@ -125,8 +115,7 @@ class _Gaps:
         """Whether the goal holds all over the face, wherever the earlier needs do."""
         cells = zip(P.cells.values(), face, strict=True)
         hypotheses = (*(cell > 0 if positive else equal(cell, 0) for cell, positive in cells), *self.met)
-        claim = Claim(Statement(goal, hypotheses, ONE_TABLE, ()), (), ranges=self.ranges)
-        return decide(claim, self.over, self.clock, DIRECT, least=False).status == "proved"
+        return follows(Statement(goal, hypotheses, ONE_TABLE), self.ranges, self.over, self.clock)
 
     def cuts(self, need: Term) -> set[Face]:
         """Take in a need. Returns the faces on which it is neither shown to hold nor shown to fail."""
@@ -174,7 +163,7 @@ def _comparison(condition: Term, notation: str) -> Term:
         op, x = MIRRORED[op], x.args[0]
     parts = x.args if x.op == "add" and x not in (M - m, N - n) else (x,)
     sides = [p for p in parts if p.op != "neg"], [p.args[0] for p in parts if p.op == "neg"]
-    return Term(op, tuple(Term("add", tuple(s)) if len(s) > 1 else s[0] if s else ZERO for s in sides))
+    return Term(op, tuple(map(sum_of, sides)))
 
 
 @lru_cache(64)

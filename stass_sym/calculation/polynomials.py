@@ -12,7 +12,6 @@ from ..kernel.terms import (
     CACHED,
     HALF,
     PI,
-    ZERO,
     M,
     N,
     Rational,
@@ -26,7 +25,7 @@ from ..kernel.terms import (
     var,
 )
 from ..logic.spaces import REGIONS, TABLE_NAMES, cells_of
-from ..logic.tables import Q, k, s, t
+from ..logic.tables import Q, k, s, sum_of, t
 
 Monomial = tuple[int, dict[Term, int]]
 
@@ -116,7 +115,7 @@ def signed_sum(parts: list[Term]) -> Term:
     parts = sorted(parts, key=lambda part: part.op == "neg")
     if len(parts) > 2 and parts[0].op != "neg":  # M - m + 1, but 1 - p
         parts[1:] = sorted(parts[1:], key=lambda part: not part.free)
-    return Term("add", tuple(parts)) if len(parts) > 1 else parts[0] if parts else ZERO
+    return sum_of(parts)
 
 
 def _spelled(found: list[Monomial], sign: Rational) -> Term:

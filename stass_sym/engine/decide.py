@@ -12,11 +12,11 @@ from typing import NamedTuple
 from ..certificate import solver
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Step
-from ..kernel.terms import FALSE
+from ..kernel.terms import FALSE, Term
 from ..kernel.theorems import Theorem
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
-from ..logic.statements import has_value
+from ..logic.statements import Statement, has_value
 from .budget import Clock, OutOfTime
 from .decision import Decision, Effort, Finder
 from .refute import bisection
@@ -170,9 +170,13 @@ def up_to(cost: Cost) -> Schedule:
     return tuple(method for method in FULL if method.cost <= cost)
 
 
+def searching(steps: int) -> Schedule:
+    return (Method("a short search, with no plan", Cost.SLIGHT, partial(Decision.search, steps=steps)),)
+
+
 BRIEF, QUICK, SHORTLISTING = up_to(Cost.LOW), up_to(Cost.MEDIUM), up_to(Cost.HIGH)
 IN_PASSING = (*_OPENING, CONSTANTS, _proving("a proof in a few steps", Cost.LOW, steps=7, general=1))
-DIRECT = (Method("a short search, with no plan", Cost.SLIGHT, partial(Decision.search, steps=8)),)
+DIRECT = searching(8)
 SIFTING = (*QUICK[:-1], TIES)
 
 
@@ -204,3 +208,8 @@ def run(work: Decision, schedule: Schedule) -> Verdict:
 def decide(claim: Claim, over: str, clock: Clock, schedule: Schedule = FULL, least: bool = True) -> Verdict:
     """Prove or refute a claim on these points. Without `least`, any counterexample will do."""
     return run(Decision(claim, over, clock, least), schedule)
+
+
+def follows(statement: Statement, ranges: Term, over: str, clock: Clock, schedule: Schedule = DIRECT) -> bool:
+    """Whether a statement that calls no measure is proved, for all parameter values in their ranges."""
+    return decide(Claim(statement, (), ranges=ranges), over, clock, schedule, least=False).status == "proved"

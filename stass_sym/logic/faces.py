@@ -6,8 +6,8 @@ from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from ..kernel.terms import ZERO, M, N, Term, all_of, any_of, apply, equal, m, n, subterms
-from .tables import P, Table
+from ..kernel.terms import ZERO, M, N, Term, all_of, any_of, equal, m, n, subterms
+from .tables import P, Table, sum_of
 
 Face = tuple[bool, ...]  # whether each of tp, fp, fn, tn is positive
 Faces = frozenset[Face]
@@ -63,7 +63,7 @@ def condition_of(pattern: Pattern, notation: str = "confusion") -> Term:
                 met = [kind.condition, *(edge for edge in met if edge not in edges[i::2])]
         return all_of(*met, *parts)
     if zero:
-        parts.insert(0, equal(apply("add", *zero) if len(zero) > 1 else zero[0], ZERO))
+        parts.insert(0, equal(sum_of(zero), ZERO))
     return all_of(*parts)
 
 

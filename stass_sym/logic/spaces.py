@@ -15,8 +15,8 @@ from collections.abc import Mapping
 from functools import cache, cached_property
 
 from ..errors import InputError
-from ..kernel.terms import M, N, Rational, Term, all_of, any_of, apply, equal, m, n, var
-from .tables import P, Q, Table, k, s, t
+from ..kernel.terms import M, N, Rational, Term, all_of, any_of, equal, m, n, var
+from .tables import P, Q, Table, k, s, sum_of, t
 
 OVER = ("whole", "integral", "real")  # each holds the points of those before it
 TABLE_NAMES = ("A", "B", "C")
@@ -34,10 +34,6 @@ def valid_over(over: str) -> str:
 def cells_of(name: str) -> tuple[Term, ...]:
     """The variables for tp, fp, fn and tn of one among several tables."""
     return tuple(var(f"{name}.{cell}") for cell in P.cells)
-
-
-def _sum(*parts: Term) -> Term:
-    return apply("add", *parts) if parts[1:] else parts[0]
 
 
 def _block(cells: tuple[Term, ...]) -> Block:
@@ -110,7 +106,7 @@ class _Tables(Space):
             self.blocks = tuple(_block(cells_of(name)) for name in names)
         else:
             self.tables, self.blocks = {names[0]: P}, ({v: v for v in P},)
-        self.size = _sum(*(margin for table in self.tables.values() for margin in table[:2]))
+        self.size = sum_of([margin for table in self.tables.values() for margin in table[:2]])
 
 
 class _Sets(Space):
@@ -120,14 +116,14 @@ class _Sets(Space):
         super().__init__(names, scales)
         self.blocks = tuple(_block(tuple(REGIONS[xy + z] for xy in (6, 4, 2, 0))) for z in (0, 1))
         self.tables = {name: self._between(*name) for name in names}
-        self.size = _sum(*REGIONS)
+        self.size = sum_of(REGIONS)
 
     @staticmethod
     def _between(first: str, second: str) -> Table:
         """tp counts the cases in both sets, and fp those in the first alone."""
         a, b = (1 + "xyz".index(name) for name in (first, second))
         cells = ("11", "10", "01", "00")
-        return Table.of_cells(*(_sum(*(r for r in REGIONS if r.value[a] + r.value[b] == c)) for c in cells))
+        return Table.of_cells(*(sum_of([r for r in REGIONS if r.value[a] + r.value[b] == c]) for c in cells))
 
 
 class _Domain(Space):

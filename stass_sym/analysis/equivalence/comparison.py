@@ -10,7 +10,19 @@ from typing import Any, NamedTuple
 from ...certificate.solver import is_algebraic
 from ...display import Displayed
 from ...engine.budget import Clock, OutOfTime, collector_at_rest
-from ...engine.decide import BRIEF, FULL, PROOF, QUICK, RANDOM, SMALL, Schedule, decide, monotone_map
+from ...engine.decide import (
+    BRIEF,
+    FULL,
+    PROOF,
+    QUICK,
+    RANDOM,
+    SMALL,
+    Schedule,
+    decide,
+    follows,
+    monotone_map,
+    searching,
+)
 from ...engine.results import Instance, Result, spelling
 from ...engine.tactics import monotone_maps
 from ...engine.tactics.rankings import BOTH_CLASSES, SAME_VALUE, Conversion, functions, ranking
@@ -25,7 +37,7 @@ from ...logic.spaces import DOMAIN, ONE_TABLE, tables, valid_over
 from ...logic.statements import Property, Statement, f, g, has_value
 from ...logic.tables import P, Q
 from ...syntax.printing import to_text
-from ..gaps import is_proved, undefined_where
+from ..gaps import undefined_where
 from ..report import assumed, valid_timeout
 from .inequalities import INEQUALITIES
 
@@ -246,19 +258,25 @@ class Comparison(Displayed):
         asked |= {"g_defined_where_f_is": self._covering(0), "f_defined_where_g_is": self._covering(1)}
         return {key: self._decided(_on_one_class(definition)) for key, definition in asked.items()}
 
+    def _implies(self, given: Term, fact: Term, steps: int) -> bool:
+        statement, clock = Statement(fact, conjuncts(given)), Clock(self.timeout)
+        return follows(statement, self._claim.ranges, self.over, clock, searching(steps))
+
     def _gap(self, side: int) -> Gap | None:
         own, other = self.measures[side], self.measures[1 - side]
         missing = undefined_where(other, self.over)
         if missing is None or (result := self.covered(side)).verdict == "proved":
             return None
         if missing.op == "or":  # some of its cases may be one-class tables
-            every = Claim(Statement(TRUE), (), self.condition, self._claim.ranges).sequent(self.over)
-            cases = [c for c in missing.args if defined(c) is not TRUE or not every.entails(negation(c))]
+            cases = [
+                c
+                for c in missing.args
+                if defined(c) is not TRUE or not self._implies(self.condition, negation(c), 0)
+            ]
             missing = any_of(*cases) if cases else missing
         own_gaps = undefined_where(own, self.over)
         provisos = () if own_gaps is None else conjuncts(negation(own_gaps))
-        there = Claim(Statement(TRUE), (), missing, self._claim.ranges).sequent(self.over)
-        needed = (c for c in provisos if not is_proved(there.show(c), Clock(self.timeout), STEPS))
+        needed = (c for c in provisos if not self._implies(missing, c, STEPS))
         return Gap(all_of(missing, *needed), result)
 
     @cached_property

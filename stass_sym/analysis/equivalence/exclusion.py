@@ -7,41 +7,27 @@ than the measure. That this holds for every value of the parameters is then a cl
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
-from itertools import product
 
 import numpy as np
 
 from ...calculation.floats import Array
 from ...calculation.local import TOO_HARD
 from ...engine.budget import Clock, OutOfTime
-from ...engine.refute.enumeration import exact, parameter_values
+from ...engine.decide import follows, searching
+from ...engine.refute.enumeration import parameter_values
 from ...engine.tactics import fingerprint
 from ...engine.tactics.fingerprint import Order, Setting
-from ...kernel.exact import Evaluation
-from ...kernel.rules import Sequent
-from ...kernel.terms import TRUE, Term, all_of, any_of, apply, conjuncts, defined, negation, num
+from ...kernel.terms import Term, all_of, any_of, apply, conjuncts, defined, negation, num
 from ...library.measure import Measure
+from ...logic.spaces import ONE_TABLE
+from ...logic.statements import Statement
 from ...logic.tables import P, Table
-from ..gaps import is_proved
 from ..parameters.intervals import Interval, solve
 from .samples import Sample
 
 Pattern = tuple[tuple[int, int], ...]  # pairs of the sample, each with a sign
-MAX_MEMBERS, MAX_PAIRS, ATTEMPTS, STEPS = 100, 4, 8, 12
-_VALUES = (
-    "1 0 2 1/2 -1 3 1/3 4 1/4 3/2 2/3 3/4 10 1/10 -2 -1/2 100 1/100 9/10 99/100 5 1/5 2/5 3/5 4/5 5/4 5/2 7"
-    " 1/7 6/7 20 1/20 19/20 -3 -1/4 -10 1/1000000 999999/1000000"
-)
+MAX_PAIRS, ATTEMPTS, SEARCH = 4, 8, searching(12)
 _RELATIONS = {-1: "<", 0: "==", 1: ">"}
-
-
-def _grid(parameters: tuple[Term, ...], ranges: Term) -> list[Setting]:
-    """Simplest first."""
-    values = [exact(Fraction(x)) for x in _VALUES.split()][: {1: None, 2: 14, 3: 5}.get(len(parameters), 1)]
-    choices = sorted(product(values, repeat=len(parameters)), key=lambda c: max(map(values.index, c)))
-    rows = (*parameter_values(parameters, ranges), *(tuple(zip(parameters, c, strict=True)) for c in choices))
-    return [row for row in dict.fromkeys(rows) if Evaluation(dict(row)).truth(ranges)][:MAX_MEMBERS]
 
 
 def _cover(wrong: Array) -> list[int] | None:
@@ -64,9 +50,8 @@ class Family:
         # Where a need of the parameters alone fails, there is no member.
         needs = (c for c in conjuncts(defined(measure.term)) if c.free.isdisjoint(P))
         self.ranges = all_of(measure.ranges, *needs)
-        self.grid = _grid(measure.parameters, self.ranges) or [
-            fingerprint.typical(measure.parameters, measure.ranges)
-        ]
+        grid = parameter_values(measure.parameters, self.ranges, fine=True)
+        self.grid = grid or (fingerprint.typical(measure.parameters, measure.ranges),)
         orders = (sample.order(measure.term, setting) for setting in self.grid)
         self.orders = Order(*map(np.array, zip(*orders, strict=True)))
         self.impossible: list[Pattern] = []  # no member orders these pairs so
@@ -131,7 +116,6 @@ class Family:
                 (x,) = self.measure.parameters
                 values = list(map(Interval.sample, solve(all_of(self.ranges, *possible), x)))
                 return [((x, value),) for value in values if not isinstance(value, Term)] if values else None
-        claim = Sequent((), frozenset(), (), TRUE).given(self.ranges)
-        needs = claim.show(all_of(*(defined(x) for c in agreements for x in c.args)))
-        clash = claim.given(*agreements[:-1]).show(negation(agreements[-1]))
-        return None if all(is_proved(x, clock, STEPS) for x in (needs, clash)) else []
+        needs = Statement(all_of(*(defined(x) for c in agreements for x in c.args)), (), ONE_TABLE)
+        clash = Statement(negation(agreements[-1]), tuple(agreements[:-1]), ONE_TABLE)
+        return None if all(follows(x, self.ranges, "real", clock, SEARCH) for x in (needs, clash)) else []

@@ -14,7 +14,7 @@ import numpy as np
 from ...calculation.local import TOO_HARD
 from ...display import Displayed
 from ...engine.budget import Clock, collector_at_rest
-from ...engine.decide import BRIEF, decide
+from ...engine.decide import BRIEF, follows
 from ...engine.results import Result
 from ...engine.tactics import fingerprint
 from ...engine.tactics.fingerprint import Order
@@ -23,7 +23,6 @@ from ...errors import InputError
 from ...kernel.terms import TRUE, Term, num, substitute
 from ...library import catalogue
 from ...library.measure import Measure
-from ...logic.claims import Claim
 from ...logic.spaces import valid_over
 from ...logic.statements import Statement
 from ...syntax.printing import to_text
@@ -55,15 +54,9 @@ class Match(NamedTuple):
     def to_dict(self) -> dict[str, Any]:
         formula = summary(self.comparison.measures[1])["formula"]
         own: dict[str, Any] = {"name": self.name, "relation": self.relation, "formula": formula}
-        own |= (
-            {
-                "parameters": {
-                    k: str(v.value) if v.op == "num" else to_text(v) for k, v in self.parameters.items()
-                }
-            }
-            if self.parameters
-            else {}
-        )
+        if self.parameters:
+            values = self.parameters.items()
+            own["parameters"] = {k: str(v.value) if v.op == "num" else to_text(v) for k, v in values}
         return own | self.comparison.remarks_dict()
 
 
@@ -140,8 +133,7 @@ def _overlaps(own: Order, others: Order, sample: Sample) -> Any:
 def _is_in_range(measure: Measure, family: Measure, values: Solution) -> bool:
     """Whether values that are written in the measure's parameters stay in the family's ranges."""
     wanted = substitute(family.ranges, values)
-    claim = Claim(Statement(wanted), (measure.term,), TRUE, measure.ranges)
-    return not wanted.free or decide(claim, "real", Clock(1), BRIEF, least=False).status == "proved"
+    return not wanted.free or follows(Statement(wanted), measure.ranges, "real", Clock(1), BRIEF)
 
 
 class _Search:

@@ -8,7 +8,7 @@ from math import inf, isnan
 from typing import NamedTuple
 
 from ...engine.budget import Clock
-from ...engine.decide import DIRECT, decide
+from ...engine.decide import follows
 from ...kernel.exact import Evaluation, Undecided, sign, simplest
 from ...kernel.normal import Algebra, TooLarge, term_of
 from ...kernel.signs import context, difference
@@ -27,7 +27,6 @@ from ...kernel.terms import (
     defined,
     equal,
 )
-from ...logic.claims import Claim
 from ...logic.spaces import ONE_TABLE
 from ...logic.statements import Statement
 
@@ -63,8 +62,9 @@ class _Arithmetic(Algebra):
         self.ranges = ranges
 
     def _always(self, condition: Term) -> bool:
-        claim = Claim(Statement(condition, (), ONE_TABLE, ()), (), ranges=self.ranges)
-        return condition is TRUE or decide(claim, "real", Clock(1), DIRECT, least=False).status == "proved"
+        return condition is TRUE or follows(
+            Statement(condition, (), ONE_TABLE), self.ranges, "real", Clock(1)
+        )
 
     def _sign(self, size: Operand) -> int:
         if not isinstance(size, Term) or not size.free:

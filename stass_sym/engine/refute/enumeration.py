@@ -41,7 +41,11 @@ _PAIRS = (
     (10**6, 10**6),
     (1, 1),
 )
-_PARAMETERS = (1, 2, Fraction(1, 2), 0, 3, -1, Fraction(1, 3), Fraction(3, 4), Fraction(1, 100), 100)
+_PARAMETERS = "1 2 1/2 0 3 -1 1/3 3/4 1/100 100"
+_FINER = (
+    "4 1/4 3/2 2/3 10 1/10 -2 -1/2 9/10 99/100 5 1/5 2/5 3/5 4/5 5/4 5/2 7 1/7 6/7 20 1/20 19/20 -3 -1/4 -10"
+    " 1/1000000 999999/1000000"
+)
 
 
 def exact(value: Any) -> Rational:
@@ -75,18 +79,19 @@ def may_meet(conditions: Iterable[Term], variables: dict[Term, Estimate], count:
 
 
 @lru_cache(64)
-def parameter_values(parameters: tuple[Term, ...], ranges: Term) -> Rows:
-    """A spread of settings inside the declared ranges, simplest first."""
+def parameter_values(parameters: tuple[Term, ...], ranges: Term, fine: bool = False) -> Rows:
+    """A spread of settings inside the declared ranges, simplest first: a few, or a `fine` grid of them."""
     edges = sorted({c for part in subterms(ranges) if (c := constant(part)) is not None})
     near = [x for e in edges for x in (e, e + 1, e - 1, e + Fraction(1, 100), e - Fraction(1, 100))]
     near += [Fraction(a + b) / 2 for a, b in zip(edges, edges[1:], strict=False)]
-    values = list(dict.fromkeys(map(exact, (*_PARAMETERS, *near))))
+    values = list(dict.fromkeys(map(exact, (*_PARAMETERS.split(), *near, *_FINER.split() * fine))))
+    width = {1: None if fine else 24, 2: 24}.get(len(parameters), 6)
     settings = [
         (sum(map(values.index, choice)), tuple(zip(parameters, choice, strict=True)))
-        for choice in product(values[: 24 if len(parameters) < 3 else 6], repeat=len(parameters))
+        for choice in product(values[:width], repeat=len(parameters))
         if Evaluation(dict(zip(parameters, choice, strict=True))).truth(ranges)
     ]
-    return tuple(setting for _, setting in sorted(settings, key=lambda pair: pair[0])[:16])
+    return tuple(setting for _, setting in sorted(settings, key=lambda pair: pair[0])[: 100 if fine else 16])
 
 
 def settings(claim: Claim, over: str) -> Rows:

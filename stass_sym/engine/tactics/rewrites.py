@@ -12,7 +12,7 @@ from typing import Any
 from ...kernel.normal import is_rational, root_index, term_of
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import ONE, PI, Term, apply, num, substitute, subterms
-from ...logic.tables import operands
+from ...logic.tables import operands, sum_of
 from . import bounds, substitution
 from .polynomials import Polynomial, coefficients, polynomial
 from .samples import samples
@@ -22,10 +22,6 @@ FUNCTIONS = ("log", "exp", "asin", "atan")
 
 def normal(claim: Sequent, term: Term) -> Term:
     return term_of(claim.context.form(term))
-
-
-def _sum(parts: list[Term]) -> Term:
-    return Term("add", tuple(parts)) if len(parts) > 1 else parts[0]
 
 
 def _scaled(coefficient: Term, term: Term) -> Term:
@@ -101,10 +97,10 @@ def part_by_part(claim: Sequent, term: Term) -> Term | None:
     parts, rest = [], list(changes)
     for change in sorted(changes, key=is_rational):
         others = [other for other in rest if other is not change]
-        if all(seen.signs(_sum(group)) - {0} <= aim for group in ([change], others) if group):
+        if all(seen.signs(sum_of(group)) - {0} <= aim for group in ([change], others) if group):
             parts.append(change)
             rest = others
-    return _sum([*parts, *([_sum(rest)] if rest else [])]) if parts else None
+    return sum_of([*parts, *([sum_of(rest)] if rest else [])]) if parts else None
 
 
 def _leaving_out(claim: Sequent, poly: Polynomial, roots: list[Term]) -> Term | None:
@@ -125,7 +121,7 @@ def _leaving_out(claim: Sequent, poly: Polynomial, roots: list[Term]) -> Term | 
         if inside and all(seen.signs(poly.term(value)) - {0} == aim for value in (part, rest - part)):
             parts.append(poly.term(part))
             rest -= part
-    return _sum([*parts, poly.term(rest)]) if parts else None
+    return sum_of([*parts, poly.term(rest)]) if parts else None
 
 
 def writings(claim: Sequent, factor: Term) -> Iterator[Term | Step]:
@@ -138,7 +134,7 @@ def writings(claim: Sequent, factor: Term) -> Iterator[Term | Step]:
     roots = [g for g in atoms if root_index(g)]
     if functions and (grouped := _by_function(claim, poly, functions)) is not None:
         yield from bounds.estimates(claim, grouped)
-        yield _sum([_scaled(c, term) for c, term in grouped])
+        yield sum_of([_scaled(c, term) for c, term in grouped])
     elif functions:
         yield from _by_powers(poly, functions[0])
     elif roots:
@@ -158,7 +154,7 @@ def resists_bounds(claim: Sequent, factor: Term) -> bool:
 
 def _by_powers(poly: Polynomial, generator: Term) -> Iterator[Term]:
     parts = [(poly.term(c), k) for k, c in enumerate(poly.in_powers_of(generator)) if c]
-    writing = _sum([c * generator**k if k else c for c, k in parts])
+    writing = sum_of([c * generator**k if k else c for c, k in parts])
     if len(parts) > 1:
         yield writing
 
