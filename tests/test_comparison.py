@@ -90,8 +90,8 @@ def test_the_map_and_other_domains(first, second, relation, phi, across):
     assert (
         data["map"][0] == "g" and abs(float(claimed.at(at(3, 4, 1, 1)) - expected.at(at(3, 4, 1, 1)))) < 1e-12
     )
-    for outcome in (*found.relations[-1].verdicts, found.map.identity):
-        assert rules.check(outcome.claim.sequent(outcome.scope), outcome.proof) == []
+    for verdict in (*found.relations[-1].verdicts, found.map.identity):
+        assert rules.check(verdict.claim.sequent(verdict.scope), verdict.proof) == []
     if across == "refuted":
         texts = [data[key]["formula"] for key in "fg"]
         signs = orders(texts, *(at(*t.values()) for t in data["across_domains"]["tables"]))

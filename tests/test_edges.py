@@ -14,7 +14,8 @@ from stass_sym.analysis.ranges.limits import limit
 from stass_sym.cli import main
 from stass_sym.kernel.exact import Evaluation, approximate
 from stass_sym.kernel.terms import M, N, as_term
-from stass_sym.syntax.reading import parameter, read
+from stass_sym.syntax.notations import parameter
+from stass_sym.syntax.reading import read
 from stass_sym.syntax.symbols import to_sympy
 from tests import brute
 from tests.random_formulas import formulas

@@ -11,7 +11,8 @@ from stass_sym.analysis.parameters.families import FamilyReport, parameter_sets
 from stass_sym.analysis.parameters.intervals import solve, written
 from stass_sym.cli import main
 from stass_sym.kernel.terms import all_of, defined
-from stass_sym.syntax.reading import parameter, read_condition
+from stass_sym.syntax.notations import parameter
+from stass_sym.syntax.reading import read_condition
 
 from .brute import Formula, has_instance, refutes, violation
 

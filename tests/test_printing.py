@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stass_sym.kernel.terms import HALF, PI, UNDEFINED, M, N, Term, apply, m, n, num, var
+from stass_sym.syntax.notations import NOTATIONS, parameter
 from stass_sym.syntax.printing import to_latex, to_text
-from stass_sym.syntax.reading import NOTATIONS, parameter, read
+from stass_sym.syntax.reading import read
 
 ALPHA = parameter("alpha")
 RELATIONS = {"<": [-1], "<=": [-1, 0], "==": [0], "!=": [-1, 1], ">=": [0, 1], ">": [1]}

@@ -11,16 +11,11 @@ from hypothesis import strategies as st
 from stass_sym.errors import InputError
 from stass_sym.kernel.exact import Evaluation, simplest
 from stass_sym.kernel.terms import HALF, TRUE, M, N, Term, apply, m, n, num, var
+from stass_sym.syntax.faults import UnknownName
+from stass_sym.syntax.limits import MAX_LENGTH
+from stass_sym.syntax.notations import NOTATIONS, parameter
 from stass_sym.syntax.printing import to_text
-from stass_sym.syntax.reading import (
-    MAX_LENGTH,
-    NOTATIONS,
-    UnknownName,
-    parameter,
-    read,
-    read_condition,
-    read_statement,
-)
+from stass_sym.syntax.reading import read, read_condition, read_statement
 
 
 def at(text, table, notation=None):

@@ -4,8 +4,9 @@ import pytest
 import sympy
 
 from stass_sym.errors import InputError
+from stass_sym.syntax.faults import UnknownName
 from stass_sym.syntax.printing import to_text
-from stass_sym.syntax.reading import UnknownName, read, read_condition
+from stass_sym.syntax.reading import read, read_condition
 from stass_sym.syntax.symbols import M, N, from_sympy, m, n, to_sympy
 
 tp, FN, alpha = sympy.symbols("tp FN alpha", nonnegative=True)

@@ -43,7 +43,8 @@ from ..library.measure import Measure
 from ..logic.faces import FACES, TWO_CLASS, DomainKind, Face, Faces, condition_of, on_faces
 from ..logic.spaces import ONE_TABLE
 from ..logic.statements import Statement
-from ..logic.tables import IN_CELLS, D, P, sum_of
+from ..logic.tables import IN_CELLS, D, P
+from ..syntax.cells import sum_of
 
 SECONDS = 1.0  # for all the proofs about faces
 _CELLS = _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")

@@ -18,6 +18,7 @@ from ..calculation.floats import EPSILON, TINY, Array, Estimate, Floats, estimat
 from ..errors import InputError
 from ..kernel import exact, terms
 from ..kernel.terms import Operand, Rational, Term
+from ..logic.tables import P
 from .surds import Surd, Surds, first_equal, lowest, packed, size
 
 BLOCK = 1 << 15  # points evaluated at a time, so that the arrays of each subterm stay in the cache
@@ -51,9 +52,12 @@ class Points:
     def at(self, i: int) -> tuple[Rational, Rational]:
         return _fraction(int(self.m[i]), self.denominator), _fraction(int(self.n[i]), self.denominator)
 
-    def exactly(self, i: int) -> exact.Evaluation:
+    def table(self, i: int) -> dict[Term, Rational]:
         sides = [int(side[i]) if isinstance(side, np.ndarray) else side for side in (self.M, self.N)]
-        return exact.Evaluation(dict(zip(_VARIABLES, (*sides, *self.at(i)), strict=True)))
+        return dict(zip(P, (*sides, *self.at(i)), strict=True))
+
+    def exactly(self, i: int) -> exact.Evaluation:
+        return exact.Evaluation(self.table(i))
 
     def _values(self) -> dict[Term, Surd]:
         def one(integer: int) -> Array:
@@ -64,7 +68,7 @@ class Points:
             for side in (self.M, self.N)
         ]
         counts = [Surd(top, one(self.denominator)) for top in (self.m, self.n)]
-        return dict(zip(_VARIABLES, sides + counts, strict=True))
+        return dict(zip(P, sides + counts, strict=True))
 
     def floats(self) -> Floats:
         def estimate(x: Surd) -> Estimate:
@@ -102,9 +106,6 @@ class Points:
             raise InputError(
                 f"the exact order of this measure's values could not be settled: {cause}{hint}"
             ) from None
-
-
-_VARIABLES = (terms.M, terms.N, terms.m, terms.n)
 
 
 def _enclosure(value: Operand | None) -> tuple[float, float]:

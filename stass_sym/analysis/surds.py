@@ -161,8 +161,8 @@ class Surds:
         if condition.op not in SIGNS or np.all(true | false):
             return Truth(true, false)
         x, y = _alike(*map(self.value, condition.args))
-        gap = _plus(x, y._replace(top=-y.top)).top
-        sign = (gap > 0).astype(int) - (gap < 0)
+        difference = _plus(x, y._replace(top=-y.top)).top
+        sign = (difference > 0).astype(int) - (difference < 0)
         sure = (x.atoms == y.atoms) & ((x.atoms == 0) | (sign == 0))
         holds = np.isin(sign, SIGNS[condition.op])
         return Truth(true | (sure & holds), false | (sure & ~holds))

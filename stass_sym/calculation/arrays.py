@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..kernel.exact import Evaluation, Undecided, approximate
-from ..kernel.terms import M, N, Term, m, n, substitute, var
+from ..kernel.exact import Evaluation, Undecided, approximate, simplest
+from ..kernel.terms import M, N, Rational, Term, m, n, substitute, var
 from ..logic.points import table_of
 from ..logic.tables import IN_CELLS
 from .floats import Array, Floats, estimate_of
@@ -30,12 +30,14 @@ def _columns(cells: Mapping[str, Any]) -> Array:
     return columns
 
 
-def _exact(term: Term, cells: Array) -> float:
+def exact_float(term: Term, table: Mapping[Term, Rational]) -> float:
+    """The nearest float to the value at a table, or NaN where it is undefined."""
     try:
-        value = Evaluation(table_of(dict(zip(_CELLS, cells.tolist(), strict=True)))).value(term)
-        return np.nan if value is None else approximate(value)
+        value = Evaluation(table).value(term)
+        return np.nan if value is None else approximate(simplest(value))
     except Undecided:
-        raise InputError(f"the value at {cells.tolist()} is past the limits of exact arithmetic") from None
+        at = ", ".join(f"{variable.value} = {count}" for variable, count in table.items())
+        raise InputError(f"the value at {at} is past the limits of exact arithmetic") from None
 
 
 def values_at(term: Term, cells: Mapping[str, Any]) -> Array:
@@ -49,7 +51,8 @@ def values_at(term: Term, cells: Mapping[str, Any]) -> Array:
     in_doubt = ~np.isnan(found) & ~(estimate.bound <= TOLERANCE * np.maximum(np.abs(found), SMALL))
     if in_doubt.any():
         distinct, places = np.unique(tables[:, in_doubt].T, axis=0, return_inverse=True)
-        found[in_doubt] = np.array([_exact(term, row) for row in distinct])[places.ravel()]
+        exact = [exact_float(term, table_of(dict(zip(_CELLS, x, strict=True)))) for x in distinct.tolist()]
+        found[in_doubt] = np.array(exact)[places.ravel()]
     values = np.full(is_table.shape, np.nan)
     values[is_table] = found
     return values

@@ -25,7 +25,8 @@ from ..kernel.terms import (
     var,
 )
 from ..logic.spaces import REGIONS, TABLE_NAMES, cells_of
-from ..logic.tables import Q, k, s, sum_of, t
+from ..logic.tables import Q, k, s, t
+from ..syntax.cells import product_of, sum_of
 
 Monomial = tuple[int, dict[Term, int]]
 
@@ -46,7 +47,7 @@ def place(term: Term) -> tuple:
 
 
 def monomials(polynomial: Term) -> Iterator[Monomial]:
-    """Of a polynomial as the normal form spells it."""
+    """Of a polynomial as the normal form writes it."""
     for part in polynomial.args if polynomial.op == "add" else [polynomial]:
         number, powers = 1, {}
         for factor in part.args if part.op == "mul" else [part]:
@@ -118,7 +119,7 @@ def signed_sum(parts: list[Term]) -> Term:
     return sum_of(parts)
 
 
-def _spelled(found: list[Monomial], sign: Rational) -> Term:
+def _as_sum(found: list[Monomial], sign: Rational) -> Term:
     def key(monomial: Monomial) -> tuple:
         counts = sorted(_ORDER[g] for g, e in monomial[1].items() if g in _ORDER for _ in range(e))
         return -len(counts), counts, not monomial[1], sorted(map(place, monomial[1]))
@@ -127,7 +128,7 @@ def _spelled(found: list[Monomial], sign: Rational) -> Term:
     for number, powers in sorted(found, key=key):
         factors = [g if powers[g] == 1 else g ** powers[g] for g in sorted(powers, key=place)]
         factors[:0] = [num(abs(number))] if abs(number) != 1 or not factors else []
-        size = factors[0] if len(factors) == 1 else Term("mul", tuple(factors))
+        size = product_of(factors)
         parts.append(size if number * sign > 0 else -size)
     return signed_sum(parts)
 
@@ -158,7 +159,7 @@ def written(polynomial: Term, in_margins: bool) -> tuple[int, Term]:
     short = (listed(e, names) for hides, e, names in choices if hides == hidden and len(e) <= 2 * fewest + 8)
     found = min(short, key=lambda found: _size(found, in_margins))
     sign = known or _usual_sign(polynomial, found)
-    return sign, _spelled(found, sign)
+    return sign, _as_sum(found, sign)
 
 
 def _size(found: list[Monomial], in_margins: bool) -> int:

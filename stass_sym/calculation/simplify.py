@@ -35,6 +35,7 @@ from ..kernel.terms import (
     subterms,
 )
 from ..logic.faces import KINDS, TWO_CLASS
+from ..syntax.cells import product_of
 from ..syntax.printing import to_text
 from .polynomials import is_positive, monomials, opposite, place, sign_in_cells, signed_sum, summands, written
 
@@ -63,12 +64,8 @@ def _times(raised: Iterable[tuple[Product, Rational]]) -> Product:
     return Product(number, {base: e for base, e in powers.items() if e})
 
 
-def _multiplied(factors: list[Term]) -> Term:
-    return Term("mul", tuple(factors)) if len(factors) > 1 else factors[0] if factors else ONE
-
-
 def _over(top: list[Term], bottom: list[Term]) -> Term:
-    return _multiplied(top) / _multiplied(bottom) if bottom else _multiplied(top)
+    return product_of(top) / product_of(bottom) if bottom else product_of(top)
 
 
 class _Writer(Algebra):
@@ -133,7 +130,7 @@ class _Writer(Algebra):
             choices = []
             with suppress(TooLarge):
                 if term.op not in CONDITIONS:
-                    choices.append(self._spelled(self._product(self.form(term))))
+                    choices.append(self._as_fraction(self._product(self.form(term))))
                 elif term.op in SIGNS:
                     choices.append(self._comparison(term))
             if not choices or not self.factored or term.op in SIGNS:
@@ -192,7 +189,7 @@ class _Writer(Algebra):
                 flat = [
                     f for size in sizes for f in (size.args if size.op == "mul" else [size]) if f is not ONE
                 ]
-                whole = _multiplied(flat) if term.op == "mul" else sizes[0] / sizes[1]
+                whole = product_of(flat) if term.op == "mul" else sizes[0] / sizes[1]
                 return -whole if sum(arg.op == "neg" for arg in args) % 2 else whole
         return Term(term.op, tuple(args))
 
@@ -210,7 +207,7 @@ class _Writer(Algebra):
         if not powers or not number:
             return TRUE if (number > 0) - (number < 0) in SIGNS[op] else FALSE
         op = op if number > 0 else MIRRORED[op]
-        rest = self._spelled(
+        rest = self._as_fraction(
             Product(
                 1, {f: 1 if k > 0 and (k % 2 == 1 or self.weak_sign(f) > 0) else k for f, k in powers.items()}
             )
@@ -238,7 +235,7 @@ class _Writer(Algebra):
             return _times([(self._factor(x), factor.args[1].value)])
         if factor.op == "abs":
             number, powers = self._factor(x)
-            return Product(max(number, -number), {apply("abs", self._spelled(Product(1, powers))): 1})
+            return Product(max(number, -number), {apply("abs", self._as_fraction(Product(1, powers))): 1})
         if factor.op != "add":
             return Product(1, {x if factor.op == "hold" else factor: 1})
         if not _has_atoms(factor):
@@ -254,7 +251,7 @@ class _Writer(Algebra):
             return _times([(common, 1), (parts[0], 1)]) if parts else Product(0, {})
         parts.sort(key=lambda part: sorted(map(place, part.powers)) or [(9,)])
         sign = self._sign(factor) or (-1 if 2 * sum(part.number < 0 for part in parts) > len(parts) else 1)
-        terms = [self._spelled(Product(sign * part.number, part.powers), turn=False) for part in parts]
+        terms = [self._as_fraction(Product(sign * part.number, part.powers), turn=False) for part in parts]
         total = signed_sum([t for term in terms for t in summands(term)])
         return _times([(common, 1), (Product(sign, {total: 1}), 1)])
 
@@ -275,11 +272,11 @@ class _Writer(Algebra):
             unit = -unit if all(k < 0 for k, _ in group) else unit
             if len(group) > 1 and all(abs(k / unit) <= LARGEST_POWER for k, _ in group):
                 inside = _times((self._product(self.form(log.args[0])), k / unit) for k, log in group)
-                group = [(unit, apply("log", self._spelled(inside)))] if inside != (1, {}) else []
+                group = [(unit, apply("log", self._as_fraction(inside)))] if inside != (1, {}) else []
             gathered += [Product(k, {**dict(rest), log: 1}) for k, log in group]
         return gathered
 
-    def _spelled(self, product: Product, turn: bool = True) -> Term:
+    def _as_fraction(self, product: Product, turn: bool = True) -> Term:
         """One fraction. A minus sign goes, if it can, into a difference whose sign is not known."""
         number, powers = Fraction(product.number), dict(product.powers)
         if not number:
@@ -304,7 +301,7 @@ class _Writer(Algebra):
             home = roots.setdefault(k, ([], [])) if k < 1 else sides
             home[powers[base] < 0].append(base**k if k > 1 else base)
         for k, (top, bottom) in roots.items():
-            sides[not top].append((_over(top, bottom) if top else _multiplied(bottom)) ** k)
+            sides[not top].append((_over(top, bottom) if top else product_of(bottom)) ** k)
         for side, whole in zip(sides, (abs(number.numerator), number.denominator), strict=True):
             side.sort(key=lambda factor: factor.op in ("log", "if", "min", "max"))
             side[:0] = [num(whole)] if whole != 1 else []

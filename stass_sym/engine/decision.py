@@ -168,7 +168,7 @@ class Decision:
         yield from ((no_instance, scope) for scope in self._scopes() if not self.verdict.has_instance)
         for scope in self._scopes():
             for plan in plans_for(self.claim.statement, scope, effort.general):
-                # Where a cell is confined to 0 and 1, the points between them are seldom worth a search.
+                # Where a cell can only be 0 or 1, the points between them are seldom worth a search.
                 yield from ((plan, s) for s in (self._scopes() if plan is by_bounded_cells else [scope]))
             if not (effort.whole or effort.general and scope in self.false_on):
                 return

@@ -34,9 +34,10 @@ from ..logic.faces import KINDS
 from ..logic.parameters import Declaration, Params, declarations, names_of, number, overriding, settled
 from ..logic.points import decimal, is_met_somewhere, is_never_met, table_of
 from ..logic.tables import P
+from ..syntax.limits import MAX_LENGTH
 from ..syntax.notations import notation_named
 from ..syntax.printing import to_latex, to_text
-from ..syntax.reading import MAX_LENGTH, Reading, read
+from ..syntax.reading import Reading, read
 from . import catalogue
 from .maps import DUALS, MAPS
 from .named import Formula, formula_or_name, reread, written_out
@@ -133,12 +134,12 @@ class Measure(Displayed):
         else:  # through text, so that a saved result names the very term that was checked
             term = _term_of(found, names_of(given))
             free = _own_names(term.free)
-            spelling = "confusion" if {"M", "N", "m", "n"}.intersection(free) else "naish"
-            recipe |= {"formula": to_text(term, spelling), "notation": spelling, "params": free}
+            written_in = "confusion" if {"M", "N", "m", "n"}.intersection(free) else "naish"
+            recipe |= {"formula": to_text(term, written_in), "notation": written_in, "params": free}
             if len(recipe["formula"]) > MAX_LENGTH or (
-                found is term and not _is_readable(recipe["formula"], spelling, free)
+                found is term and not _is_readable(recipe["formula"], written_in, free)
             ):
-                found = Reading(term, spelling, None, ())  # a dual may outgrow the limits on what is typed
+                found = Reading(term, written_in, None, ())  # a dual may outgrow the limits on what is typed
         own = declarations(recipe["params"])
         declared = overriding(given, own)
         if not isinstance(found, Reading):  # a new parameter must not hide a cell of a finished formula
@@ -395,6 +396,16 @@ def value_at(measure: Measure, given: Mapping[str, Any]) -> Operand | None:
     return None if value is None else simplest(value)
 
 
+def with_own(
+    source: Any, notation: str | None, declared: list[Declaration], undefined: Any
+) -> tuple[Measure, list[Declaration]]:
+    """The measure, read with those of the declarations that bear on it, and those declarations."""
+    try:
+        return Measure(source, notation, params=[d.text for d in declared], undefined=undefined), declared
+    except UnusedParameter as error:
+        return with_own(source, notation, [d for d in declared if d not in error.declared], undefined)
+
+
 def several(
     sources: Iterable[Any], notation: str | None = None, *, params: Params = None, undefined: Any = None
 ) -> list[Measure]:
@@ -402,12 +413,7 @@ def several(
     declared, measures = declarations(params), []
     unused = set(declared)
     for source in sources:
-        own = declared
-        try:
-            measure = Measure(source, notation, params=[d.text for d in own], undefined=undefined)
-        except UnusedParameter as error:
-            own = [d for d in declared if d not in error.declared]
-            measure = Measure(source, notation, params=[d.text for d in own], undefined=undefined)
+        measure, own = with_own(source, notation, declared, undefined)
         measures.append(measure)
         unused -= set(own)
     if unused:

@@ -13,7 +13,7 @@ from ..logic.parameters import Declaration, declarations, names_of
 from ..logic.tables import P
 from ..syntax import cells, reading
 from ..syntax.faults import UnknownName, either
-from ..syntax.lookup import Lookup, may_name_a_measure, spelt
+from ..syntax.lookup import Lookup, as_identifier, may_name_a_measure
 from ..syntax.markup import bare
 from ..syntax.naming import key, owners
 from ..syntax.notations import romanised
@@ -66,7 +66,7 @@ def with_suggestions(error: InputError) -> InputError:
     """The error, with the measures whose names are like the one that is unknown."""
     if not isinstance(error, UnknownName) or len(error.name) < 3 or not str(error).startswith("Unknown"):
         return error
-    close = [name for name in map(spelt, catalogue.suggestions(error.name)) if name != error.name]
+    close = [name for name in map(as_identifier, catalogue.suggestions(error.name)) if name != error.name]
     if not close:
         return error
     longer = UnknownName(f"{error}\nFor a measure, did you mean {either(close)}?")
@@ -128,7 +128,7 @@ def in_formula(
     return _find(source, notation, given, where or {})
 
 
-def _spelt(term: Term, notation: str, own: Iterable[str]) -> tuple[str, str]:
+def _as_text(term: Term, notation: str, own: Iterable[str]) -> tuple[str, str]:
     """The term as text, and the notation, in which none of these names may stand for a cell."""
     text = to_text(term, notation := cells.named(term, notation, {})[1])
     blank = to_text(substitute(term, dict.fromkeys(term.free - set(P), PI)), notation)
@@ -142,7 +142,7 @@ def _spelt(term: Term, notation: str, own: Iterable[str]) -> tuple[str, str]:
 def written_out(typed: reading.Reading, declared: list[Declaration]) -> Formula:
     """The term as text that can be read with no catalogue. It is read back, so that the two are one."""
     declared = [d for d in declared if d.variables <= typed.term.free]
-    text, notation = _spelt(
+    text, notation = _as_text(
         typed.term, "naish" if typed.notation == "naish" else "confusion", names_of(declared)
     )
     try:
@@ -238,13 +238,13 @@ def statement(text: str, notation: str | None, parameters: Iterable[str]) -> tup
     except InputError as error:
         found = _in_condition(text, notation, parameters, reading.STATEMENT_NAMES, error)
     try:
-        spelling = reading.statement_notation(text, notation, parameters, found.measures)
+        written_in = reading.statement_notation(text, notation, parameters, found.measures)
     except InputError as error:
         raise with_suggestions(error) from None
     defined = Source(text, parameters, found.measures).named
-    spelling, own = spelling if found.has_cells else "confusion", [*parameters, *defined]
+    written_in, own = written_in if found.has_cells else "confusion", [*parameters, *defined]
     definitions = ", ".join(
-        f"{name} = {_spelt(term, spelling, own)[0]}" for name, term in found.measures.items()
+        f"{name} = {_as_text(term, written_in, own)[0]}" for name, term in found.measures.items()
     )
     link = "," if defined else " where"
     text = f"{text.rstrip(' .,;')}{link} {definitions}"

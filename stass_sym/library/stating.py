@@ -22,7 +22,7 @@ from ..syntax.statements import TABLES, Parsed, TheoremSource, is_measure, measu
 from ..syntax.tokens import WORD, word_key
 from . import catalogue
 from .custom import table_with
-from .measure import Measure, UnusedParameter
+from .measure import Measure, with_own
 from .named import Named, expanded, ids, in_formula, inherited, is_published, with_suggestions
 
 Where = Mapping[str, Any] | Iterable[str] | str | None
@@ -89,15 +89,15 @@ def _with_intervals(params: Params) -> Params:
     """A pair such as [0, None] is an open interval."""
     if not isinstance(params, Mapping):
         return params
-    spelt = dict(params)
+    as_text = dict(params)
     for name, value in params.items():
         if isinstance(value, list | tuple):
             if len(value) != 2:
                 raise InputError(f"The range of {name} has two ends, as in (0, 1) or (0, None).")
-            spelt[name] = (
+            as_text[name] = (
                 f"({'-inf' if value[0] is None else value[0]}, {'inf' if value[1] is None else value[1]})"
             )
-    return spelt
+    return as_text
 
 
 class _Reader:
@@ -108,10 +108,7 @@ class _Reader:
     def measure(self, source: Any, notation: str | None, declared: list[Declaration]) -> Measure:
         """The measure, with those of the declarations that bear on it. The statement keeps those that tie."""
         declared = [d for d in declared if len(d.names) == 1 or d not in self.given]
-        try:
-            return Measure(source, notation, params=[d.text for d in declared], undefined=self.undefined)
-        except UnusedParameter as error:
-            return self.measure(source, notation, [d for d in declared if d not in error.declared])
+        return with_own(source, notation, declared, self.undefined)[0]
 
     def redeclared(self, measure: Measure) -> Measure:
         """A measure keeps its fixed values, and any value of its own for gaps."""

@@ -7,7 +7,8 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from ..kernel.terms import ZERO, M, N, Term, all_of, any_of, equal, m, n, subterms
-from .tables import P, Table, sum_of
+from ..syntax.cells import sum_of
+from .tables import P, Table
 
 Face = tuple[bool, ...]  # whether each of tp, fp, fn, tn is positive
 Faces = frozenset[Face]

@@ -10,8 +10,8 @@ from ..errors import InputError
 from ..kernel.exact import Evaluation, Undecided
 from ..kernel.terms import TRUE, Term, all_of, substitute
 from ..syntax.markup import bare
-from ..syntax.notations import GREEK
-from ..syntax.reading import parameter, read, read_condition
+from ..syntax.notations import GREEK, parameter
+from ..syntax.reading import read, read_condition
 from .points import is_never_met
 
 Params = str | Iterable[str] | Mapping[str, Any] | None
@@ -67,7 +67,7 @@ def number(value: Any, what: str) -> Term:
     raise InputError(f"{what} must be a number such as 2, 0.5 or 1/3, not {str(value)[:60]!r}")
 
 
-def _spelled(name: str, value: Any) -> str:
+def _declaration_text(name: str, value: Any) -> str:
     text = "" if value is None else str(value).strip()
     if not text or text[0] in "<>=!≤≥≠":
         return name + text
@@ -109,7 +109,7 @@ def _one_by_one(text: str) -> list[str]:
 
 def declarations(params: Params) -> list[Declaration]:
     if isinstance(params, Mapping):
-        params = [_spelled(str(name), value) for name, value in params.items()]
+        params = [_declaration_text(str(name), value) for name, value in params.items()]
     texts = [params] if isinstance(params, str) else map(str, params or ())
     found = []
     for text in (part for whole in texts for part in _one_by_one(whole)):

@@ -16,7 +16,8 @@ from functools import cache, cached_property
 
 from ..errors import InputError
 from ..kernel.terms import M, N, Rational, Term, all_of, any_of, equal, m, n, var
-from .tables import P, Q, Table, k, s, sum_of, t
+from ..syntax.cells import sum_of
+from .tables import P, Q, Table, k, s, t
 
 OVER = ("whole", "integral", "real")  # each holds the points of those before it
 TABLE_NAMES = ("A", "B", "C")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernel.terms import ZERO, M, N, Term, m, n, substitute, var
+from ..kernel.terms import M, N, Term, m, n, substitute, var
 
 s, t, k = var("s"), var("t"), var("k")
 
@@ -36,10 +35,6 @@ Q = Table(M, N, var("m'"), var("n'"))  # a second point of the same domain
 D = N * m - M * n
 TO_SECOND = {P.m: Q.m, P.n: Q.n}
 IN_CELLS = {M: m + var("fn"), N: n + var("tn")}
-
-
-def sum_of(parts: Sequence[Term]) -> Term:
-    return Term("add", tuple(parts)) if len(parts) > 1 else parts[0] if parts else ZERO
 
 
 def operands(difference: Term) -> tuple[Term, Term] | None:

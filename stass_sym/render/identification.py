@@ -7,7 +7,7 @@ from functools import partial
 from math import floor
 
 from ..analysis.equivalence.identification import Identification, Match, Neighbour
-from ..syntax.reading import parameter
+from ..syntax.notations import parameter
 from .comparison import F, G, assuming, conversion, proofs, remarks
 from .document import Block, Heading, Inline, Math, Paragraph, Styled, Table, listed, separated
 from .phrases import POINTS, condition, reading

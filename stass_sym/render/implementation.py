@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ..analysis.equivalence.implementation import Audit, Sighting
+from ..analysis.equivalence.implementation import Audit, Observation
 from ..logic.points import CELLS
 from .comparison import assuming
 from .document import Block, Heading, Inline, Paragraph, Styled
 from .phrases import reading
 
 
-def _at(audit: Audit, seen: Sighting) -> Inline:
+def _at(audit: Audit, seen: Observation) -> Inline:
     table = ", ".join(f"{cell}={x}" for cell, x in zip(CELLS, seen.cells, strict=True))
     try:
         given = ", ".join(f"{x.name}={x.at(seen.cells)}" for x in audit.arguments)

@@ -97,13 +97,13 @@ class Ambiguities:
 
     def pasted(self, left: Node, right: Node) -> None:
         """Copying from a page loses fraction bars, and picks up the equation's number."""
-        gap = self.text[span(left)[1] : span(right)[0]]
-        if "\n" in gap and not is_latex(self.text):
+        between = self.text[span(left)[1] : span(right)[0]]
+        if "\n" in between and not is_latex(self.text):
             message = "A line starts with no operator, as when a fraction's bar is lost. Write / or * here."
             raise fault(self.text, *span(right), message)
-        if gap and opener(right) == "(" and span(right)[1] == self.end:
+        if between and opener(right) == "(" and span(right)[1] == self.end:
             inside = rule(parts(right)[1])
-            if inside == "NUMBER" or (inside == "NAME" and len(gap) > 1):
+            if inside == "NUMBER" or (inside == "NAME" and len(between) > 1):
                 message = "This may be a label rather than a factor. Remove it, or write * before it."
                 raise fault(self.text, *span(right), message)
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from ..kernel.terms import ZERO, M, N, Rational, Term, m, n, num, var
+from ..kernel.terms import ONE, ZERO, M, N, Rational, Term, m, n, num, var
 from .notations import CELLS, PROBABILITY_NAMES, TOTAL, notation_named
 
 # Each column's margin, its upper cell at the first and second point, and the cells' names.
@@ -51,8 +51,12 @@ def _in_cells(weights: Mapping[Term, Rational]) -> list[Term]:
     return [var(name) if cells[name] == 1 else num(cells[name]) * var(name) for name in names]
 
 
-def _sum(summands: list[Term]) -> Term:
-    return Term("add", tuple(summands)) if len(summands) > 1 else summands[0] if summands else ZERO
+def sum_of(parts: Sequence[Term]) -> Term:
+    return Term("add", tuple(parts)) if len(parts) > 1 else parts[0] if parts else ZERO
+
+
+def product_of(parts: Sequence[Term]) -> Term:
+    return Term("mul", tuple(parts)) if len(parts) > 1 else parts[0] if parts else ONE
 
 
 def _needs(term: Term, notation: str) -> set[str]:
@@ -88,7 +92,7 @@ def named(term: Term, notation: str, names: Mapping[Term, str]) -> tuple[Term, s
             tp, fp, fn, tn = map(var, CELLS)
             return tp * tn - fp * fn
         if notation != "naish" and t in _IN_TABLE:
-            return _sum(_in_cells({t: 1}))
+            return sum_of(_in_cells({t: 1}))
         if notation != "naish" and t.op == "add":
             return collected(t.args)
         return Term(t.op, tuple(map(walk, t.args))) if t.args else t
@@ -105,9 +109,9 @@ def named(term: Term, notation: str, names: Mapping[Term, str]) -> tuple[Term, s
             if is_linear:
                 weights[x] = weights.get(x, 0) + factor
         if M not in weights and N not in weights:
-            return _sum(list(map(walk, summands)))
+            return sum_of(list(map(walk, summands)))
         rest = [walk(summand) for summand, is_linear in zip(summands, linear, strict=True) if not is_linear]
         place = linear.index(True)
-        return _sum(rest[:place] + _in_cells(weights) + rest[place:])
+        return sum_of(rest[:place] + _in_cells(weights) + rest[place:])
 
     return walk(term), notation

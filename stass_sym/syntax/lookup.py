@@ -23,7 +23,7 @@ _GREEK_MEASURES = ("kappa", "phi")  # any other Greek letter is likelier to be a
 _LONGEST_NAME = 6  # words
 
 
-def spelt(id: str) -> str:
+def as_identifier(id: str) -> str:
     """An id as it is written inside a formula."""
     return id.replace("-", "_")
 
@@ -85,10 +85,10 @@ class Lookup:
     def check_meaning(self, word: str, is_formula: bool) -> None:
         token, ids = self.found[word], self.ids(word)
         if ids[1:]:
-            choices = either(list(map(spelt, ids)))
+            choices = either(list(map(as_identifier, ids)))
             raise self.fail(token, token, f"means different formulas to different authors. Write {choices}.")
         if is_formula and word in GREEK and any(other != "T" for other in self.others):
-            name = {"kappa": "cohen_kappa"}.get(word, spelt(ids[0]))
+            name = {"kappa": "cohen_kappa"}.get(word, as_identifier(ids[0]))
             advice = f'Write {name}, or declare it, as in --param "{word}>0".'
             raise self.fail(token, token, f"may be a measure or a parameter. {advice}")
 
@@ -101,7 +101,7 @@ class Lookup:
             for size in range(len(words), 1, -1):
                 name = "_".join(words[:size])
                 if doubtful.intersection(map(str, words[:size])) and self.ids(name):
-                    whole = either(list(map(spelt, self.ids(name))))
+                    whole = either(list(map(as_identifier, self.ids(name))))
                     advice = f"Write {whole} for the measure; for arithmetic, write * or put spaces around -."
                     raise self.fail(first, words[size - 1], f"may be one name. {advice}")
 

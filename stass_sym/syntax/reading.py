@@ -10,27 +10,10 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..kernel.terms import TRUE, Term, var
 from .building import Builder
-from .faults import UnknownName, fault
+from .faults import fault
 from .grammar import span
-from .limits import MAX_DEPTH, MAX_DIGITS, MAX_LENGTH, MAX_POWER, MAX_SIZE
-from .notations import CELLS, NOTATIONS, TABLE, parameter, romanised
+from .notations import CELLS, TABLE, romanised
 from .source import Measures, Source, checked_bare, outermost
-
-__all__ = [
-    "MAX_DEPTH",
-    "MAX_DIGITS",
-    "MAX_LENGTH",
-    "MAX_POWER",
-    "MAX_SIZE",
-    "NOTATIONS",
-    "Reading",
-    "Conditional",
-    "UnknownName",
-    "parameter",
-    "read",
-    "read_condition",
-    "read_statement",
-]
 
 
 class Reading(NamedTuple):

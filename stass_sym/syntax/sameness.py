@@ -27,8 +27,8 @@ def same_function(a: Term, b: Term) -> bool:
 
     def arguments(t: Term) -> Hashable:
         if t.op in SIGNS:
-            gap = t.args[0] - t.args[1]
-            return frozenset([key(gap), key(-gap)]) if t.op in ("==", "!=") else key(gap)
+            difference = t.args[0] - t.args[1]
+            return frozenset([key(difference), key(-difference)]) if t.op in ("==", "!=") else key(difference)
         if t.op in ("abs", "cos"):
             return frozenset([key(t.args[0]), key(-t.args[0])])
         if t.op in ("min", "max"):

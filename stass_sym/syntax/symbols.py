@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..kernel import terms
 from ..kernel.rules import Sequent
 from ..kernel.terms import CONDITIONS, FALSE, PI, TRUE, UNDEFINED, Term, apply, num, subterms
-from .cells import cells_at
+from .cells import cells_at, product_of
 from .faults import UnknownName
 from .functions import EULER, FUNCTIONS
 from .limits import MAX_DEPTH, TOO_DEEP, Limits, decimal
@@ -214,7 +214,7 @@ def _quotient(factors: list[Term]) -> Term:
             below.append(factor.args[0] if power == -1 else factor.args[0] ** -power)
         else:
             above.append(factor)
-    top, bottom = (Term("mul", tuple(p)) if len(p) > 1 else p[0] if p else terms.ONE for p in (above, below))
+    top, bottom = product_of(above), product_of(below)
     term = top / bottom if below else top
     return -term if negative else term
 

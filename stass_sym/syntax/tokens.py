@@ -154,11 +154,11 @@ class _Scanner:
                 self.emit("IFF", "iff")
                 continue
             kind = found.lastgroup or ""
-            gap, self.start, self.end = self.text[self.end : found.start(kind)], *found.span(kind)
+            between, self.start, self.end = self.text[self.end : found.start(kind)], *found.span(kind)
             level = self.levels[-1]
             if level.owed:
                 level.owed -= 1
-                if FONT in gap:
+                if FONT in between:
                     raise self.fail(r"Put each part of \frac in braces.")
                 if self.text[self.start].isalnum():  # as in \frac12
                     self.end = self.start + 1

@@ -14,9 +14,8 @@ from typing import Any
 
 import numpy as np
 
+from ...calculation.arrays import exact_float
 from ...calculation.floats import Array, Estimate, Floats
-from ...errors import InputError
-from ...kernel import exact
 from ...kernel.normal import Algebra, Form, TooLarge, is_rational
 from ...kernel.terms import (
     ONE,
@@ -182,13 +181,7 @@ def _bounded(term: Term, floats: Floats) -> Array:
     sure = np.abs(value)[np.abs(value) > error]
     typical = np.median(sure) if len(sure) else 0.0
     for i in np.flatnonzero(~np.isnan(value) & ~(error <= TOLERANCE * (np.abs(value) + typical))):
-        table = {variable: int(column[i]) for variable, column in tables.items()}
-        try:
-            found = exact.Evaluation(table).value(term)
-        except exact.Undecided:
-            at = ", ".join(f"{variable.value} = {count}" for variable, count in table.items())
-            raise InputError(f"the value at {at} is past the limits of exact arithmetic") from None
-        value[i] = np.nan if found is None else exact.approximate(exact.simplest(found))
+        value[i] = exact_float(term, {variable: int(column[i]) for variable, column in tables.items()})
     return value
 
 

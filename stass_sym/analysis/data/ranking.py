@@ -16,7 +16,7 @@ import numpy as np
 from ...calculation.floats import Array
 from ...display import Displayed
 from ...errors import InputError
-from ...kernel import exact, terms
+from ...kernel import exact
 from ...kernel.terms import Term
 from ...library.measure import Measure, fixed
 from ...logic.points import decimal
@@ -90,13 +90,6 @@ def _shown(value: Value | None) -> Shown:
     return float(near) if abs(near.adjusted()) < 300 else near
 
 
-def value_at_point(term: Term, points: Points, i: int) -> Value | None:
-    """On the extended reals. The points may be of several domains."""
-    M, N = (int(side[i]) if np.ndim(side) else side for side in (points.M, points.N))
-    table = zip((terms.M, terms.N, terms.m, terms.n), (M, N, *points.at(i)), strict=True)
-    return extended_value(term, dict(table))
-
-
 def extended_ranks(term: Term, points: Points) -> tuple[Array, list[Shown]]:
     """Dense ranks on the extended reals, -1 where undefined, and the value at each rank."""
     ranks = points.ranks(term)
@@ -105,7 +98,7 @@ def extended_ranks(term: Term, points: Points) -> tuple[Array, list[Shown]]:
 
     @cache
     def at(i: int) -> Any:
-        return value_at_point(term, points, i)
+        return extended_value(term, points.table(i))
 
     low, high = enclosures(term, points[leaders])
     with np.errstate(all="ignore"):

@@ -37,7 +37,7 @@ _KINDS = {
 }  # scikit-learn and pandas count in the second, which wraps around
 
 
-class Sighting(NamedTuple):
+class Observation(NamedTuple):
     """A table, and what each side makes of it. None is no value."""
 
     cells: Cells
@@ -65,10 +65,10 @@ class Audit(Displayed):
     arguments: list[Argument]
     tolerance: float
     condition: Term = TRUE  # on the tables that are tried
-    counterexample: Sighting | None = None
-    overflow: Sighting | None = None  # a departure that only 64-bit counts bring out
-    only_formula: Sighting | None = None  # the smallest table found on which only the formula has a value
-    only_code: Sighting | None = None
+    counterexample: Observation | None = None
+    overflow: Observation | None = None  # a departure that only 64-bit counts bring out
+    only_formula: Observation | None = None  # the smallest table found on which only the formula has a value
+    only_code: Observation | None = None
     tables: int = 0  # on which both have a value
     every_total: int = 0  # every table with up to so many cases was tried
     largest_total: int = 0
@@ -114,7 +114,7 @@ def _table(tp: Any, fp: Any, fn: Any, tn: Any) -> dict:
     return dict(zip(P, (tp + fn, fp + tn, tp, fp), strict=True))
 
 
-def _is_smaller(cells: Cells, than: Sighting | None) -> bool:
+def _is_smaller(cells: Cells, than: Observation | None) -> bool:
     return than is None or sum(cells) < sum(than.cells)
 
 
@@ -162,7 +162,7 @@ class _Auditor:
         with suppress(Undecided):
             exact = Evaluation(_table(*cells)).value(audit.measure.term)
             expected = None if exact is None else approximate(exact)
-            seen = Sighting(cells, expected, got, repr(returned)[:200], inputs)
+            seen = Observation(cells, expected, got, repr(returned)[:200], inputs)
             if expected is None:
                 if got is not None and _is_smaller(cells, audit.only_code):
                     audit.only_code = seen

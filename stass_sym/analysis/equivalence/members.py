@@ -16,7 +16,7 @@ from ...engine.tactics.polynomials import polynomial
 from ...kernel.calculus import derivative
 from ...kernel.exact import Evaluation
 from ...kernel.normal import generators
-from ...kernel.terms import HALF, ONE, ZERO, Operand, Term, constant, m, n, num, substitute
+from ...kernel.terms import ONE, ZERO, Operand, Term, constant, m, n, num, substitute
 from ...library.measure import Measure
 from ...logic.tables import Table
 
@@ -40,12 +40,7 @@ def _roots(equation: Term, unknowns: tuple[Term, ...], near: Local) -> Iterator[
                 low, *middle, high = poly.in_powers_of(x)
                 if not any(middle):
                     value = near.normal(poly.term(-low) / poly.term(high))
-                    yield (
-                        x,
-                        value ** (HALF if len(middle) == 1 else Fraction(1, len(middle) + 1))
-                        if middle
-                        else value,
-                    )
+                    yield x, value ** Fraction(1, len(middle) + 1) if middle else value
                     break
 
 

@@ -35,8 +35,7 @@ class Sample:
             more += combinations(range(len(self.tables), len(self.tables) + len(tables)), 2)
             self.tables += tables
         self.pairs = np.c_[fingerprint.pairs(), np.array(more, int).reshape(-1, 2).T]
-        self.interior = np.array([*map(_is_interior, self.tables)])
-        self.inside = self.interior[self.pairs].all(axis=0)
+        self.inside = np.array([*map(_is_interior, self.tables)])[self.pairs].all(axis=0)
         self._added = np.array(self.tables[len(fingerprint.TABLES) :], float).T
 
     def order(self, term: Term, setting: Setting = ()) -> Order:

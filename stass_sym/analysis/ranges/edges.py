@@ -57,7 +57,7 @@ from ...logic.tables import D, P, Table, s
 from ..gaps import undefined_where
 from ..report import assumed, valid_timeout
 from .bounds import RATE, Bound, DomainBound, Edges, Independence
-from .extremes import Cells, Extreme, Scout, number
+from .extremes import Cells, Extreme, Guesser, number
 
 ROUNDS = 3  # times that a counterexample to a guessed bound becomes the next guess
 LEMMA = (*DIRECT, SMALL, PROOF)
@@ -89,13 +89,13 @@ def _cells(found: Instance) -> Cells:
     return tuple(as_term(found.value(cell)) for cell in P.cells.values())
 
 
-class _Survey:
+class _Search:
     def __init__(self, measure: Measure, condition: Term, over: str, timeout: float) -> None:
         self.measure, self.formula, self.condition = measure, measure.term, condition
         self.over, self.timeout = over, timeout
         self.examiner = Examiner(measure, over=over, condition=condition)
-        self.scout = Scout(measure, condition, over)
-        self.live = {kind: self.scout.live & self.scout.small.on(kind.faces) for kind in KINDS}
+        self.guesser = Guesser(measure, condition, over)
+        self.live = {kind: self.guesser.live & self.guesser.small.on(kind.faces) for kind in KINDS}
         self.kinds = [kind for kind in KINDS if self.live[kind].any() or not self.has_no_value(kind)]
 
     def posed(self, statements: Iterable[Statement]) -> Property:
@@ -160,7 +160,7 @@ class _Survey:
 
     def bound(self, side: int) -> Bound:
         clock, is_family = Clock(self.timeout), bool(self.measure.parameters)
-        best = self.scout.extreme(side, clock)
+        best = self.guesser.extreme(side, clock)
         for _ in range(ROUNDS):
             if best is None or isinstance(best.value, float):
                 break
@@ -178,7 +178,7 @@ class _Survey:
             cells = _cells(result.counterexample)
             # Growing only some cells of a fractional integral point would leave the integral points.
             can_grow = self.over == "real" or all(isinstance(cell.value, int) for cell in cells)
-            best = can_grow and self.scout.furthest_from(cells, side, clock) or self.scout.value_on(cells)
+            best = can_grow and self.guesser.furthest_from(cells, side, clock) or self.guesser.value_on(cells)
         bound = Bound(side, best)
         return Bound(side, None) if is_family and bound.kind == "unknown" else bound
 
@@ -200,11 +200,11 @@ class _Survey:
 
     def ties(self, value: Term) -> Term | None:
         """A simple condition that picks out the small tables with this value."""
-        scout, tied = self.scout, self.scout.signs(self.formula, value) == 0
-        at, off = (scout.small.faces((scout.live & mask).any(axis=0)) for mask in (tied, ~tied))
+        guesser, tied = self.guesser, self.guesser.signs(self.formula, value) == 0
+        at, off = (guesser.small.faces((guesser.live & mask).any(axis=0)) for mask in (tied, ~tied))
         if at and not at & off:
             return on_faces(at, self.measure.notation, FACES - at - off)
-        return equal(N * m, M * n) if (tied == scout.meets(equal(D, 0)))[scout.live].all() else None
+        return equal(N * m, M * n) if (tied == guesser.meets(equal(D, 0)))[guesser.live].all() else None
 
     def domain_bound(self, side: int) -> DomainBound | None:
         """One formula for as many kinds of domain as it serves, and one for each of the others."""
@@ -226,7 +226,7 @@ class _Survey:
         self, wanted: list[DomainKind], side: int, points: tuple[Point, ...], clock: Clock
     ) -> tuple[DomainBound, list[DomainKind]] | None:
         """On the first of these kinds of domain, and on those of the others that it serves."""
-        first, scout = wanted[0], self.scout
+        first, guesser = wanted[0], self.guesser
         for point in dict.fromkeys((first.restricted(tp), first.restricted(fp)) for tp, fp in points):
             there = Table(M, N, *point)
             value, condition = there.put_in(self.formula), there.put_in(self.condition)
@@ -234,13 +234,13 @@ class _Survey:
             needs = all_of(
                 *(c >= 0 for c in there.cells.values()), defined(value), defined(condition), condition
             )
-            plausible = side * scout.signs(self.formula, value) <= 0
+            plausible = side * guesser.signs(self.formula, value) <= 0
             if first not in self.served(plausible) or first not in self.served(
-                plausible := plausible & scout.meets(needs)
+                plausible := plausible & guesser.meets(needs)
             ):
                 continue
             for short in self.forms(first.restricted(value)):
-                served = self.served(plausible & (scout.signs(value, short) == 0))
+                served = self.served(plausible & (guesser.signs(value, short) == 0))
                 kinds = [kind for kind in wanted if kind in served]
                 for chosen in [kinds, [first]][: len(kinds)] if first in kinds else ():
                     where = self.on_kinds(chosen)
@@ -253,7 +253,7 @@ class _Survey:
 
     def forms(self, value: Term) -> list[Term]:
         """Ways to write it, the shortest first."""
-        forms = [self.scout.tidied(value)]
+        forms = [self.guesser.tidied(value)]
         with suppress(TooLarge):  # knowing that M and N are positive settles min, max and branches
             known = context((M, N), (M > 0, N > 0, *conjuncts(self.measure.ranges)))
             forms.append(simplified(term_of(known.form(value)), "naish"))
@@ -261,9 +261,9 @@ class _Survey:
 
     def independence(self) -> Independence:
         """Every one-class table has tp tn = fp fn, so all of them count here."""
-        clock, scout, independent = Clock(self.timeout), self.scout, equal(D, 0)
-        among = scout.live & scout.meets(independent)
-        first = next((scout.value_on(scout.small[i]) for i in np.flatnonzero(among.all(axis=0))), None)
+        clock, guesser, independent = Clock(self.timeout), self.guesser, equal(D, 0)
+        among = guesser.live & guesser.meets(independent)
+        first = next((guesser.value_on(guesser.small[i]) for i in np.flatnonzero(among.all(axis=0))), None)
         if first is None:
             result = self.examiner.verdict(self.posed([_says(equal(f(P), ZERO), independent)]), clock)
             return Independence(None, result) if result.vacuous else Independence()
@@ -276,7 +276,7 @@ class _Survey:
             return Independence()
         varies = Independence(differing=differing, setting=tuple(setting.items()))
         by_rate = simplified(Table(M, N, s * M, s * N).put_in(self.formula), "naish")
-        kinds = self.served(scout.signs(self.formula, substitute(by_rate, {s: _SHARES[0]})) == 0, among)
+        kinds = self.served(guesser.signs(self.formula, substitute(by_rate, {s: _SHARES[0]})) == 0, among)
         for chosen, share in product(
             [kinds, kinds[:1]][: len(kinds)] if self.kinds[0] in kinds else (), _SHARES
         ):
@@ -321,12 +321,12 @@ def edges(
     if not parameter_values(measure.parameters, measure.ranges):
         raise InputError("no simple values were found in the parameters' ranges: widen them, or give values")
     with collector_at_rest():
-        survey = _Survey(measure, condition, valid_over(over), valid_timeout(timeout))
-        if not survey.kinds:
+        search = _Search(measure, condition, valid_over(over), valid_timeout(timeout))
+        if not search.kinds:
             raise InputError(
                 f"{measure} has a value on no table{'' if assume is None else f' with {assume}'}."
             )
-        lower, upper = map(survey.bound, (-1, 1))
-        least, greatest = map(survey.domain_bound, (-1, 1))
+        lower, upper = map(search.bound, (-1, 1))
+        least, greatest = map(search.domain_bound, (-1, 1))
         gaps = undefined_where(measure, over, KINDS)
-        return Edges(measure, over, condition, gaps, lower, upper, least, greatest, survey.independence())
+        return Edges(measure, over, condition, gaps, lower, upper, least, greatest, search.independence())

@@ -101,7 +101,7 @@ def _best(scores: Array, count: int) -> list[int]:
     return [i for i in np.argsort(-scores, kind="stable")[:count].tolist() if scores[i] > -inf]
 
 
-class Scout:
+class Guesser:
     """A measure on the small tables and the lines that meet a condition. Arrays have a row a member."""
 
     def __init__(self, measure: Measure, condition: Term, over: str) -> None:
@@ -131,7 +131,7 @@ class Scout:
         """How two terms seem to compare on each small table: NaN if either is undefined."""
         a, b = (self.values if x is self.measure.term else self.estimates(x) for x in (term, other))
         with np.errstate(all="ignore"):
-            return np.sign(gap := a.value - b.value) * (abs(gap) > a.bound + b.bound)
+            return np.sign(difference := a.value - b.value) * (abs(difference) > a.bound + b.bound)
 
     def tidied(self, term: Term) -> Term:
         """A guess at a shorter form, such as 0 for 0^alpha. Whoever uses it has the two proved equal."""
@@ -162,8 +162,8 @@ class Scout:
         if isinstance(a, float) or isinstance(b, float):
             return side * (a if isinstance(a, float) else 0) > side * (b if isinstance(b, float) else 0)
         with suppress(Undecided):
-            gaps = [number(substitute(as_term(a) - as_term(b), one)) for one in self.members]
-            signs = {0 if gap is None else compare(gap, 0) for gap in gaps}
+            differences = [number(substitute(as_term(a) - as_term(b), one)) for one in self.members]
+            signs = {0 if difference is None else compare(difference, 0) for difference in differences}
             return side in signs and -side not in signs
         return False
 

@@ -20,7 +20,7 @@ from ...logic.parameters import number
 from ...logic.points import json_number, table_of
 from ..data.counting import columns_named
 from ..data.extended import Value, compare, extended_value
-from ..data.ranking import extended_ranks, rank, value_at_point
+from ..data.ranking import extended_ranks, rank
 from ..order import Points
 from ..surds import packed
 from .domains import label, rational, similarity
@@ -179,7 +179,7 @@ def roc(
     gain, loss = (miss * totals[1] / (alarm * totals[0])).as_integer_ratio()
 
     def value(j: int) -> Value | None:
-        return value_at_point(f.term, points, values[j]) if 0 <= j < len(values) else None
+        return extended_value(f.term, points.table(values[j])) if 0 <= j < len(values) else None
 
     lowest = value(len(values) - 1)
     cuts = len(values) + 1 - (isinstance(lowest, float) and lowest < 0)  # minus infinity exceeds no threshold

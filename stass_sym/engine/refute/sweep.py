@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -18,6 +18,7 @@ from ..budget import Clock
 from .enumeration import Batch
 
 MAX_ARRANGEMENTS = 40  # in a mean that floats work out
+LIKELY = 24  # instances of each likely kind that are tried exactly
 
 
 def _estimate(variables: dict[Term, Estimate], term: Term) -> Estimate:
@@ -114,21 +115,18 @@ class Sweep:
         return self.doubtful & self.floats.guessing().truth(self.claim.statement.conclusion).false
 
     def first_failure(self, among: Array, clock: Clock, most: int | None = None) -> int | None:
-        return self._first(np.flatnonzero(among)[:most], clock)
-
-    def _first(self, indices: Iterable[int], clock: Clock) -> int | None:
-        for i in indices:
+        for i in np.flatnonzero(among)[:most]:
             clock.tick()
             if fails(self.claim, self.batch.assignment(i), self.over):
                 return i
         return None
 
-    def some_failure(self, clock: Clock, most: int = 24) -> int | None:
+    def some_failure(self, clock: Clock) -> int | None:
         """An early instance that fails, among the likely ones."""
-        found = self.first_failure(self.wrong, clock, most)
-        earlier = self.first_failure(self.suspect[:found], clock, most)
+        found = self.first_failure(self.wrong, clock, LIKELY)
+        earlier = self.first_failure(self.suspect[:found], clock, LIKELY)
         if found is None and earlier is None and not np.all(self.sure):
-            return self.first_failure(self.doubtful & ~self.sure, clock, most)
+            return self.first_failure(self.doubtful & ~self.sure, clock, LIKELY)
         return found if earlier is None else earlier
 
     def least_failure(self, clock: Clock, thorough: bool, most: int | None = None) -> int | None:

@@ -19,7 +19,7 @@ from .search import Search
 
 
 @lru_cache(64)
-def _confined(formula: Term, ranges: Term) -> dict[Term, int]:
+def _cell_bounds(formula: Term, ranges: Term) -> dict[Term, int]:
     """Each cell that is never seen above 1 where the formula has a value, and its largest value."""
     anywhere = Claim(Statement(equal(f(P), f(P))), (formula,), ranges=ranges)
     bounds, has_value = dict.fromkeys(P.cells.values(), 0), False
@@ -51,7 +51,7 @@ def by_bounded_cells(search: Search, source: Claim, claim: Sequent) -> Step | No
     if defined(formula := source.formulas[0]) is TRUE:
         return None
     bounds = {
-        cell: most for cell, most in _confined(formula, source.ranges).items() if claim.whole or not most
+        cell: most for cell, most in _cell_bounds(formula, source.ranges).items() if claim.whole or not most
     }
     if not bounds:
         return None

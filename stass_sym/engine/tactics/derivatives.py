@@ -32,8 +32,8 @@ def branches(term: Term) -> Iterator[Term]:
 
 def _line(claim: Sequent, start: Table, end: Table) -> tuple[tuple[Term, ...], Term] | None:
     """Constant speeds and a positive length that lead from one table to the other."""
-    gaps = [b - a for a, b in zip(start, end, strict=True)]
-    bare = claim._replace(hypotheses=claim.frame, goal=Term("list", tuple(gaps)))
+    changes = [b - a for a, b in zip(start, end, strict=True)]
+    bare = claim._replace(hypotheses=claim.frame, goal=Term("list", tuple(changes)))
     for step in substitution.opening(claim):
         (bare,) = premises(bare, step.rule, step.terms)
     forms = [bare.context.form(term) for term in bare.goal.args]
@@ -42,7 +42,7 @@ def _line(claim: Sequent, start: Table, end: Table) -> tuple[tuple[Term, ...], T
         return None
     sign = bare.context.weak_sign(bare.goal.args[moved])
     speeds = (constant(sign * num(form.number) / num(forms[moved].number)) for form in forms)
-    length = gaps[moved] if sign > 0 else start[moved] - end[moved]
+    length = changes[moved] if sign > 0 else start[moved] - end[moved]
     return (tuple(num(c or 0) for c in speeds), length) if sign else None
 
 

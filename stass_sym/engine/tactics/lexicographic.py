@@ -1,4 +1,4 @@
-"""The plan for two rankings that are led by one key, such as m: a lemma on two points serves for all four."""
+"""The plan for two rankings led by one count, such as m: a lemma on two points serves for all four."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from ..refute.sweep import sweep
 from .derivatives import by_derivative
 from .search import Search
 
-KEYS = (m, n, m + n, m - n)
+COUNTS = (m, n, m + n, m - n)  # those that may lead
 _VARIABLES = (*P, Q.m, Q.n)
 
 
@@ -43,35 +43,35 @@ def _sides(source: Claim) -> list[_Side]:
     return found if len(found) == 2 else []
 
 
-def _gap(key: Term) -> Term:
-    return key - substitute(key, TO_SECOND)
+def _difference(count: Term) -> Term:
+    return count - substitute(count, TO_SECOND)
 
 
-def _direction(source: Claim, key: Term, tied: tuple[Term, ...]) -> int:
-    """1 if the first ranking seems to rise with the key where the others are tied, -1 if to fall, else 0."""
+def _direction(source: Claim, count: Term, tied: tuple[Term, ...]) -> int:
+    """1 if the first ranking seems to rise with the count where the others are tied, -1 to fall, else 0."""
     seen: set[int] = set()
     for batch in at_hand(source, "whole"):
         swept = sweep(source, batch, "whole")
         floats = swept.floats.guessing()
-        among: Array = swept.live & floats.truth(_gap(key) * _gap(key) > 0).true
+        among: Array = swept.live & floats.truth(_difference(count) * _difference(count) > 0).true
         for other in tied:
-            among = among & floats.truth(equal(_gap(other), 0)).true
-        change = source.statement.conclusion.args[0] * _gap(key)
+            among = among & floats.truth(equal(_difference(other), 0)).true
+        change = source.statement.conclusion.args[0] * _difference(count)
         seen |= {sign for sign in (1, -1) if np.any(among & swept.floats.truth(sign * change <= 0).true)}
     return -seen.pop() if len(seen) == 1 else 0
 
 
 def _by_lemma(
-    search: Search, source: Claim, claim: Sequent, sides: list[_Side], keys: tuple[Term, ...], rises: int
+    search: Search, source: Claim, claim: Sequent, sides: list[_Side], counts: tuple[Term, ...], rises: int
 ) -> Step | None:
-    """The case in which the last key differs: both sides are positive if `rises` is 1, negative if -1."""
-    *tied, key = keys
-    a, b = key, substitute(key, TO_SECOND)
+    """The case in which the last count differs: both sides are positive if `rises` is 1, negative if -1."""
+    *tied, count = counts
+    a, b = count, substitute(count, TO_SECOND)
     ties = [equal(x, substitute(x, TO_SECOND)) for x in tied]
     uses: dict[Claim, list[tuple[Term, ...]]] = {}
     for side in sides:
         high, low = (side.first, side.second)[:: side.sign * rises]
-        if not (order := claim.frame_context.weak_sign(high.put_in(key) - low.put_in(key))):
+        if not (order := claim.frame_context.weak_sign(high.put_in(count) - low.put_in(count))):
             return None
         given = (*ties, a > b if order > 0 else a < b)
         lemma = source._replace(statement=Statement(f(P) > f(Q), given), formulas=(side.formula,))
@@ -114,19 +114,19 @@ def _monotone(search: Search, lemma: Claim, claim: Sequent) -> Step | None:
 def by_lexicographic_order(
     search: Search, source: Claim, claim: Sequent, tied: tuple[Term, ...] = ()
 ) -> Step | None:
-    """Both rankings follow the key wherever it differs. Where it is tied, they may follow another."""
+    """Both rankings follow the count wherever it differs. Where it is tied, they may follow another."""
     sides = _sides(source)
-    choices = ((key, _direction(source, key, tied)) for key in KEYS if sides and key not in tied)
-    key, direction = next((choice for choice in choices if choice[1]), (m, 0))
+    choices = ((count, _direction(source, count, tied)) for count in COUNTS if sides and count not in tied)
+    count, direction = next((choice for choice in choices if choice[1]), (m, 0))
     if not direction:
         return None
-    a, b, keys = key, substitute(key, TO_SECOND), (*tied, key)
+    a, b, counts = count, substitute(count, TO_SECOND), (*tied, count)
 
     def unequal(rises: int, part: Sequent) -> Step | None:
-        return _by_lemma(search, source, part, sides, keys, rises)
+        return _by_lemma(search, source, part, sides, counts, rises)
 
     def tie(part: Sequent) -> Step | None:
-        return (None if tied else by_lexicographic_order(search, source, part, keys)) or search.prove(part)
+        return (None if tied else by_lexicographic_order(search, source, part, counts)) or search.prove(part)
 
     step = Step("cases", ((a > b, equal(a, b), a < b)[::direction],))
     return search.take(claim, step, partial(unequal, 1), tie, partial(unequal, -1))

@@ -62,12 +62,8 @@ def _moves(term: Term) -> bool:
     return not term.free.isdisjoint((m, n))
 
 
-def _power(x: Term, k: Rational) -> Term:
-    return x ** (HALF if 2 * k == 1 else k)
-
-
 def _signed_power(k: Rational) -> Term:
-    return X * apply("abs", X) if k == 2 else apply("if", X >= 0, _power(X, k), -_power(-X, k))
+    return X * apply("abs", X) if k == 2 else apply("if", X >= 0, X**k, -((-X) ** k))
 
 
 _SAME, _SQUARE = View(X, X), View(X**2, X**HALF)
@@ -75,7 +71,7 @@ _SIGNED_SQUARE = View(_signed_power(2), _signed_power(Fraction(1, 2)))
 _ODD = View(X**2, X)  # the root that has the sign of u
 _INNER = (
     X,
-    *(_power(base, k) for base in _BASES for k in _POWERS),
+    *(base**k for base in _BASES for k in _POWERS),
     *map(_signed_power, _POWERS[:2]),
     *(apply("log", base) for base in _BASES),
     apply("exp", X),
@@ -98,7 +94,7 @@ def _undone(term: Term, inner: Term) -> Term | None:
             return X * rest[0] if first else rest[0] / X
         case "pow" if first:
             k = constant(rest[0])
-            return _power(X, 1 / Fraction(k)) if k else X ** (1 / rest[0])
+            return X ** (1 / Fraction(k)) if k else X ** (1 / rest[0])
         case "pow":
             return apply("log", X) / apply("log", rest[0])
     return apply(_INVERSES[term.op], X) if term.op in _INVERSES else None
@@ -206,14 +202,8 @@ class _Fitter:
         if len(both) < 6:
             return
         near = Local(dict(zip(P, fingerprint.TABLES[both[len(both) // 2]], strict=True)) | dict(self.setting))
-        views = (
-            [_SAME]
-            if count == 1
-            else [_SAME, _SQUARE]
-            if v[both].min() >= 0
-            else [_SAME, _SIGNED_SQUARE, _ODD]
-        )
-        for outer in views:
+        squares = [_SQUARE] if v[both].min() >= 0 else [_SIGNED_SQUARE, _ODD]
+        for outer in [_SAME] if count == 1 else [_SAME, *squares]:
             w = _through((outer.forth,), v)[0]
             for i in np.flatnonzero(_is_mobius(us[:, both], w[both]))[:2]:
                 with suppress(*TOO_HARD):

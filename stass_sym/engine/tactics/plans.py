@@ -30,7 +30,7 @@ from ...logic.tables import IN_CELLS, TO_SECOND, P
 from . import substitution
 from .bounded_cells import by_bounded_cells
 from .derivatives import A_TABLE, by_derivative
-from .lexicographic import KEYS, by_lexicographic_order
+from .lexicographic import COUNTS, by_lexicographic_order
 from .pointwise import by_one_branch, by_threshold, same_up_to_scale
 from .restating import by_contraposition, by_subadditivity
 from .samples import samples
@@ -85,7 +85,7 @@ def directly(search: Search, source: Claim, claim: Sequent) -> Step | None:
 
 
 def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
-    """Cases on which point has the larger m, n or m ± n. On whole tables the gap is then at least 1."""
+    """Cases on which point has the larger m, n or m ± n. On whole tables they then differ by at least 1."""
     if not source.statement.has_two_points or not substitution.sides(claim.goal):
         return None
     # Solving a non-linear equation gives fractions, and with them the loss of what is whole.
@@ -99,16 +99,19 @@ def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
         return search.prove(part)
 
     seen = samples(claim._replace(hypotheses=linear))
-    keys = [(key, substitute(key, TO_SECOND)) for key in KEYS]
-    keys = [(a, b) for a, b in keys if len(claim.context.possible(a - b)) > 1]
-    if not keys:
+    pairs = [(count, substitute(count, TO_SECOND)) for count in COUNTS]
+    pairs = [(a, b) for a, b in pairs if len(claim.context.possible(a - b)) > 1]
+    if not pairs:
         return None
     side = substitution.sides(claim.goal)[0]
     matters = term_of(claim.context.form(source.formulas[0])).free
-    # Best is a key that settles the comparison wherever it differs, as m does for a lexicographic order.
+    # Best is a count that settles the comparison wherever it differs, as m does for a lexicographic order.
     a, b = min(
-        keys,
-        key=lambda key: (len(seen.signs(side * (key[0] - key[1])) - {0}), key[0].free.isdisjoint(matters)),
+        pairs,
+        key=lambda pair: (
+            len(seen.signs(side * (pair[0] - pair[1])) - {0}),
+            pair[0].free.isdisjoint(matters),
+        ),
     )
     return search.take(claim, Step("cases", ((a > b, equal(a, b), a < b),)), case)
 

@@ -12,7 +12,8 @@ from typing import Any
 from ...kernel.normal import is_rational, root_index, term_of
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import ONE, PI, Term, apply, num, substitute, subterms
-from ...logic.tables import operands, sum_of
+from ...logic.tables import operands
+from ...syntax.cells import sum_of
 from . import bounds, substitution
 from .polynomials import Polynomial, coefficients, polynomial
 from .samples import samples
@@ -31,7 +32,7 @@ def _scaled(coefficient: Term, term: Term) -> Term:
 def as_typed(claim: Sequent, term: Term) -> Iterator[Term]:
     """The term as a factored expression in its own logarithms, or in a part that it repeats.
 
-    Lowering those too would scatter them into atoms whose signs are not known.
+    Lowering those too would break them into atoms whose signs are not known.
     """
     if is_rational(term) or term.op not in ("add", "mul", "div"):
         return

@@ -65,15 +65,10 @@ def unused_facts(claim: Sequent) -> Iterator[tuple[Term, str]]:
         if not is_rational(key) or key in claim.nonnegative or rational_form(key).powers != ((key, 1),):
             continue
         signs = context.possible(key)
-        if len(signs) < 3 and signs != (-1, 1) and not _is_plain(claim, key):
+        if len(signs) < 3 and signs != (-1, 1) and not _evidently(claim, key):
             relation = "==" if signs == (0,) else ">=" if 0 in signs else ">"
             p = polynomial(key)
             yield (p.term(-p.value) if -1 in signs else key), relation
-
-
-def _is_plain(claim: Sequent, key: Term) -> bool:
-    one_sign = len({c > 0 for c in polynomial(key).coefficients.values()}) == 1
-    return one_sign and key.free.issubset(claim.nonnegative)
 
 
 def _preference(x: Term) -> tuple[bool, bool, str]:
