@@ -37,7 +37,7 @@ def test_a_solver_that_hangs_is_killed(monkeypatch):
 
 def test_ctrl_c_leaves_no_process():
     script = (
-        "from stass_sym.prover import solver; from tests.test_limits import claim, x, y;"
+        "from stass_sym.certificate import solver; from tests.test_limits import claim, x, y;"
         "solver.PROGRAM = 'import time; time.sleep(1000)'; solver.ask(claim(x > y), 1000)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as process:
