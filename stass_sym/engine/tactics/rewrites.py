@@ -13,6 +13,7 @@ from ...kernel.normal import is_rational, root_index, term_of
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import ONE, PI, Term, apply, num, substitute, subterms
 from ...logic.tables import operands
+from ...syntax.cells import sum_of
 from . import bounds, substitution
 from .polynomials import Polynomial, coefficients, polynomial
 from .samples import samples
@@ -24,10 +25,6 @@ def normal(claim: Sequent, term: Term) -> Term:
     return term_of(claim.context.form(term))
 
 
-def _sum(parts: list[Term]) -> Term:
-    return Term("add", tuple(parts)) if len(parts) > 1 else parts[0]
-
-
 def _scaled(coefficient: Term, term: Term) -> Term:
     return term if coefficient is ONE else coefficient * term
 
@@ -35,7 +32,7 @@ def _scaled(coefficient: Term, term: Term) -> Term:
 def as_typed(claim: Sequent, term: Term) -> Iterator[Term]:
     """The term as a factored expression in its own logarithms, or in a part that it repeats.
 
-    Lowering those too would scatter them into atoms whose signs are not known.
+    Lowering those too would break them into atoms whose signs are not known.
     """
     if is_rational(term) or term.op not in ("add", "mul", "div"):
         return
@@ -101,10 +98,10 @@ def part_by_part(claim: Sequent, term: Term) -> Term | None:
     parts, rest = [], list(changes)
     for change in sorted(changes, key=is_rational):
         others = [other for other in rest if other is not change]
-        if all(seen.signs(_sum(group)) - {0} <= aim for group in ([change], others) if group):
+        if all(seen.signs(sum_of(group)) - {0} <= aim for group in ([change], others) if group):
             parts.append(change)
             rest = others
-    return _sum([*parts, *([_sum(rest)] if rest else [])]) if parts else None
+    return sum_of([*parts, *([sum_of(rest)] if rest else [])]) if parts else None
 
 
 def _leaving_out(claim: Sequent, poly: Polynomial, roots: list[Term]) -> Term | None:
@@ -125,7 +122,7 @@ def _leaving_out(claim: Sequent, poly: Polynomial, roots: list[Term]) -> Term | 
         if inside and all(seen.signs(poly.term(value)) - {0} == aim for value in (part, rest - part)):
             parts.append(poly.term(part))
             rest -= part
-    return _sum([*parts, poly.term(rest)]) if parts else None
+    return sum_of([*parts, poly.term(rest)]) if parts else None
 
 
 def writings(claim: Sequent, factor: Term) -> Iterator[Term | Step]:
@@ -138,13 +135,9 @@ def writings(claim: Sequent, factor: Term) -> Iterator[Term | Step]:
     roots = [g for g in atoms if root_index(g)]
     if functions and (grouped := _by_function(claim, poly, functions)) is not None:
         yield from bounds.estimates(claim, grouped)
-        yield _sum([_scaled(c, term) for c, term in grouped])
-    elif functions:
-        yield from _by_powers(poly, functions[0])
-    elif roots:
+        yield sum_of([_scaled(c, term) for c, term in grouped])
+    elif roots and not functions:
         yield from _without_roots(claim, poly, roots)
-    elif atoms:
-        yield from _by_powers(poly, atoms[0])
 
 
 def resists_bounds(claim: Sequent, factor: Term) -> bool:
@@ -154,13 +147,6 @@ def resists_bounds(claim: Sequent, factor: Term) -> bool:
     grouped = _by_function(claim, poly, functions) if functions and factor not in poly.degrees else None
     signs = [claim.context.weak_sign(c * term) for c, term in grouped or ()]
     return sum(term is not ONE for _, term in grouped or ()) > 1 and set(signs) not in ({1}, {-1})
-
-
-def _by_powers(poly: Polynomial, generator: Term) -> Iterator[Term]:
-    parts = [(poly.term(c), k) for k, c in enumerate(poly.in_powers_of(generator)) if c]
-    writing = _sum([c * generator**k if k else c for c, k in parts])
-    if len(parts) > 1:
-        yield writing
 
 
 def compared(p: Term, q: Term, index: int) -> Term:
