@@ -95,6 +95,16 @@ def _by_monotone_map(work: Decision, lemmas: Sequence[Verdict] = ()) -> None:
         work.learn(theorem=theorem[0], scope=theorem[1])
 
 
+def _by_classical_inequalities(work: Decision) -> None:
+    from .tactics.classical import by_classical_inequalities
+
+    work.search(steps=150, plan=by_classical_inequalities)
+
+
+def _is_on_free_tables(work: Decision) -> bool:
+    return _is_written_out(work) and work.claim.statement.space.kind != "domain"
+
+
 def _has_two_rankings(work: Decision) -> bool:
     return _is_written_out(work) and len(work.claim.statement.calls) == 4
 
@@ -156,6 +166,7 @@ FULL: Schedule = (
     EVERY,
     PROOF,
     RANDOM,
+    Method("classical inequalities", Cost.HIGH, _by_classical_inequalities, _is_on_free_tables),
     monotone_map()._replace(cost=Cost.HIGH),
     TIES,
     _refuting("neighbours on the largest domains", Cost.HIGH, partial(neighbours, groups=FAR)),

@@ -158,11 +158,11 @@ class Decision:
             if scope not in self.false_on and (scope, plan) not in self.hopeless:
                 self._try(plan, scope, max(effort.steps, 30 * (plan is no_instance)))
 
-    def search(self, steps: int) -> None:
-        """The general tactic alone, with no look at any table first."""
+    def search(self, steps: int, plan: Plan = directly) -> None:
+        """One plan alone, with no look at any table first."""
         for scope in self._scopes():
             if self.is_open:
-                self._try(directly, scope, steps)
+                self._try(plan, scope, steps)
 
     def _attempts(self, effort: Effort) -> Iterator[tuple[Plan, str]]:
         yield from ((no_instance, scope) for scope in self._scopes() if not self.verdict.has_instance)

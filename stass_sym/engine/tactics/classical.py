@@ -1,0 +1,87 @@
+"""The general search again, with the classical inequalities at hand. It is slower, and so comes late."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...kernel.normal import generators, root_index
+from ...kernel.rules import Sequent, Step
+from ...kernel.terms import Term, subterms
+from ...logic.claims import Claim
+from . import squares, substitution
+from .entropies import by_order_of_entropies
+from .gibbs import by_gibbs
+from .gram import by_gram_determinant
+from .next_steps import NextSteps
+from .samples import samples
+from .search import Search
+from .sums_of_squares import sum_of_squares
+from .termwise import by_geometric_mean, term_by_term
+
+MAX_PROGRAMMES = 6
+
+
+class _Obstacle(NextSteps):
+    """Follows the goal down, and keeps the polynomial at which it stops."""
+
+    found: Term | None = None
+
+    def of_polynomial(self, factor: Term) -> Iterator[Step]:
+        self.found = factor
+        yield Step("evident")
+
+
+def _as_square(claim: Sequent) -> Step | None:
+    """Name the root of a variable, before a change of variable puts a sum under it."""
+    factors = (f for side in substitution.sides(claim.goal) for f, _ in claim.context.form(side).powers)
+    roots = (t for t in subterms(*factors) if root_index(t) and t.args[0] in claim.nonnegative)
+    if (root := next(roots, None)) is None:
+        return None
+    u = substitution.fresh(claim)
+    return Step("let", (root.args[0], u ** root_index(root), u, root >= 0))
+
+
+class _Search(Search):
+    def __init__(self, search: Search) -> None:
+        super().__init__(search.clock, int(search.steps), search.proved)
+        self.writings: dict[Term, Term | None] = {}
+
+    def _choose(self, claim: Sequent) -> Step | None:
+        self.steps -= 0.2
+        if samples(claim).refuting(claim.goal) is None:
+            if proof := by_gibbs(self, claim):
+                return proof
+            if step := _as_square(claim) or self._squares(claim):
+                return self.take(claim, step, self.clear)
+        return super()._choose(claim)
+
+    def _squares(self, claim: Sequent) -> Step | None:
+        steps = _Obstacle(claim)
+        next(steps.of_condition(claim.goal), None)
+        factor = steps.found
+        if (
+            factor is None
+            or not generators(factor).issubset(claim.nonnegative)
+            or claim.context.weak_sign(factor)
+        ):
+            return None
+        if factor not in self.writings:
+            seen = samples(claim._replace(hypotheses=())).signs(factor) - {0}
+            if len(seen) != 1 or len(self.writings) >= MAX_PROGRAMMES:
+                return None
+            if squares.decomposition(claim, factor, aim := seen.pop()) is not None:
+                return None  # the general search will find this shorter one
+            self.writings[factor] = sum_of_squares(factor, aim, self.clock.tick)
+        writing = self.writings[factor]
+        return None if writing is None or steps.is_noted(writing) else Step("note", (writing,))
+
+
+def by_classical_inequalities(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """The plans that suit the goal's shape, and then the search itself."""
+    return (
+        by_gram_determinant(_Search(search), claim)
+        or by_order_of_entropies(_Search(search), claim)
+        or term_by_term(_Search(search), source, claim)
+        or by_geometric_mean(_Search(search), claim)
+        or _Search(search).prove(claim)
+    )

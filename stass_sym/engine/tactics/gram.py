@@ -1,0 +1,122 @@
+"""Triangle inequalities for angles and chords: acos(s) and sqrt(1 - s), where s is a cosine.
+
+Three numbers in [-1, 1] are the cosines between three vectors if their Gram determinant is not negative.
+The determinant of a cosine or a correlation is rational, and the Cauchy-Binet formula gives it
+coefficients of one sign.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ...kernel.rules import Sequent, Step
+from ...kernel.terms import HALF, ONE, ZERO, Term, all_of, apply, equal, replace, subterms, var
+from .samples import samples
+from .search import Search, Tactic
+
+# A lemma's variables are not negative, so each of these is 1 minus a cosine.
+a, b, c = SIDES = var("a"), var("b"), var("c")
+
+
+def _determinant(x: Term, y: Term, z: Term) -> Term:
+    return apply("add", 1, 2 * x * y * z, -(x**2), -(y**2), -(z**2))
+
+
+def _acos(x: Term) -> Term:
+    return apply("acos", x)
+
+
+def _noting(search: Search, note: Step) -> Tactic:
+    return partial(search.chain, steps=[note], then=search.evident)
+
+
+def _angles(search: Search, claim: Sequent) -> Step | None:
+    """acos(1 - a) <= acos(1 - b) + acos(1 - c), by the formula for the cosine of a sum."""
+    t, u = var("t"), var("u")  # the tangents of half the angles
+    values = [2 * v**2 / (1 + v**2) for v in (t, u)]
+    halves = [
+        Step("let", (side, value, v, (side / (2 - side)) ** HALF >= 0))
+        for side, value, v in zip((b, c), values, (t, u), strict=True)
+    ]
+    x, y = (1 - value for value in values)
+    cosine = x * y - 4 * t * u / ((1 + t**2) * (1 + u**2))
+    gap = _acos(x) + _acos(y) - _acos(cosine)
+    within = (t > 0, t * u < 1)
+    slope = Step("slope", (gap, (t,), (ONE,), (ZERO,), (t,), t, var("v"), within, ()))
+
+    def addition(case: Sequent) -> Step | None:
+        def moving(part: Sequent) -> Step | None:
+            level = Step("have", (equal(gap, replace(gap, t, ZERO)),))
+            return search.take(part, level, lambda p: search.take(p, slope, search.prove), search.prove)
+
+        return search.take(case, Step("cases", ((t > 0, equal(t, 0)),)), moving, search.prove)
+
+    def in_tangents(case: Sequent) -> Step | None:
+        formula = Step("lemma", ((), (t * u < 1,), equal(gap, 0), ()))
+        note = Step("note", (gap + (_acos(cosine) - _acos(1 - a)),))
+        # The determinant is (1 - a - cosine) times this, which is positive if 1 - a < cosine.
+        other = Step("note", ((cosine - (1 - a)) + 8 * t * u / ((1 + t**2) * (1 + u**2)),))
+        return search.take(
+            case,
+            Step("cases", ((1 - a >= cosine, 1 - a < cosine),)),
+            lambda part: search.take(part, formula, addition, _noting(search, note)),
+            _noting(search, other),
+        )
+
+    def below_pi(case: Sequent) -> Step | None:
+        bounded = Step("have", (all_of(b < 2, c < 2),))
+        return search.take(case, bounded, search.prove, partial(search.chain, steps=halves, then=in_tangents))
+
+    beyond = Step("note", ((_acos(1 - b) - _acos(c - 1)) + (_acos(-ONE) - _acos(1 - a)),))
+    return search.take(claim, Step("cases", ((b + c >= 2, b + c < 2),)), _noting(search, beyond), below_pi)
+
+
+def _chords(search: Search, claim: Sequent) -> Step | None:
+    """sqrt(a) <= sqrt(b) + sqrt(c): by Heron's formula the determinant is 16 area^2 - 2abc."""
+    p, q, r = (side**HALF for side in SIDES)
+    heron = Step("note", (_determinant(1 - a, 1 - b, 1 - c) + 2 * a * b * c,))
+    names = x, y, z = var("x"), var("y"), var("z")
+    area = 4 * y**2 * z**2 - (y**2 + z**2 - x**2) ** 2
+
+    def triangle(general: Sequent) -> Step | None:
+        def too_long(case: Sequent) -> Step | None:
+            u = var("u")
+            return search.chain(case, [Step("let", (x, y + z + u, u, x > y + z))], search.evident)
+
+        return search.take(general, Step("cases", ((x <= y + z, x > y + z),)), search.evident, too_long)
+
+    lemma = Step("lemma", (names, (area >= 0,), x <= y + z, (p, q, r)))
+    return search.chain(claim, [heron], lambda rest: search.take(rest, lemma, triangle, search.evident))
+
+
+def by_gram_determinant(search: Search, claim: Sequent) -> Step | None:
+    """The goal is a triangle inequality for a multiple of acos(s) or of sqrt(1 - s)."""
+    if claim.goal.op != "<=" or claim.goal.args[1].op != "add" or len(claim.goal.args[1].args) != 2:
+        return None
+    sides = (claim.goal.args[0], *claim.goal.args[1].args)
+    outermost = [
+        [t for t in subterms(side) if t.free and (t.op == "acos" or t.args[1:] == (HALF,))][-1:]
+        for side in sides
+    ]
+    if not all(outermost) or len(kinds := {found[0].op for found in outermost}) > 1:
+        return None
+    inside = [found[0].args[0] for found in outermost]
+    is_angle = kinds == {"acos"}
+    for scale in (1,) if is_angle else (1, 2, HALF):
+        cosines = inside if is_angle else [1 - (s if scale == 1 else scale * s) for s in inside]
+        determinant = _determinant(*cosines)
+        if -1 in samples(claim).signs(determinant):
+            continue
+        values = tuple(1 - s for s in cosines)
+        given = (*(side <= 2 for side in SIDES if is_angle), _determinant(1 - a, 1 - b, 1 - c) >= 0)
+        p, q, r = (_acos(1 - side) if is_angle else side**HALF for side in SIDES)
+        lemma = Step("lemma", (SIDES, given, p <= q + r, values))
+        general = partial(_angles if is_angle else _chords, search)
+        if proof := search.take(
+            claim,
+            Step("have", (determinant >= 0,)),
+            search.prove,
+            lambda rest: search.take(rest, lemma, general, search.evident),
+        ):
+            return proof
+    return None

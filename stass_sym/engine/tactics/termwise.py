@@ -1,0 +1,73 @@
+"""Plans for a goal with a sum in it: the terms one by one, or their geometric mean."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import partial
+
+from ...kernel.rules import Sequent, Step
+from ...kernel.signs import difference
+from ...kernel.terms import Term, all_of, apply, constant, num, substitute, var
+from ...logic.claims import Claim
+from .samples import samples
+from .search import Search
+
+MAX_TERMS = 4
+
+
+def _terms(term: Term) -> list[Term]:
+    """The terms of a sum, each with any number that multiplies or divides the whole."""
+    if term.op == "add":
+        return [part for arg in term.args for part in _terms(arg)]
+    varying = [arg for arg in term.args if constant(arg) is None]
+    if len(varying) == 1 and (term.op == "mul" or (term.op == "div" and varying[0] is term.args[0])):
+        return [substitute(term, {varying[0]: part}) for part in _terms(varying[0])]
+    return [term]
+
+
+def _smaller_and_larger(goal: Term) -> tuple[Term, ...]:
+    return goal.args if goal.op == "<=" else goal.args[::-1] if goal.op == ">=" else ()
+
+
+def term_by_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """The claim is linear in one measure, and holds of each of its terms, as concavity may."""
+    if len(source.formulas) != 1 or len(source.statement.calls) < 2 or not _smaller_and_larger(claim.goal):
+        return None
+    terms = _terms(source.formulas[0])
+    facts = [substitute(source.statement.conclusion, source._replace(formulas=(t,)).values) for t in terms]
+    if not 1 < len(facts) <= MAX_TERMS or any(samples(claim).refuting(fact) for fact in facts):
+        return None
+    writing = apply("add", *map(difference, facts))
+    if claim.context.form(writing - difference(claim.goal)).number:
+        return None
+
+    def alone(part: Sequent) -> Step | None:  # the other terms would only get in the way
+        return search.from_only(part, claim.hypotheses, search.prove)
+
+    noted = partial(search.chain, steps=[Step("note", (writing,))], then=search.evident)
+    each = partial(search.chain, steps=[Step("each")], then=alone)
+    return search.take(claim, Step("have", (all_of(*facts),)), each, noted)
+
+
+def by_geometric_mean(search: Search, claim: Sequent) -> Step | None:
+    """The larger side is a sum of k terms, and so is at least k times their geometric mean."""
+    if not _smaller_and_larger(claim.goal):
+        return None
+    smaller, larger = _smaller_and_larger(claim.goal)
+    terms = _terms(larger)
+    if not 1 < len(terms) <= MAX_TERMS or not claim.entails(all_of(*(t >= 0 for t in terms))):
+        return None
+    names = tuple(var(f"z{i}") for i in range(len(terms)))
+    mean = num(len(names)) * apply("mul", *names) ** Fraction(1, len(names))
+    there = substitute(mean, dict(zip(names, terms, strict=True)))
+    if samples(claim).refuting(smaller <= there) is not None:
+        return None
+    lemma = Step("lemma", (names, (), apply("add", *names) >= mean, tuple(terms)))
+    writing = (apply("add", *terms) - there) + (there - smaller)
+    noted = partial(search.chain, steps=[Step("note", (writing,))], then=search.evident)
+    return search.take(
+        claim,
+        Step("have", (there >= smaller,)),
+        search.prove,
+        lambda rest: search.take(rest, lemma, search.prove, noted),
+    )
