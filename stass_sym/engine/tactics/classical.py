@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...kernel.normal import generators, root_index
 from ...kernel.rules import Sequent, Step
@@ -16,7 +17,7 @@ from .next_steps import NextSteps
 from .samples import samples
 from .search import Search
 from .sums_of_squares import sum_of_squares
-from .termwise import by_geometric_mean, term_by_term
+from .termwise import by_geometric_mean, in_totals, term_by_term
 
 MAX_PROGRAMMES = 6
 
@@ -45,6 +46,14 @@ class _Search(Search):
     def __init__(self, search: Search) -> None:
         super().__init__(search.clock, int(search.steps), search.proved)
         self.writings: dict[Term, Term | None] = {}
+
+    def clear(self, claim: Sequent) -> Step | None:
+        # Solving an equation between tables would break up the cells that the logarithms are gathered by.
+        is_tied = any(relation == "==" for _, relation in substitution.unused_facts(claim))
+        if is_tied and self.steps > 0 and substitution.exact_change(claim, linear_only=True) is None:
+            if proof := by_gibbs(self, claim):
+                return proof
+        return super().clear(claim)
 
     def _choose(self, claim: Sequent) -> Step | None:
         self.steps -= 0.2
@@ -80,8 +89,9 @@ def by_classical_inequalities(search: Search, source: Claim, claim: Sequent) -> 
     """The plans that suit the goal's shape, and then the search itself."""
     return (
         by_gram_determinant(_Search(search), claim)
-        or by_order_of_entropies(_Search(search), claim)
+        or search.chain(claim, substitution.opening(claim), partial(by_order_of_entropies, _Search(search)))
         or term_by_term(_Search(search), source, claim)
         or by_geometric_mean(_Search(search), claim)
+        or in_totals(_Search(search), source, claim)
         or _Search(search).prove(claim)
     )

@@ -11,9 +11,10 @@ from functools import partial, reduce
 from math import gcd
 from typing import NamedTuple
 
-from ...kernel.normal import generators, is_rational, root_index
+from ...kernel.normal import generators, root_index
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import HALF, Term, any_of, apply, equal, num, substitute, subterms, var
+from ...kernel.signs import difference
+from ...kernel.terms import HALF, SIGNS, Term, any_of, apply, equal, num, substitute, subterms, var
 from . import substitution
 from .polynomials import Monomial, coefficients, polynomial
 from .rewrites import normal
@@ -130,20 +131,25 @@ def _by_bound(search: Search, claim: Sequent, gathered: Sum, bound: Term) -> Ste
     return search.take(claim, Step("have", (fact,)), bounded, search.clear)
 
 
+def _aim(claim: Sequent, factor: Term) -> int:
+    """The sign that the factor seems to keep. An equation may leave no samples, and then the goal tells."""
+    seen = samples(claim).signs(factor) - {0}
+    if seen or claim.goal.op not in (">", ">=", "<", "<="):
+        return sum(seen)
+    others = normal(claim, difference(claim.goal) / factor)
+    return sum(SIGNS[claim.goal.op]) * claim.context.weak_sign(others)
+
+
 def by_gibbs(search: Search, claim: Sequent) -> Step | None:
-    """Settle a factor of the goal that is linear in logarithms and seems to keep its sign."""
+    """Settle a factor of the goal that is linear in logarithms."""
     context = claim.context
     factors = (f for side in substitution.sides(claim.goal) for f, _ in context.form(side).powers)
     for factor in (f.args[0] if f.op == "abs" else f for f in factors):
-        if factor.op != "add" or is_rational(factor) or context.weak_sign(factor):
-            continue
         kinds = {g.op for g in generators(factor) if g.free}
         # The general search takes the branches first.
-        if (
-            "log" in kinds
-            and not kinds & {"abs", "if"}
-            and len(aim := samples(claim).signs(factor) - {0}) == 1
-        ):
-            proofs = (_by_bound(search, claim, *attempt) for attempt in _attempts(claim, factor, aim.pop()))
+        if factor.op != "add" or "log" not in kinds or kinds & {"abs", "if"} or context.weak_sign(factor):
+            continue
+        if aim := _aim(claim, factor):
+            proofs = (_by_bound(search, claim, *attempt) for attempt in _attempts(claim, factor, aim))
             return next(filter(None, proofs), None)
     return None

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from functools import partial
 
+from ...kernel.normal import is_rational, root_index
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import HALF, ONE, ZERO, Term, all_of, apply, equal, replace, subterms, var
+from ...kernel.terms import HALF, ONE, ZERO, Term, all_of, apply, equal, num, replace, subterms, var
 from .samples import samples
 from .search import Search, Tactic
 
@@ -89,6 +90,13 @@ def _chords(search: Search, claim: Sequent) -> Step | None:
     return search.chain(claim, [heron], lambda rest: search.take(rest, lemma, triangle, search.evident))
 
 
+def _may_be_cosines(claim: Sequent, values: list[Term]) -> bool:
+    """A sum of roots among them would leave a determinant too long to expand."""
+    factors = (f for f, _ in claim.context.form(values[0]).powers)
+    is_plain = all(is_rational(f) or root_index(f) for f in factors)
+    return is_plain and -1 not in samples(claim).signs(_determinant(*values))
+
+
 def by_gram_determinant(search: Search, claim: Sequent) -> Step | None:
     """The goal is a triangle inequality for a multiple of acos(s) or of sqrt(1 - s)."""
     if claim.goal.op != "<=" or claim.goal.args[1].op != "add" or len(claim.goal.args[1].args) != 2:
@@ -102,21 +110,18 @@ def by_gram_determinant(search: Search, claim: Sequent) -> Step | None:
         return None
     inside = [found[0].args[0] for found in outermost]
     is_angle = kinds == {"acos"}
-    for scale in (1,) if is_angle else (1, 2, HALF):
-        cosines = inside if is_angle else [1 - (s if scale == 1 else scale * s) for s in inside]
-        determinant = _determinant(*cosines)
-        if -1 in samples(claim).signs(determinant):
-            continue
-        values = tuple(1 - s for s in cosines)
-        given = (*(side <= 2 for side in SIDES if is_angle), _determinant(1 - a, 1 - b, 1 - c) >= 0)
-        p, q, r = (_acos(1 - side) if is_angle else side**HALF for side in SIDES)
-        lemma = Step("lemma", (SIDES, given, p <= q + r, values))
-        general = partial(_angles if is_angle else _chords, search)
-        if proof := search.take(
-            claim,
-            Step("have", (determinant >= 0,)),
-            search.prove,
-            lambda rest: search.take(rest, lemma, general, search.evident),
-        ):
-            return proof
-    return None
+    # The root of 1 - s is often scaled, to lie in [0, 1] or to be a chord.
+    choices = [inside] if is_angle else [[1 - k * s for s in inside] for k in (ONE, num(2), HALF)]
+    cosines = next((each for each in choices if _may_be_cosines(claim, each)), None)
+    if cosines is None:
+        return None
+    given = (*(side <= 2 for side in SIDES if is_angle), _determinant(1 - a, 1 - b, 1 - c) >= 0)
+    p, q, r = (_acos(1 - side) if is_angle else side**HALF for side in SIDES)
+    lemma = Step("lemma", (SIDES, given, p <= q + r, tuple(1 - s for s in cosines)))
+    general = partial(_angles if is_angle else _chords, search)
+    return search.take(
+        claim,
+        Step("have", (_determinant(*cosines) >= 0,)),
+        search.prove,
+        lambda rest: search.take(rest, lemma, general, search.evident),
+    )

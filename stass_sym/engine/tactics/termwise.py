@@ -1,4 +1,4 @@
-"""Plans for a goal with a sum in it: the terms one by one, or their geometric mean."""
+"""Plans for a goal with a sum in it: its terms one by one, their geometric mean, or each weighted."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import partial
 
 from ...kernel.rules import Sequent, Step
 from ...kernel.signs import difference
-from ...kernel.terms import Term, all_of, apply, constant, num, substitute, var
+from ...kernel.terms import HALF, Term, all_of, apply, constant, num, substitute, subterms, var
 from ...logic.claims import Claim
 from .samples import samples
 from .search import Search
@@ -70,4 +70,24 @@ def by_geometric_mean(search: Search, claim: Sequent) -> Step | None:
         Step("have", (there >= smaller,)),
         search.prove,
         lambda rest: search.take(rest, lemma, search.prove, noted),
+    )
+
+
+def in_totals(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """On tables of one size, compare each entropy times its table's size: those add up cell by cell."""
+    if len(source.statement.calls) < 3 or not any(h.op == "==" for h in claim.hypotheses):
+        return None
+    if not _smaller_and_larger(claim.goal) or all(t.op != "xlogy" for t in subterms(claim.goal)):
+        return None
+    weighted = {}
+    for call, value in source.values.items():
+        size = call.args[0] + call.args[1]
+        count = constant(substitute(size, dict.fromkeys(size.free, HALF)))  # 2 for the table A + B
+        weighted[call] = value * size / (count or 1)
+    fact = substitute(source.statement.conclusion, weighted)
+    if samples(claim).refuting(fact) is not None:
+        return None
+    # With the equations solved, the goal is a multiple of the fact. That has steps of its own.
+    return search.take(
+        claim, Step("have", (fact,)), search.prove, Search(search.clock, int(search.steps)).prove
     )
