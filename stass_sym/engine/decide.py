@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..certificate import solver
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Step
-from ..kernel.terms import FALSE
+from ..kernel.terms import FALSE, subterms
 from ..kernel.theorems import Theorem
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
@@ -95,14 +95,24 @@ def _by_monotone_map(work: Decision, lemmas: Sequence[Verdict] = ()) -> None:
         work.learn(theorem=theorem[0], scope=theorem[1])
 
 
-def _by_classical_inequalities(work: Decision) -> None:
+def _by_classical_inequalities(work: Decision, steps: int = 150) -> None:
     from .tactics.classical import by_classical_inequalities
 
-    work.search(steps=150, plan=by_classical_inequalities)
+    work.search(steps, by_classical_inequalities)
 
 
 def _is_on_free_tables(work: Decision) -> bool:
     return _is_written_out(work) and work.claim.statement.space.kind != "domain"
+
+
+def _is_of_entropies_or_angles(work: Decision) -> bool:
+    """The other searches seldom prove these, and are slow to give up."""
+    if not _is_on_free_tables(work):
+        return False
+    kinds = {t.op for t in subterms(*work.claim.formulas)}
+    return "xlogy" in kinds or (
+        len(work.claim.statement.calls) == 3 and not kinds.isdisjoint(("acos", "pow"))
+    )
 
 
 def _has_two_rankings(work: Decision) -> bool:
@@ -162,13 +172,19 @@ FULL: Schedule = (
         reported=True
     ),
     CONSTANTS,
+    Method(
+        "entropies and angles",
+        Cost.HIGH,
+        partial(_by_classical_inequalities, steps=50),
+        _is_of_entropies_or_angles,
+    ),
     _refuting("neighbours on larger domains", Cost.MEDIUM, partial(neighbours, groups=MIDDLE)),
     EVERY,
     PROOF,
     RANDOM,
+    Method("classical inequalities", Cost.GREAT, _by_classical_inequalities, _is_on_free_tables, True),
     monotone_map()._replace(cost=Cost.HIGH),
     TIES,
-    Method("classical inequalities", Cost.GREAT, _by_classical_inequalities, _is_on_free_tables, True),
     _refuting("neighbours on the largest domains", Cost.HIGH, partial(neighbours, groups=FAR)),
     _proving("a longer search for a proof", Cost.GREAT, 400, 2, whole=True)._replace(reported=True),
     BISECTION,

@@ -50,10 +50,8 @@ class _Search(Search):
     def clear(self, claim: Sequent) -> Step | None:
         # Solving an equation between tables would break up the cells that the logarithms are gathered by.
         is_tied = any(relation == "==" for _, relation in substitution.unused_facts(claim))
-        if is_tied and self.steps > 0 and substitution.exact_change(claim, linear_only=True) is None:
-            if proof := by_gibbs(self, claim):
-                return proof
-        return super().clear(claim)
+        is_ready = is_tied and self.steps > 0 and substitution.exact_change(claim, linear_only=True) is None
+        return (by_gibbs(self, claim) if is_ready else None) or super().clear(claim)
 
     def _choose(self, claim: Sequent) -> Step | None:
         self.steps -= 0.2

@@ -7,7 +7,7 @@ from functools import partial
 
 from ...kernel.rules import Sequent, Step
 from ...kernel.signs import difference
-from ...kernel.terms import HALF, Term, all_of, apply, constant, num, substitute, subterms, var
+from ...kernel.terms import Term, all_of, apply, constant, equal, num, substitute, subterms, var
 from ...logic.claims import Claim
 from .samples import samples
 from .search import Search
@@ -79,15 +79,22 @@ def in_totals(search: Search, source: Claim, claim: Sequent) -> Step | None:
         return None
     if not _smaller_and_larger(claim.goal) or all(t.op != "xlogy" for t in subterms(claim.goal)):
         return None
-    weighted = {}
-    for call, value in source.values.items():
+    sizes = {}
+    for call in source.statement.calls:
         size = call.args[0] + call.args[1]
-        count = constant(substitute(size, dict.fromkeys(size.free, HALF)))  # 2 for the table A + B
-        weighted[call] = value * size / (count or 1)
-    fact = substitute(source.statement.conclusion, weighted)
+        # How many tables it sums: 2 for A + B.
+        count = constant(substitute(size, dict.fromkeys(size.free, num(Fraction(1, 4)))))
+        sizes[call] = size / (count or 1)
+    fact = substitute(source.statement.conclusion, {c: f * sizes[c] for c, f in source.values.items()})
     if samples(claim).refuting(fact) is not None:
         return None
-    # With the equations solved, the goal is a multiple of the fact. That has steps of its own.
+    first, *others = dict.fromkeys(sizes.values())
+    same_size = Step("have", (all_of(*(equal(size, first) for size in others)),))
+    # With one size for all, the fact is a multiple of the goal.
+    cancel = partial(search.chain, steps=[Step("put", (size, first)) for size in others], then=search.opened)
     return search.take(
-        claim, Step("have", (fact,)), search.prove, Search(search.clock, int(search.steps)).prove
+        claim,
+        same_size,
+        search.prove,
+        lambda rest: search.take(rest, Step("have", (fact,)), search.prove, cancel),
     )
