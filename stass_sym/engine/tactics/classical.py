@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
+from contextlib import suppress
 
-from ...kernel.normal import generators, root_index
+from ...kernel.exact import Undecided
+from ...kernel.normal import TooLarge, generators, root_index
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import Term, subterms
 from ...logic.claims import Claim
@@ -50,8 +51,11 @@ class _Search(Search):
     def clear(self, claim: Sequent) -> Step | None:
         # Solving an equation between tables would break up the cells that the logarithms are gathered by.
         is_tied = any(relation == "==" for _, relation in substitution.unused_facts(claim))
-        is_ready = is_tied and self.steps > 0 and substitution.exact_change(claim, linear_only=True) is None
-        return (by_gibbs(self, claim) if is_ready else None) or super().clear(claim)
+        if is_tied and self.steps > 0 and substitution.exact_change(claim, linear_only=True) is None:
+            with suppress(TooLarge, Undecided):
+                if proof := by_gibbs(self, claim):
+                    return proof
+        return super().clear(claim)
 
     def _choose(self, claim: Sequent) -> Step | None:
         self.steps -= 0.2
@@ -84,12 +88,9 @@ class _Search(Search):
 
 
 def by_classical_inequalities(search: Search, source: Claim, claim: Sequent) -> Step | None:
-    """The plans that suit the goal's shape, and then the search itself."""
-    return (
-        by_gram_determinant(_Search(search), claim)
-        or search.chain(claim, substitution.opening(claim), partial(by_order_of_entropies, _Search(search)))
-        or term_by_term(_Search(search), source, claim)
-        or by_geometric_mean(_Search(search), claim)
-        or in_totals(_Search(search), source, claim)
-        or _Search(search).prove(claim)
-    )
+    """The plans that suit the goal's shape, and then the search itself. Each has steps of its own."""
+    for plan in (by_gram_determinant, by_order_of_entropies, term_by_term, by_geometric_mean, in_totals):
+        with suppress(TooLarge, Undecided):
+            if proof := plan(_Search(search), source, claim):
+                return proof
+    return _Search(search).prove(claim)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import permutations
 
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import CONDITIONS, Term, conjuncts, defined, substitute, subterms, var
+from ...logic.claims import Claim
 from .samples import samples
 from .search import Search
+from .substitution import opening
 
 MAX_ENTROPIES = 5
 
@@ -35,11 +38,7 @@ def _entropies(claim: Sequent, term: Term) -> Iterator[Term]:
         yield term
 
 
-def by_order_of_entropies(search: Search, claim: Sequent) -> Step | None:
-    """Prove the claim for any numbers that are in the same order as its entropies."""
-    comparisons = conjuncts(claim.goal)
-    if all(_is_linear(side) or not _logs(side) for c in comparisons for side in c.args):
-        return None
+def _by_order(search: Search, claim: Sequent) -> Step | None:
     entropies = tuple(dict.fromkeys(_entropies(claim._replace(whole=frozenset()), claim.goal)))
     names = tuple(var(f"z{i}") for i in range(len(entropies)))
     goal = substitute(claim.goal, dict(zip(entropies, names, strict=True)))
@@ -66,3 +65,10 @@ def by_order_of_entropies(search: Search, claim: Sequent) -> Step | None:
         return search.take(case, Step("have", (facts[0],)), alone, lambda rest: establish(rest, facts[1:]))
 
     return establish(claim, [substitute(c, meanings) for c in (*(z >= 0 for z in names), *orders)])
+
+
+def by_order_of_entropies(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    """Prove the claim for any numbers that are in the same order as its entropies."""
+    if all(_is_linear(side) or not _logs(side) for c in conjuncts(claim.goal) for side in c.args):
+        return None
+    return search.chain(claim, opening(claim), partial(_by_order, search))

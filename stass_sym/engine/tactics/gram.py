@@ -12,6 +12,7 @@ from functools import partial
 from ...kernel.normal import is_rational, root_index
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import HALF, ONE, ZERO, Term, all_of, apply, equal, num, replace, subterms, var
+from ...logic.claims import Claim
 from .samples import samples
 from .search import Search, Tactic
 
@@ -97,7 +98,7 @@ def _may_be_cosines(claim: Sequent, values: list[Term]) -> bool:
     return is_plain and -1 not in samples(claim).signs(_determinant(*values))
 
 
-def by_gram_determinant(search: Search, claim: Sequent) -> Step | None:
+def by_gram_determinant(search: Search, _: Claim, claim: Sequent) -> Step | None:
     """The goal is a triangle inequality for a multiple of acos(s) or of sqrt(1 - s)."""
     if claim.goal.op != "<=" or claim.goal.args[1].op != "add" or len(claim.goal.args[1].args) != 2:
         return None

@@ -49,7 +49,7 @@ def term_by_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
     return search.take(claim, Step("have", (all_of(*facts),)), each, noted)
 
 
-def by_geometric_mean(search: Search, claim: Sequent) -> Step | None:
+def by_geometric_mean(search: Search, _: Claim, claim: Sequent) -> Step | None:
     """The larger side is a sum of k terms, and so is at least k times their geometric mean."""
     if not _smaller_and_larger(claim.goal):
         return None
