@@ -26,6 +26,7 @@ WHERE = {
     "columns": COLUMNS,
     "joint": JOINT,
     "info": f"{ROWS} + {COLUMNS} - {JOINT}",
+    "share": "(fp+fn)/sqrt((tp+fp)*(fn+tn))",
     "spread": "sqrt(tp*fn) + sqrt(fp*tn)",
 }
 PHI = "(tp*tn - fp*fn)/sqrt((tp+fn)*(fp+tn)*(tp+fp)*(fn+tn))"
@@ -39,6 +40,7 @@ STATEMENTS = {
     "log-sum": "size(A+B)*rows(A+B) >= size(A)*rows(A) + size(B)*rows(B)",
     "tables of one size": "2*rows(A+B) >= rows(A) + rows(B) if size(A) == size(B)",
     "order of entropies": "sqrt(rows*columns) <= joint",
+    "mediant": "share(A+B) <= max(share(A), share(B))",
     "term by term": "spread(A+3*B) >= spread(A) + 3*spread(B)",
     "geometric mean": "3*(tp*fp*fn/((tp+fp)*(fp+fn)*(fn+tp)))^(1/3) <= tp/(tp+fp) + fp/(fp+fn) + fn/(fn+tp)",
     "squares": "(tp^2 + fp^2 + fn^2)^2 >= 3*(tp^3*fp + fp^3*fn + fn^3*tp)",

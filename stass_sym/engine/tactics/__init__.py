@@ -11,7 +11,7 @@ follows a sign down to whatever hides it and proposes a step to clear that. Samp
     substitution, positivity, squares     polynomials: changes of variable, and sums of squares
     rewrites, bounds, descent             roots, logarithms and other functions
     classical                             a later search, on free tables, with the three lines below
-    gibbs, entropies, termwise            sums of x log y; the order of entropies; a sum's terms
+    gibbs, generalising, termwise         sums of x log y; new variables for parts; a sum's terms
     gram                                  triangle inequalities for angles and chords
     sums_of_squares, semidefinite         squares of any length, and the solver that suggests them
     polynomials, samples, fingerprint     what those work with

@@ -11,7 +11,7 @@ from ...kernel.rules import Sequent, Step
 from ...kernel.terms import Term, subterms
 from ...logic.claims import Claim
 from . import squares, substitution
-from .entropies import by_order_of_entropies
+from .generalising import by_mediant, by_order_of_entropies
 from .gibbs import by_gibbs
 from .gram import by_gram_determinant
 from .next_steps import NextSteps
@@ -21,6 +21,7 @@ from .sums_of_squares import sum_of_squares
 from .termwise import by_geometric_mean, in_totals, term_by_term
 
 MAX_PROGRAMMES = 6
+PLANS = (by_gram_determinant, by_order_of_entropies, by_mediant, term_by_term, by_geometric_mean, in_totals)
 
 
 class _Obstacle(NextSteps):
@@ -89,7 +90,7 @@ class _Search(Search):
 
 def by_classical_inequalities(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The plans that suit the goal's shape, and then the search itself. Each has steps of its own."""
-    for plan in (by_gram_determinant, by_order_of_entropies, term_by_term, by_geometric_mean, in_totals):
+    for plan in PLANS:
         with suppress(TooLarge, Undecided):
             if proof := plan(_Search(search), source, claim):
                 return proof
