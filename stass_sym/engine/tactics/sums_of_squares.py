@@ -34,7 +34,7 @@ class Block(NamedTuple):
 def _newton_polytope(support: Any) -> list[Monomial]:
     """The lattice points of a polytope around the exponents: only these can be the square of a term."""
     count, spans = support.shape[1], np.ptp(support, axis=0) + 1
-    if count > MAX_VARIABLES or prod(map(int, spans)) > MAX_BOX:
+    if count > MAX_VARIABLES or len(support) > MAX_MONOMIALS or prod(map(int, spans)) > MAX_BOX:
         return []
     points = np.indices(spans).reshape(count, -1).T + support.min(axis=0)
     _, sizes, axes = np.linalg.svd(support - support[0])
