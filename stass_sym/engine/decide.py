@@ -12,8 +12,7 @@ from typing import NamedTuple
 from ..certificate import solver
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Step
-from ..kernel.terms import FALSE, Term
-from ..kernel.terms import FALSE, subterms
+from ..kernel.terms import FALSE, Term, subterms
 from ..kernel.theorems import Theorem
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
@@ -156,6 +155,7 @@ BISECTION = _refuting("random, large and targeted tables", Cost.GREAT, bisection
     reported=True
 )
 PROOF = _proving("a search for a proof", Cost.MEDIUM, steps=70, general=2, whole=True)
+CLASSICAL = Method("classical inequalities", Cost.GREAT, _by_classical_inequalities, _is_on_free_tables, True)
 _OPENING = (
     SMALL,
     monotone_map()._replace(when=lambda work: len(work.claim.formulas) > 1 and _has_two_rankings(work)),
@@ -183,7 +183,7 @@ FULL: Schedule = (
     EVERY,
     PROOF,
     RANDOM,
-    Method("classical inequalities", Cost.GREAT, _by_classical_inequalities, _is_on_free_tables, True),
+    CLASSICAL,
     monotone_map()._replace(cost=Cost.HIGH),
     TIES,
     _refuting("neighbours on the largest domains", Cost.HIGH, partial(neighbours, groups=FAR)),

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...engine.decide import SHORTLISTING
+from ...engine.decide import CLASSICAL, SHORTLISTING
 from ...engine.examiner import Examiner
 from ...library import catalogue
 from ...library.axioms import DISTANCES
@@ -45,7 +45,7 @@ def _names(entry: Entry) -> list[str]:
 def _pages(entry: Entry, timeout: float) -> dict[str, str]:
     report = check(entry.id, timeout=timeout)
     # z3 and the longest search take minutes over three sets, and add nothing here.
-    examiner = Examiner(report.measure, timeout=timeout, schedule=SHORTLISTING)
+    examiner = Examiner(report.measure, timeout=timeout, schedule=(*SHORTLISTING, CLASSICAL))
     distances = () if entry.distance else tuple(map(examiner.verdict, DISTANCES))
     pages = {certificate_name(entry): certificate(replace(report, distances=distances))}
     return pages | ({derivation_name(entry): report.to_latex(full=True)} if entry.paper else {})
