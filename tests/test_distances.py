@@ -90,3 +90,21 @@ def test_a_triangle_is_refuted_by_three_small_sets():
     result = check("(fp + fn)/(2*tp + fp + fn)", "triangle-inequality")[0]
     assert result.to_dict()["counterexample"] == {"regions": [0, 0, 0, 1, 0, 0, 1, 0]}
     assert "x = {1}, y = {1, 2}, z = {2} of 2 cases" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("name", "verdicts"),
+    [("jaccard", "proved proved"), ("f1", "refuted proved"), ("lift", "refuted refuted")],
+)
+def test_a_similarity_is_made_a_distance(name, verdicts):
+    report = check(name, sets="metric")
+    assert [r["verdict"] for r in report.to_dict()["distances"]] == verdicts.split()
+    assert "sqrt(1 - f) is a metric" in str(report)
+    assert {claim.status for claim in replay(certificate(report)).claims} == {"confirmed"}
+    assert not check(JACCARD, sets="metric").distances
+
+
+def test_a_metric_needs_a_value_between_a_set_and_itself():
+    result = check("tp/(tp + fp + fn) + 0/(fp + fn)", "complement-metric")[0]
+    assert (result.verdict, bool(result)) == ("proved", False)
+    assert "vacuous in part" in str(result)

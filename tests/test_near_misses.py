@@ -104,3 +104,13 @@ def test_four_numbers_are_the_cells_in_every_notation():
 def test_verify_says_that_a_parameter_shadows_a_cell(text, params):
     shown = replay(certificate(check(text, "monotone", params=params))).to_text()
     assert f"Note: {params.split()[0]} is the parameter, not" in shown
+
+
+def test_a_kernel_proof_is_not_given_up_for_z3s_word_that_it_is_vacuous():
+    assert check("pearson-3", "correlation-consistent", timeout=60)[0].checked_by == "kernel"
+
+
+def test_a_report_is_a_frame():
+    frame = check(F1, ["monotone", "commutative"]).to_frame()
+    assert frame["verdict"].to_dict() == {"monotone": "refuted", "commutative": "proved"}
+    assert frame.loc["monotone", "holds_if"] == "tp > 0"

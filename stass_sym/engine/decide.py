@@ -135,7 +135,7 @@ def _seek_an_instance(work: Decision, schedule: Schedule) -> None:
     found = run(work.emptiness, schedule)
     work.learn(has_instance=found.status == "refuted")
     with suppress(Rejected, TooLarge):
-        if found.proof and found.scope:
+        if found.proof and found.scope and not found.rests_on_solver:
             proof = Step("have", (FALSE,), (found.proof, Step("evident")))
             work.learn(theorem=Theorem(claim.sequent(found.scope), proof), scope=found.scope, vacuous=True)
 

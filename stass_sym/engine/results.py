@@ -10,6 +10,7 @@ from typing import Any
 from ..display import Displayed
 from ..kernel.exact import Evaluation, simplest
 from ..kernel.terms import TRUE, Operand, Rational, Term, all_of, substitute
+from ..library.axioms import DISTANCES
 from ..library.measure import Measure
 from ..logic.assignments import written
 from ..logic.claims import Assignment, Claim
@@ -159,7 +160,9 @@ class Result(Displayed):
     @property
     def has_instance(self) -> bool:
         """Whether the search met one. If it met none, a proof may be vacuous without being shown so."""
-        return any(verdict.has_instance and not verdict.vacuous for verdict in self.verdicts)
+        # A function that has no value between a set and itself is not a metric in any useful sense.
+        some = all if self.definition in DISTANCES else any
+        return some(verdict.has_instance and not verdict.vacuous for verdict in self.verdicts)
 
     @cached_property
     def counterexample(self) -> Instance | None:

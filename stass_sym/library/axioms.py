@@ -5,7 +5,7 @@ An axiom that compares tables of different domains has P for the one and builds 
 
 from __future__ import annotations
 
-from ..kernel.terms import HALF, ZERO, M, N, Term, any_of, equal, m, n, substitute
+from ..kernel.terms import HALF, ZERO, M, N, Term, any_of, defined, equal, m, n, substitute
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.spaces import ONE_TABLE, THREE_SETS
 from ..logic.statements import Property, Statement, f, same_sign
@@ -193,7 +193,8 @@ _METRIC = (
 def _of_distance(statement: Statement, root: bool = False) -> Statement:
     """The statement of 1 - f, or of its square root."""
     distances = {call: (1 - call) ** HALF if root else 1 - call for call in statement.calls}
-    return statement._replace(conclusion=substitute(statement.conclusion, distances))
+    hypotheses = (*statement.hypotheses, *map(defined, distances.values() if root else ()))
+    return statement._replace(conclusion=substitute(statement.conclusion, distances), hypotheses=hypotheses)
 
 
 # A root has the signs and symmetry of what is under it. Asking those of 1 - f also rules out f > 1.

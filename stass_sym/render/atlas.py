@@ -74,7 +74,7 @@ def _tables(atlas: Atlas, ids: list[str], conditions: list[str]) -> Iterator[str
         rows = [_row([field, *heads]), "|---|" + ":-:|" * len(ids)]
         for entry in (entry for entry in atlas.certificates if entry.field == field):
             results = {result["property"]: result for result in atlas.certificates[entry]["results"]}
-            if ids[0] in results:
+            if results.keys() >= set(ids):
                 rows.append(_row([_link(entry), *(_mark(results[id], conditions) for id in ids)]))
         yield from ["\n".join(rows)] if rows[2:] else []
 

@@ -17,6 +17,7 @@ from ..analysis.report import Report
 from ..engine.results import Result
 from ..engine.verdict import Verdict
 from ..kernel.terms import TRUE, subterms
+from ..library.measure import Measure
 from ..logic.claims import Claim
 from ..logic.faces import KINDS
 from ..logic.spaces import OVER
@@ -52,6 +53,7 @@ from .phrases import (
     legend,
     of_negation,
     printer_for,
+    published,
     reading,
     tables_meant,
 )
@@ -331,7 +333,7 @@ def paper(report: Report) -> list[Block]:
             if r.verdict == "unknown"
         ],
     }
-    name = report.measure.name or "the measure"
+    name = _title(report.measure) or "the measure"
     rows: dict[str, tuple[list[Inline], list[Inline]]] = {}
     for result in results:
         own, *verdict = section.row(result)
@@ -356,8 +358,13 @@ def paper(report: Report) -> list[Block]:
         letters, body = with_named_parts(report.measure, body)
     opening = run_on([*_conventions(report, letters), *body[:1]])
     return [
-        Heading(f"Properties of {report.measure.name or 'a measure'}", 0),
+        Heading(f"Properties of {_title(report.measure) or 'a measure'}", 0),
         *definition,
         *opening,
         *body[1:],
     ]
+
+
+def _title(measure: Measure) -> str | None:
+    entry = published(measure)
+    return entry.name if entry else measure.name

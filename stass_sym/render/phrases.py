@@ -139,8 +139,9 @@ def unsettled(result: Result) -> Inline:
 
 def caveats(result: Result, scope: bool = True) -> str:
     notes = [f"{POINTS[result.scope or '']} only"] if scope and result.scope != "real" else []
-    notes += [] if result.vacuous or result.has_instance else ["no instance was found"]
-    notes += ["vacuous in part"] * (scope and any(v.vacuous for v in result.verdicts))
+    in_part = any(v.vacuous for v in result.verdicts)
+    notes += [] if in_part or result.has_instance else ["no instance was found"]
+    notes += ["vacuous in part"] * (scope and in_part)
     notes += ["rests on z3"] if result.checked_by == "z3" else []
     return f" ({'; '.join(notes)})" if notes else ""
 

@@ -47,6 +47,7 @@ def _pages(entry: Entry, timeout: float) -> dict[str, str]:
     # z3 and the longest search take minutes over three sets, and add nothing here.
     examiner = Examiner(report.measure, timeout=timeout, schedule=(*SHORTLISTING, CLASSICAL))
     distances = () if entry.distance else tuple(map(examiner.verdict, DISTANCES))
+    distances = tuple(result for result in distances if result or result.verdict != "proved")
     pages = {certificate_name(entry): certificate(replace(report, distances=distances))}
     return pages | ({derivation_name(entry): report.to_latex(full=True)} if entry.paper else {})
 
