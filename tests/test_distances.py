@@ -107,4 +107,4 @@ def test_a_similarity_is_made_a_distance(name, verdicts):
 def test_a_metric_needs_a_value_between_a_set_and_itself():
     result = check("tp/(tp + fp + fn) + 0/(fp + fn)", "complement-metric")[0]
     assert (result.verdict, bool(result)) == ("proved", False)
-    assert "vacuous in part" in str(result)
+    assert "vacuous in part" in " ".join(str(result).split())

@@ -15,6 +15,7 @@ from stass_sym.kernel.normal import Ring, TooLarge, rational_form, term_of
 from stass_sym.kernel.rules import Rejected, Sequent, Step, check, premises
 from stass_sym.kernel.signs import Context
 from stass_sym.kernel.terms import HALF, ONE, PI, UNDEFINED, ZERO, apply, equal, num, replace, unequal
+from stass_sym.kernel.theorems import Theorem
 
 from .kernel_checks import (
     TRIALS,
@@ -529,3 +530,11 @@ def test_normal_factors_with_fractions_are_not_rounded(monkeypatch):
 @pytest.mark.parametrize("part", TRIALS)
 def test_random_terms(part):
     assert sum(run(part, 0, index) for index in range(80)) > 50
+
+
+def test_theorems_are_checked_and_fixed():
+    true, false = (Sequent((), frozenset(), (), goal) for goal in (ONE > 0, ONE < 0))
+    with pytest.raises(Rejected):
+        Theorem(false, Step("evident"))
+    with pytest.raises(AttributeError):
+        Theorem(true, Step("evident")).sequent = false

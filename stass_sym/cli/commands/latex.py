@@ -8,6 +8,7 @@ import click
 from ..checking import checked, pdflatex, property_options, typeset
 from ..options import (
     build_measures,
+    full_option,
     measure_options,
     output_option,
     over_option,
@@ -26,7 +27,7 @@ from ..options import (
 @measure_options
 @output_option(help="The .tex or .pdf file to write.  [default: standard output]")
 @click.option("--fragment", is_flag=True, help="Leave out the preamble, for \\input.")
-@click.option("--full", is_flag=True, help="Give every property its own proof or worked counterexample.")
+@full_option
 @click.option("--prefix", metavar="TEXT", help="Put this in every label.  [default: the measure's name]")
 @click.option("--pdf", is_flag=True, help="Also run pdflatex, and write the PDF beside the .tex file.")
 def command(

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...kernel.normal import is_rational, term_of
+from ...kernel.normal import is_rational, rational_form, term_of
 from ...kernel.rules import Sequent, Step
+from ...kernel.signs import context
 from ...kernel.terms import (
     FALSE,
     M,
@@ -16,13 +17,16 @@ from ...kernel.terms import (
     conjuncts,
     defined,
     equal,
+    m,
+    n,
     substitute,
     subterms,
+    var,
 )
 from ...logic.claims import Claim
 from ...logic.spaces import ONE_TABLE
 from ...logic.statements import Statement
-from ...logic.tables import TO_SECOND, P
+from ...logic.tables import IN_CELLS, TO_SECOND, P
 from . import substitution
 from .bounded_cells import by_bounded_cells
 from .derivatives import A_TABLE, by_derivative
@@ -41,6 +45,22 @@ def by_signs_of_factors(search: Search, source: Claim, claim: Sequent) -> Step |
     return search.opened(claim) if plain else None
 
 
+def _signed_in_cells(formula: Term) -> Iterator[Term]:
+    """p >= 0 or p <= 0, for each factor of a divisor or a root whose sign shows only in the cells."""
+    as_given = Sequent(tuple(P), frozenset(), A_TABLE, formula)
+    cells = context((m, n, var("fn"), var("tn")), ())
+    parts = [t.args[-1 if t.op == "div" else 0] for t in subterms(formula) if t.op in ("div", "pow", "log")]
+    factors = (f for part in filter(is_rational, parts) for f, _ in rational_form(part).powers)
+    sums = [
+        t for t in subterms(formula) if t.op == "add" and is_rational(t) and as_given.context.weak_sign(t)
+    ]
+    plain = {form.powers[0][0] for form in map(rational_form, sums) if len(form.powers) == 1}
+    for factor in dict.fromkeys(factors):
+        hidden = factor.free.issubset(P) and factor not in plain and not as_given.context.weak_sign(factor)
+        if hidden and (sign := cells.weak_sign(substitute(factor, IN_CELLS))):
+            yield factor >= 0 if sign > 0 else factor <= 0
+
+
 def _signed_divisors(formula: Term, claim: Sequent) -> Iterator[Term]:
     """d > 0 or d < 0, for each irrational sum that the formula divides by and that seems to keep its sign."""
     for d in (t.args[1] for t in subterms(formula) if t.op == "div" and t.args[1].op == "add"):
@@ -51,9 +71,12 @@ def _signed_divisors(formula: Term, claim: Sequent) -> Iterator[Term]:
 
 
 def directly(search: Search, source: Claim, claim: Sequent) -> Step | None:
-    """The general tactic. The sign of a divisor is shown beforehand, once for all the tables."""
-    is_ranking = source.statement.has_two_points and claim.goal.op == "same" and len(source.formulas) == 1
-    facts = list(_signed_divisors(source.formulas[0], claim)) if is_ranking else []
+    """The general tactic. It writes only the first point in cells, so some signs are shown beforehand."""
+    if not source.statement.has_two_points or claim.goal.op != "same":
+        return search.prove(claim)
+    formula = source.formulas[0]
+    facts = [fact for each in source.formulas for fact in _signed_in_cells(each)]
+    facts += _signed_divisors(formula, claim) if len(source.formulas) == 1 else ()
     if not facts:
         return search.prove(claim)
     given = (*A_TABLE, *conjuncts(defined(all_of(*facts))))

@@ -136,8 +136,12 @@ def writings(claim: Sequent, factor: Term) -> Iterator[Term | Step]:
     if functions and (grouped := _by_function(claim, poly, functions)) is not None:
         yield from bounds.estimates(claim, grouped)
         yield sum_of([_scaled(c, term) for c, term in grouped])
-    elif roots and not functions:
+    elif functions:
+        yield from _by_powers(poly, functions[0])
+    elif roots:
         yield from _without_roots(claim, poly, roots)
+    elif atoms:
+        yield from _by_powers(poly, atoms[0])
 
 
 def resists_bounds(claim: Sequent, factor: Term) -> bool:
@@ -147,6 +151,13 @@ def resists_bounds(claim: Sequent, factor: Term) -> bool:
     grouped = _by_function(claim, poly, functions) if functions and factor not in poly.degrees else None
     signs = [claim.context.weak_sign(c * term) for c, term in grouped or ()]
     return sum(term is not ONE for _, term in grouped or ()) > 1 and set(signs) not in ({1}, {-1})
+
+
+def _by_powers(poly: Polynomial, generator: Term) -> Iterator[Term]:
+    parts = [(poly.term(c), k) for k, c in enumerate(poly.in_powers_of(generator)) if c]
+    writing = sum_of([c * generator**k if k else c for c, k in parts])
+    if len(parts) > 1:
+        yield writing
 
 
 def compared(p: Term, q: Term, index: int) -> Term:

@@ -31,6 +31,7 @@ def _step(matrices: list[Matrix], moves: list[Matrix]) -> list[Matrix]:
     return [matrix + length * move for matrix, move in zip(matrices, moves, strict=True)]
 
 
+@np.errstate(all="ignore")  # on an infeasible problem the iterates overflow
 def interior_point(blocks: list[Matrix], target: Matrix, tick: Callable[[], None]) -> list[Matrix] | None:
     """Positive semidefinite X_k, of the greatest rank, such that the sum of <blocks[k][i], X_k> is target[i].
 
