@@ -54,7 +54,7 @@ def _measure(rng):
 
 
 def statement(seed, index):
-    """The text, and the formulas of u and v."""
+    """The text, and the formulas of those of u and v that it uses."""
     rng = random.Random(f"{seed} {index}")
     templates = rng.choice((ONE_TABLE, ONE_TABLE, TWO_TABLES, TWO_TABLES, THREE_TABLES))
     conditions = rng.sample(
@@ -63,7 +63,8 @@ def statement(seed, index):
     text = " if ".join(filter(None, (rng.choice(templates), " and ".join(conditions))))
     text = re.sub("R", lambda _: rng.choice(("<=", "<=", ">=", ">=", "<", ">", "=", "!=")), text)
     text = re.sub("K", lambda _: rng.choice(("0", "0.5", "1", "2", "1000")), text)
-    return text, {"u": _measure(rng), "v": _measure(rng)}
+    where = {"u": _measure(rng), "v": _measure(rng)}
+    return text, {name: own for name, own in where.items() if f"{name}(" in text}
 
 
 class Reference:

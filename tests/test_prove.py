@@ -171,3 +171,12 @@ def test_the_command(tmp_path):
 def test_a_bad_statement_gets_a_pointed_message(text, message):
     result = stass("prove", text)
     assert result.exit_code == 2 and message in result.output
+
+
+@pytest.mark.parametrize(
+    ("statement", "vacuous"),
+    [("f1 > 1 iff mcc > 1", False), ("f1 <= 1 iff mcc <= 1", False), ("f1 > 0 iff mcc > 0 if tp < 0", True)],
+)
+def test_iff_is_vacuous_only_if_no_table_meets_its_condition(statement, vacuous):
+    result = prove(statement)
+    assert (result.verdict, result.vacuous) == ("proved", vacuous)

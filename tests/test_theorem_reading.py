@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from stass_sym import InputError, Measure
-from stass_sym.kernel.terms import TRUE, M, N, m, n, var
+from stass_sym.kernel.terms import TRUE, M, N, m, n, negation, var
 from stass_sym.library import catalogue
 from stass_sym.library.stating import read_assumption, read_theorem
 from stass_sym.logic.claims import Claim
@@ -139,7 +139,8 @@ def test_named_tables_are_the_spaces_own():
 def test_gaps_are_assumed_away_first_and_iff_is_two_statements():
     there, back = read_theorem("mcc > 0 iff tp/fp > f1 if fn > 0").definition.statements
     assert to_text(there.hypotheses[0]) == to_text(back.hypotheses[0]) == "fp != 0"
-    assert (there.hypotheses[-1], back.hypotheses[-1]) == (back.conclusion, there.conclusion)
+    assert back.hypotheses[-1] is negation(there.hypotheses[-1])
+    assert back.conclusion is negation(there.conclusion)
     assert set(there.calls) == set(back.calls) == {call("mcc", P), call("f1", P)}
 
 

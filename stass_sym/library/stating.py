@@ -6,7 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..kernel.terms import TRUE, UNDEFINED, Term, all_of, apply, conjuncts, defined, substitute, subterms
+from ..kernel.terms import (
+    TRUE,
+    UNDEFINED,
+    Term,
+    all_of,
+    apply,
+    conjuncts,
+    defined,
+    negation,
+    substitute,
+    subterms,
+)
 from ..logic.parameters import Declaration, Params, declarations, names_of, overriding, settled
 from ..logic.spaces import cells_of, tables
 from ..logic.statements import Property, Statement, call, called, has_value
@@ -237,7 +248,8 @@ def _statements(
     needs += [space.is_table(table) for table in lowering.uncalled if table not in framed]
     names = tuple(dict.fromkeys(map(called, calls)))
     statements = []
-    for conclusion, premise in [sides[::-1], sides] if sides[1:] else [(sides[0], TRUE)]:
+    # `a iff b` is split on a, so that each instance falls in one half and only both together are vacuous.
+    for premise, conclusion in [sides, [*map(negation, sides)]] if sides[1:] else [(TRUE, sides[0])]:
         hypotheses = conjuncts(all_of(*needs, condition, premise))
         mentioned = set(subterms(conclusion, *hypotheses))
         hypotheses += tuple(has_value(one) for one in calls if one not in mentioned)
