@@ -180,3 +180,11 @@ def test_a_bad_statement_gets_a_pointed_message(text, message):
 def test_iff_is_vacuous_only_if_no_table_meets_its_condition(statement, vacuous):
     result = prove(statement)
     assert (result.verdict, result.vacuous) == ("proved", vacuous)
+
+
+def test_a_proof_has_no_sentence_that_is_a_bare_term_or_says_nothing():
+    text = " ".join(prove("jaccard(A) < jaccard(B) iff f1(A) < f1(B)").to_text().split())
+    assert "Hence f1(A) - f1(B) < 0." in text
+    assert "f1(B), which is" not in text
+    assert "2*tp/(2*tp + fp + fn) = 2*tp/(2*tp + fp + fn)" not in text
+    assert "At every table, 2*tp/(2*tp + fp + fn)." not in text

@@ -40,7 +40,20 @@ from .derivation_mirror import is_symmetric, mirrored
 from .derivation_signs import equation
 from .derivation_substitution import BOOKKEEPING, Substitution, steps
 from .derivation_view import View, known_at
-from .document import Block, Inline, Math, Nested, Paragraph, Role, Styled, Symbol, listed, run_on, separated
+from .document import (
+    Block,
+    Inline,
+    Math,
+    Nested,
+    Paragraph,
+    Role,
+    Styled,
+    Symbol,
+    chain,
+    listed,
+    run_on,
+    separated,
+)
 from .statements import StatementPrinter, has_branches, is_held, is_linear, measure_name, printer_of, relation
 from .terminal import plain
 
@@ -350,6 +363,8 @@ class ProofWriter:
         statement: Inline = [opened, self.printer.condition(start.label), " ", where, "."]
         start = start._replace(said=frozenset(map(_essence, conjuncts(all_of(standing, region)))))
         rest = at._replace(claim=then, lead="Hence" if on_tables else "Now")
+        if fact.op == "==" and not told and len(chain(*map(self.printer.math, start.label.args)).parts) == 1:
+            return self.tell(rest, step.proofs[1])  # both sides print alike, so there is nothing to say
         if of_any_domain and self.apart is not None and not told and such != "such ":
             cited = self._cited(start, proof, statement)
             return self.tell(

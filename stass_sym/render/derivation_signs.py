@@ -396,7 +396,9 @@ class Signs(View):
             if x.free and own in _RELATIONS
         ]
         if any(own not in _RELATIONS for own in signs):
-            word = WORDS.get(self.sign(name))
+            word = WORDS.get(sign := self.sign(name))
+            if len(formula.parts) == 1 and sign in _RELATIONS:
+                formula, word = self._signed_as(name, sign), None
             blocks = equation(lead, formula, f"which is {word}, whichever cells are zero" if word else "")
         elif len(formula.parts) == 1:
             blocks = [Paragraph([lead, " ", listed(facts), "."])]

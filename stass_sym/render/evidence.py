@@ -80,7 +80,7 @@ def proposition(
     if verdict.witness:
         proof = by_witness(verdict, words, proof)
         words = StatementPrinter(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
-    vacuous = " This is vacuous: there is no instance on which every value is defined." * verdict.vacuous
+    vacuous = " This is vacuous: no instance meets its conditions with every value defined." * verdict.vacuous
     return [words, vacuous], proof
 
 

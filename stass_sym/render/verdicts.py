@@ -37,7 +37,7 @@ from .terminal import plain
 def reason(result: Result) -> Inline:
     """One line: the idea of the proof, the counterexample and near miss, or the range that was checked."""
     if result.vacuous:
-        return "vacuous: there is no instance on which every value is defined"
+        return "vacuous: no instance meets its conditions with every value defined"
     if result.verdict == "proved":
         ideas = [gist(o, result.notation) for o in result.verdicts if not o.vacuous]
         return [listed(x for i, x in enumerate(ideas) if x not in ideas[:i]), caveats(result)]
