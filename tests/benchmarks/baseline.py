@@ -74,7 +74,7 @@ class Encoding:
         match term.op:
             case "var":
                 return z3.Real(term.value)
-            case "f":
+            case "@f":
                 variables = {v: args["MNmn".index(v.value)] for v in self.formula.free if v.value in "MNmn"}
                 inner = Encoding(None, self.roots, variables)
                 value = inner(self.formula)
