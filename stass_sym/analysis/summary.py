@@ -89,7 +89,7 @@ def _known(measure: Measure, over: str, seconds: float) -> Known | None:
     found = compare(measure, entry.id, over, seconds)
     if found.relation in ("different", "unknown"):
         return None
-    return Known(entry, found.relation, getattr(found, found.relation.replace("-", "_")).checked_by)
+    return Known(entry, found.relation, found.relations[-1].checked_by)
 
 
 def summary(report: Report) -> Summary:

@@ -108,7 +108,8 @@ class _Replay:
             return self.statement(entry, negated)
         if (measure := self.measure) is None:
             raise InputError("there is a property, but no measure")
-        formula, statements = (-measure if negated else measure).term, resolve(entry["property"], measure)[2]
+        formula = (-measure if negated else measure).term
+        statements = resolve(entry["property"], measure).statements
         assumed = _condition(self.assume, measure.parameters)
         return entry["property"], [Claim(one, (formula,), assumed, measure.ranges) for one in statements]
 

@@ -299,9 +299,8 @@ def read_theorem(
     theorem, mentioned, declared = reader.read(sources)
     free = frozenset().union(*(part.free for part in (*theorem.sides, theorem.condition)))
     measures = {name: f for name, f in mentioned.items() if measure_variable(name) in free}
-    if idle := [
-        d for d in given if d not in _in_use(given, {*free, *_declared_in(reader.measures.values())})
-    ]:
+    in_use = _in_use(given, {*free, *_declared_in(reader.measures.values())})
+    if idle := [d for d in given if d not in in_use]:
         raise InputError(f"{idle[0].text!r} declares a parameter that the statement and its measures lack.")
     declared = _in_use(declared, {*free, *_declared_in(measures.values())})
     values, ranges = settled(overriding(declared, []))

@@ -14,7 +14,7 @@ from ..logic.tables import P
 from .counterexamples import in_brief
 from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed, separated
 from .evidence import evidence
-from .phrases import POINTS, condition, reading
+from .phrases import POINTS, condition, on_z3, reading
 from .statements import CELL_ORDER, coordinates
 from .verdicts import reason
 
@@ -33,10 +33,6 @@ def conversion(found: Conversion, notation: str) -> Math:
     return Math(image, " = ", found.phi, notation=notation, names={X: Symbol(source, source)})
 
 
-def _on_z3(result: Result) -> str:
-    return " (rests on z3)" * (result.checked_by == "z3")
-
-
 def assuming(term: Term) -> list[Block]:
     """Said before any verdict, as it binds them all."""
     words: Inline = ["Only tables with ", Math(term, notation="confusion"), " count in what follows."]
@@ -47,7 +43,7 @@ def _across(found: Result) -> Inline:
     if (example := found.counterexample) is not None:
         return ["That fails across domains: ", in_brief(example), "."]
     if found.verdict == "proved":
-        return f"The same is proved of tables from different domains{_on_z3(found)}."
+        return f"The same is proved of tables from different domains{on_z3(found.checked_by)}."
     return "Whether that holds of tables from different domains too is unknown."
 
 
@@ -87,7 +83,7 @@ def _one_class(comparison: Comparison) -> Inline:
         elif same.verdict == "unknown":
             parts.append("whether their values agree is unknown")
         elif not same.vacuous:
-            parts.append(f"their values agree wherever both are defined{_on_z3(same)}")
+            parts.append(f"their values agree wherever both are defined{on_z3(same.checked_by)}")
     covered = found["g_defined_where_f_is"], found["f_defined_where_g_is"]
     for letter, result in zip((F, G), covered, strict=True):
         if result.counterexample:
@@ -95,7 +91,7 @@ def _one_class(comparison: Comparison) -> Inline:
         elif result.verdict == "unknown":
             parts.append(["whether there is one where only ", letter, " is defined is unknown"])
     if all(result.verdict == "proved" for result in covered):
-        parts.append(f"neither is defined without the other{max(map(_on_z3, covered))}")
+        parts.append(f"neither is defined without the other{max(on_z3(r.checked_by) for r in covered)}")
     return ["On one-class tables, ", separated(parts, "; "), "."]
 
 
@@ -124,7 +120,7 @@ def _verdict(comparison: Comparison) -> Inline:
             " on tables with both classes" if relation == "identical" else "",
             " where both are defined" * any(comparison.gaps),
             through,
-            _on_z3(comparison.relations[-1]),
+            on_z3(comparison.relations[-1].checked_by),
             ".",
         ]
     if comparison.vacuous:

@@ -22,7 +22,7 @@ from .document import Beside, Block, Display, Inline, Math, Paragraph, Symbol, c
 from .statements import StatementPrinter, coordinates, has_branches, measure_name, printer_of, written_out
 
 ABOUT = Symbol(" ~ ", r" \approx ")
-_ORDER = {-1: " < ", 0: " = ", 1: " > "}
+ORDER = {-1: " < ", 0: " = ", 1: " > "}
 SHORT = 7  # characters in a value that one line shows exactly
 FEW_CASES = 12  # in sets that are written out
 
@@ -91,7 +91,7 @@ def _two_orders(found: Instance, sides: Sequence[Term], is_mapped: bool) -> list
     is_negated = all(side.op == "neg" for side in sides[2:])
     values = [found.value(x) for x in (*sides[:2], *(x.args[0] if is_negated else x for x in sides[2:]))]
     a, b, c, d = _brief(values)
-    before, after = (_ORDER[compare(*values[i : i + 2])] for i in (0, 2))
+    before, after = (ORDER[compare(*values[i : i + 2])] for i in (0, 2))
     words = (" stays ", " becomes ") if is_mapped else (" and ", " but ")
     return [Math(a, before, b), words[before != after], Math(c, after, d)]
 
@@ -115,13 +115,13 @@ def _at_tables(found: Instance, negated: bool) -> list[Inline]:
             words = [
                 equations[0],
                 " ",
-                Math(_ORDER[compare(*values)].strip()),
+                Math(ORDER[compare(*values)].strip()),
                 " ",
                 Math(shown[1], " = ", tables[1]),
             ]
     if conclusion.op == "same" and conclusion.args[1] is D:
         cross = D if found.notation == "naish" else in_cells(D)
-        words += [" but ", Math(cross, _ORDER[sign(found.value(D))], "0", notation=found.notation)]
+        words += [" but ", Math(cross, ORDER[sign(found.value(D))], "0", notation=found.notation)]
     return words
 
 
@@ -213,9 +213,9 @@ def _failure(found: Instance, printer: StatementPrinter) -> Inline:
         for side in conclusion.args:
             a, b = operands(side) or (side, num(0))
             a, b = (side, num(0)) if side is D else (a, b)
-            sides.append(printer.math(a, _ORDER[sign(found.value(side))], b))
+            sides.append(printer.math(a, ORDER[sign(found.value(side))], b))
         return [sides[0], " but ", sides[1]]
     if conclusion.op in ("<", "<=", ">", ">="):
         a, b = conclusion.args
-        return printer.math(a, _ORDER[compare(found.value(a), found.value(b))], b)
+        return printer.math(a, ORDER[compare(found.value(a), found.value(b))], b)
     return printer.condition(negation(conclusion))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..kernel.normal import TooLarge, is_rational, rational_form
+from ..kernel.rules import is_identity
 from ..kernel.signs import difference
 from ..kernel.terms import SIGNS, TRUE, Term, conjuncts, substitute
 from ..logic.claims import Claim
@@ -41,4 +42,4 @@ def is_symmetric(claim: Claim) -> bool:
     if claim.given is not TRUE or len(statement.hypotheses) != 2 or set(image) != set(Q[2:]):
         return False
     back = [substitute(substitute(h, _EXCHANGE), image) for h in statement.hypotheses]
-    return all(is_rational(h) and not rational_form(difference(h)).number for h in back)
+    return all(map(is_identity, back))

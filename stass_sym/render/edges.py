@@ -16,7 +16,7 @@ from ..logic.statements import Statement
 from ..logic.tables import D, P, k
 from .document import Block, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed
 from .evidence import evidence
-from .phrases import POINTS, condition, reading, where_undefined
+from .phrases import POINTS, condition, on_z3, reading, where_undefined
 from .statements import StatementPrinter
 
 _INFINITY = Symbol("infinity", r"\infty")
@@ -131,8 +131,7 @@ def describe(report: Edges) -> list[Block]:
     lines: list[list[Inline]] = []
     details: list[Callable[[], list[Block]]] = []
     for title, (shown, words, proofs) in rows:
-        on_z3 = checked_by(*proofs) == "z3"
-        lines.append([title, [shown, "; " if words else "", words, " (rests on z3)" * on_z3]])
+        lines.append([title, [shown, "; " if words else "", words, on_z3(checked_by(*proofs))]])
         details.append(partial(_proofs, title, proofs))
     return [
         Heading(f"Edges and range of {report.measure.name or 'a measure'}", 0),

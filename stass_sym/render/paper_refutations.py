@@ -10,13 +10,9 @@ from ..kernel.terms import SIGNS, Operand, Term, as_term
 from ..logic.points import decimal
 from ..logic.statements import called
 from ..logic.tables import P, Q, Table, of_both_points, operands
-from .counterexamples import worked
+from .counterexamples import ABOUT, ORDER, SHORT, worked
 from .document import Block, Inline, Math, Paragraph, Symbol, listed, run_on
 from .statements import StatementPrinter, measure_name, printer_of
-
-_ABOUT = Symbol(" ~ ", r" \approx ")
-_ORDER = {-1: " < ", 0: " = ", 1: " > "}
-SHORT = 7  # characters in a fraction that is given exactly
 
 
 def _value(value: Operand, digits: int) -> tuple[Symbol | str, Symbol | str]:
@@ -24,7 +20,7 @@ def _value(value: Operand, digits: int) -> tuple[Symbol | str, Symbol | str]:
     if not isinstance(value, Term) and len(str(value)) <= SHORT:
         return " = ", str(Fraction(value))
     rounded = f"{decimal(value, digits):g}".replace("e+", "e")
-    return _ABOUT, Symbol(rounded, rounded.replace("e", r" \cdot 10^{") + "}" * ("e" in rounded))
+    return ABOUT, Symbol(rounded, rounded.replace("e", r" \cdot 10^{") + "}" * ("e" in rounded))
 
 
 def _digits(a: Operand, b: Operand) -> int:
@@ -51,11 +47,11 @@ class _Sentence:
         (is_a, x), (is_b, y) = (_value(value, _digits(a, b)) for value in (a, b))
         if not (order := compare(a, b)):
             return Math(self.at(first), " = ", self.at(second), is_a, x)
-        return Math(self.at(first), is_a, x, _ORDER[order], y, is_b, self.at(second))
+        return Math(self.at(first), is_a, x, ORDER[order], y, is_b, self.at(second))
 
     def signed(self, term: Term) -> Math:
         a, b = of_both_points(term) or (term, as_term(0))
-        return self.printer.math(a, _ORDER[sign(self.found.value(term))], b)
+        return self.printer.math(a, ORDER[sign(self.found.value(term))], b)
 
     def settings(self, variables: tuple[Term, ...]) -> Inline:
         return listed(self.printer.math(v, " = ", self.found.assignment[v]) for v in variables)

@@ -137,6 +137,10 @@ def unsettled(result: Result) -> Inline:
     return [checked_range(result), " (out of time)" * any("time limit" in x for x in result.tried)]
 
 
+def on_z3(checked_by: str | None) -> str:
+    return " (rests on z3)" * (checked_by == "z3")
+
+
 def caveats(result: Result, scope: bool = True) -> str:
     notes = [f"{POINTS[result.scope or '']} only"] if scope and result.scope != "real" else []
     in_part = any(v.vacuous for v in result.verdicts)

@@ -9,6 +9,7 @@ from ..library.catalogue import meanings
 from ..logic.tables import P
 from ..syntax.reading import read, read_condition
 from .document import Block, Inline, Math, Paragraph, Symbol, separated
+from .phrases import on_z3
 
 _TP, _FP, _FN, _TN = P.cells.values()
 _INDEPENDENT = Math(_TP * _TN, " = ", _FP * _FN)
@@ -29,10 +30,6 @@ def _table(cells: dict[str, int | str]) -> Math:
     return Math("(", *separated(map(_number, cells.values()), ","), ")")
 
 
-def _solver(checked_by: str | None) -> str:
-    return " (rests on z3)" * (checked_by == "z3")
-
-
 def _bound(bound: dict[str, Any], side: str) -> Inline:
     if bound["kind"] == "unbounded":
         return f"no {side} bound"
@@ -47,14 +44,14 @@ def _bound(bound: dict[str, Any], side: str) -> Inline:
         where: Inline = [" where ", Math(read_condition(just, "confusion"))] if just else []
         name = "minimum " if side == "lower" else "maximum "
         words = [name, value, where or [", as at ", _table(bound["at"])]]
-    return [words, _solver(bound.get("checked_by"))]
+    return [words, on_z3(bound.get("checked_by"))]
 
 
 def _chance(found: dict[str, Any]) -> Inline:
     if found["kind"] == "varies":
         return "not constant (one-class tables included)"
     value = _number(found["value"]) if found["kind"] == "constant" else "undefined"
-    return [value, _solver(found.get("checked_by"))]
+    return [value, on_z3(found.get("checked_by"))]
 
 
 def _known(known: Known) -> Inline:
@@ -63,7 +60,7 @@ def _known(known: Known) -> Inline:
     return [
         _RELATIONS[known.relation].format(name),
         ", where both are defined",
-        _solver(known.checked_by),
+        on_z3(known.checked_by),
         ".",
     ]
 

@@ -9,7 +9,7 @@ from enum import IntEnum
 from itertools import pairwise
 
 from ..kernel.terms import HALF, ONE, UNDEFINED, ZERO, Rational, Term, constant, num, var
-from .cells import named
+from .cells import named, product_of
 from .functions import TINY, sign, tnz
 from .notations import CELLS, GREEK, NOTATIONS
 
@@ -40,10 +40,6 @@ def _decimal(value: Rational) -> Decimal | None:
     return exact.divide(value.numerator, value.denominator).normalize(exact)
 
 
-def _product(factors: list[Term]) -> Term:
-    return Term("mul", tuple(factors)) if len(factors) > 1 else factors[0] if factors else ONE
-
-
 def _signed(term: Term) -> tuple[bool, Term]:
     """Whether the term starts with a minus sign, and the term without it."""
     if term.op == "neg":
@@ -54,7 +50,7 @@ def _signed(term: Term) -> tuple[bool, Term]:
     if term.op in ("mul", "div") and term.args:
         negative, first = _signed(term.args[0])
         if term.op == "mul" and first is ONE:
-            inner, rest = _signed(_product(list(term.args[1:])))
+            inner, rest = _signed(product_of(list(term.args[1:])))
             return negative != inner, rest
         return negative, Term(term.op, (first, *term.args[1:]))
     return False, term
@@ -110,8 +106,8 @@ class _Text:
                     above = [num(first.value.numerator)] * (first.value.numerator != 1) + rest
                     if len(rest) == 1 and rest[0].op == "div":
                         above[-1], below = rest[0].args
-                        return self.show(_product(above) / (first.value.denominator * below))
-                    return self.show(_product(above) / first.value.denominator)
+                        return self.show(product_of(above) / (first.value.denominator * below))
+                    return self.show(product_of(above) / first.value.denominator)
                 return self.product(self.factors(term)), Level.PRODUCT
             case "div":
                 return self.quotient(*args), Level.PRODUCT

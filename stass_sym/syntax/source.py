@@ -203,8 +203,9 @@ class Source:
         if "D" not in words or words & set("ABC"):
             return {}
         if (notation or "").startswith("abcd") or words & set("abc"):
-            token = next(token for token in self.body if token == "D")
-            raise fault(
-                self.text, *span(token), "D may be the cell d or the determinant. Write d or a*d - b*c."
-            )
+            raise self.ambiguous_d()
         return {"D": N * m - M * n}
+
+    def ambiguous_d(self) -> InputError:
+        token = next(token for token in self.stream if token == "D")
+        return fault(self.text, *span(token), "D may be the cell d or the determinant. Write d or a*d - b*c.")

@@ -193,10 +193,7 @@ class TheoremSource(Source):
                 raise fault(self.text, *span(token), f"There is no table {token}. {_LIMIT}")
         words = set(self.words) - own.keys()
         if "D" in words and (words & set("abcd") or (notation or "").startswith("abcd")):
-            token = next(token for token in stream if token == "D")
-            raise fault(
-                self.text, *span(token), "D may be the cell d or the determinant. Write d or a*d - b*c."
-            )
+            raise self.ambiguous_d()
         return TABLES | {"D": N * m - M * n}
 
     def is_argument(self, stream: list[Token], i: int) -> bool:

@@ -72,7 +72,7 @@ class ParameterSet(Displayed):
 
     @property
     def fails(self) -> Region:
-        return union(*(witness.region for witness in self.witnesses))
+        return _refuted(self.witnesses)
 
     @property
     def vacuous(self) -> Region:
@@ -112,6 +112,10 @@ class ParameterSet(Displayed):
 
 def _covered(pieces: tuple[Piece, ...] | list[Piece]) -> Region:
     return union(*((piece.interval,) for piece in pieces))
+
+
+def _refuted(witnesses: tuple[Witness, ...] | list[Witness]) -> Region:
+    return union(*(witness.region for witness in witnesses))
 
 
 def _claims(whole: Result, definition: Property) -> list[Claim]:
@@ -218,7 +222,7 @@ class _Search:
 
     @property
     def refuted(self) -> Region:
-        return union(*(witness.region for witness in self.witnesses))
+        return _refuted(self.witnesses)
 
     @property
     def open(self) -> Region:
@@ -229,7 +233,7 @@ def _fewest(witnesses: list[Witness]) -> tuple[Witness, ...]:
     """Drop each that adds nothing to the others, the more intricate first."""
     kept = list(witnesses)
     for i in reversed(range(len(kept))):
-        if not without(kept[i].region, union(*(w.region for w in kept[:i] + kept[i + 1 :]))):
+        if not without(kept[i].region, _refuted(kept[:i] + kept[i + 1 :])):
             del kept[i]
     return tuple(kept)
 

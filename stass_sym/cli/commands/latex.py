@@ -70,9 +70,10 @@ def command(
         _, result = checked(measures[0], timeout, properties=properties, over=over, sets=sets, assume=assume)
     from ...render.latex import latex
 
-    # First, so that a failure writes nothing.
-    printed = typeset(latex(result, False, full, prefix)) if pdf or only_pdf else b""
+    text, printed = latex(result, fragment, full, prefix), b""
+    if pdf or only_pdf:  # first, so that a failure writes nothing
+        printed = typeset(latex(result, False, full, prefix) if fragment else text)
     if not only_pdf:
-        write(latex(result, fragment, full, prefix), output)
+        write(text, output)
     if output is not None and printed:
         write(printed, output if only_pdf else output.with_suffix(".pdf"))
