@@ -20,8 +20,8 @@ from .words import prepared
 TASKS = {
     "Check a measure": ("check", "prove", "edges", "family", "eval", "dual"),
     "Set it beside others": ("identify", "compare", "table"),
-    "Write it up": ("latex", "plot", "verify"),
-    "Look things up": ("list", "find", "properties"),
+    "Write it up": ("latex", "plot", "verify", "coq"),
+    "Look things up": ("list", "find", "possible", "properties"),
     "Check many measures": ("screen", "atlas"),
     "Choose a measure": ("weight", "choose", "models", "concordance"),
     "Apply a measure to data": ("rank", "roc", "chi2"),
