@@ -51,6 +51,9 @@ size, least, most, xlogy, branch, both, either, same, factorial, binomial = (
     partial(apply, op)
     for op in ("abs", "min", "max", "xlogy", "if", "and", "or", "same", "factorial", "binomial")
 )
+erf, erfinv, normcdf, probit, floor = (
+    partial(apply, op) for op in ("erf", "erfinv", "normcdf", "probit", "floor")
+)
 VALUES = {
     x: (0, Fraction(1, 2), 1, 2, 5, 1000, 1001),
     y: (0, Fraction(1, 3), 1, 2, 10, 11),
@@ -220,6 +223,7 @@ def random_term(rng, depth=3, leaves=LEAVES):
         return rng.choice(leaves)
     a, b = (random_term(rng, d, leaves) for d in (depth - 1, rng.randrange(depth)))
     f, c = rng.choice((log, exp, sin, cos, tan, asin, acos, atan, size, size, log, exp)), rng.choice(leaves)
+    f = rng.choice((erf, erfinv, normcdf, probit, floor)) if rng.random() < 0.2 else f
     k = rng.choice(EXPONENTS)
     shapes = (
         *(a + b, a - b, a * b, a / b, -a, f(a), f(a), f(a), a**k, a**k, c**a, least(a, b), most(a, b)),

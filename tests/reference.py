@@ -8,10 +8,13 @@ import operator
 from fractions import Fraction
 from functools import reduce
 
+from mpmath import MPContext
 from mpmath.ctx_iv import MPIntervalContext
 
 iv = MPIntervalContext()
 iv.dps = 120
+mp = MPContext()
+mp.dps = 160
 RELATIONS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -137,6 +140,28 @@ def acos(x):
     return ZERO if exact(x) and x == 1 else minus(iv.pi / 2, asin(x))
 
 
+def rising(function, x):
+    """From its values at the ends, worked out to 40 more digits than are kept."""
+    if exact(x) and not x:
+        return ZERO
+    ends = [iv.mpf(function(mp.mpf(end))) for end in (moderate(x, 1000).a, interval(x).b)]
+    return iv.mpf([ends[0].a, ends[1].b]) * (1 + iv.mpf([-1, 1]) / 10**118)
+
+
+def erf(x):
+    return rising(mp.erf, x)
+
+
+def erfinv(x):
+    need(sign(minus(ONE, abs(x))) > 0)
+    moderate(div(ONE, minus(ONE, abs(x))), 10**30)
+    return rising(mp.erfinv, x)
+
+
+def floor(x):
+    return Fraction(math.floor(x) if exact(x) else is_whole(x) or int(mp.floor(mp.mpf(x.a))))
+
+
 def factorial(x):
     moderate(x, 3000)
     if is_whole(x):
@@ -163,7 +188,20 @@ def hypertail(tp, fp, fn, tn):
     return div(ways, binomial(tp + fp + fn + tn, tp + fp))
 
 
+def twotail(tp, fp, fn, tn):
+    need(all(sign(cell) >= 0 for cell in (tp, fp, fn, tn)))
+    if not exact(tp, fp, fn, tn) or min(fp, fn) + min(tp, tn) > 40:
+        raise Unsure
+    shifts = range(-int(min(tp, tn)), int(min(fp, fn)) + 1)
+    ways = {j: mul(binomial(tp + fn, tp + j), binomial(fp + tn, fp - j)) for j in shifts}
+    kept = [count for j, count in ways.items() if not j or sign(minus(count, ways[0])) <= 0]
+    return div(reduce(add, kept), binomial(tp + fp + fn + tn, tp + fp))
+
+
 FUNCTIONS = {
+    **{f.__name__: f for f in (erf, erfinv, floor, twotail)},
+    "normcdf": lambda x: mul(ONE / 2, add(ONE, erf(div(x, iv.sqrt(2))))),
+    "probit": lambda x: mul(iv.sqrt(2), erfinv(minus(add(x, x), ONE))),
     **{f.__name__: f for f in (div, log, exp, sin, cos, atan, asin, acos, factorial, binomial, hypertail)},
     "add": lambda *parts: reduce(add, parts),
     "mul": lambda *parts: reduce(mul, parts),

@@ -31,12 +31,17 @@ from .kernel_checks import (
     check_exact,
     cos,
     either,
+    erf,
+    erfinv,
     exp,
     factorial,
+    floor,
     grid,
     least,
     log,
     most,
+    normcdf,
+    probit,
     refutes,
     run,
     same,
@@ -110,6 +115,10 @@ REWRITES = [
     (asin(z / (1 + z**2) ** HALF),),
     (asin((1 - z**2) ** HALF * (z - 5) / size(z - 5)),),
     (x / 2 + y / 3 - 2 * z,),
+    *((f(z) + f(-z / 2) + f(z - z),) for f in (erf, erfinv, normcdf, floor)),
+    *((f(g(z / 2)),) for f in (erf, erfinv) for g in (erf, erfinv, atan)),
+    (probit(x) + normcdf(probit(y)) + floor(num(F(-3, 2))),),
+    (apply("twotail", x, y, 2, 1) + apply("twotail", y, 3, x, 2),),
 ]
 SIGN_RULES = [
     *((term,) for term in (z, x, x - y, y - x, x + y, x * z, z * x, -x, x / z, z**2, z**3, z**-2, x**-HALF)),
@@ -150,6 +159,15 @@ SIGN_RULES = [
     (log(x) + apply("mul", 1, log(y), z), x * y < 1),
     (sin(x), x > PI),
     (sin(-x), x > PI),
+    *((f(z),) for f in (erf, erfinv, normcdf, probit, floor)),
+    *((f(z) - f(y), z < y) for f in (erf, erfinv, normcdf, floor)),
+    *((floor(z), given) for given in (z > 0, z < 0, z >= 1, z <= 1, equal(z, 0), equal(z, 1))),
+    (probit(y), y < HALF),
+    (probit(y), y > 0),
+    (probit(x) - probit(y), x > y),
+    (floor(z) - floor(y), z > y),
+    (size(z) - size(x), z < x),
+    (normcdf(z), z < 0),
 ]
 LOGS_OF_ZERO = [
     (xlogy(x, 0),),
@@ -248,6 +266,8 @@ def test_signs_of_entropies_with_empty_cells():
         *(branch(z > 0, log(z - 1), 1 / z), branch(1 / z > 0, 1, 2), UNDEFINED + x, size(z), most(z, ROOT2)),
         *(both(z > 0, 1 / (z - 1) > 0), either(z > 0, 1 / z > 0), both(1 / z > 0, x > 0), same(z, x)),
         *(z ** (x * ROOT2**2), z ** (log(4) / log(2)), hypertail(x, 4, 5, y), hypertail(y, 4, 5, 7)),
+        *(erfinv(z), probit(z), normcdf(z), floor(z), floor(ROOT2 * z), apply("twotail", x, y, z, 1)),
+        *(apply("twotail", x, 4, 5, y), apply("twotail", 3, x, 3, y)),
         *(branch(z >= 0, 1, 1 / z), either(z >= 0, 1 / z > 0)),
         *(ROOT2 * x - x, (ROOT2 + z) ** 2, exp(z / 10**3000), ROOT2 / z, z * ROOT2),
     ],
@@ -259,7 +279,12 @@ def test_terms_have_their_domains_and_exact_values(term):
 
 @pytest.mark.parametrize(
     ("term", "value"),
-    [(xlogy(ROOT2**2 - 2, 0), 0), ((ROOT2**2 - 2) ** 0, 1), (num(-2) ** (ROOT2**2 + 1), -8)],
+    [
+        (xlogy(ROOT2**2 - 2, 0), 0),
+        ((ROOT2**2 - 2) ** 0, 1),
+        (num(-2) ** (ROOT2**2 + 1), -8),
+        (floor(ROOT2**2), 2),
+    ],
 )
 def test_exact_values_where_an_integer_does_not_look_like_one(term, value):
     assert exact.approximate(exact.Evaluation({}).value(term)) == pytest.approx(value)
@@ -292,6 +317,7 @@ def test_exact_separation_bound_is_below_small_numbers():
     "term",
     [
         *(1 / z, x**z, size(z) ** z, z**x, xlogy(z, z), xlogy(x, z), z**HALF + 1 / x, z + exp(1 / x)),
+        branch(x > 0, floor(z), z),
         *(branch(z > 0, 1, 0), branch(z >= 0, z, x), branch(both(x > 0, z > 0), 1, 0)),
         *(branch(z > -5, 1 / z, 0), branch(z < -5, 0, 1 / z), branch(1 / z > 1, 1, 0)),
         *(branch(x > 0, branch(apply(op, z, 1), 1, 0), 0) for op in ("same", "differ")),
@@ -314,7 +340,7 @@ flat = most(z - 5, 0)  # zero all around each point of the grid, but not evident
 @pytest.mark.parametrize(
     "term",
     [
-        *(f(z / 3) for f in (log, exp, sin, cos, tan, asin, acos, atan, size)),
+        *(f(z / 3) for f in (log, exp, sin, cos, tan, asin, acos, atan, size, erf, erfinv, normcdf, probit)),
         *(z**2, z**3, z**0 + z, z**-HALF, z**x, x**z, z**z, x * z * z, z / x, z / (1 + z), xlogy(z, 2 * z)),
         *(least(z, 1), most(z, 1), branch(z > 0, z, 2 * z), -z),
         *(flat**HALF, z + flat**0, flat**x, xlogy(flat, -1), asin(1 + flat), acos(flat - 1)),

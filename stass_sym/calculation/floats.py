@@ -6,13 +6,13 @@ Floats only propose. Whatever the bound leaves in doubt is for `kernel.exact` to
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernel.exact import approximate
-from ..kernel.terms import SIGNS, ZERO, Term, constant
+from ..kernel.exact import Evaluation, approximate
+from ..kernel.terms import MONOTONE, SIGNS, ZERO, Term, apply, constant
 
 Array = Any  # a NumPy array, or a scalar that stands for a constant one
 EPSILON = 2.0**-50  # a few units in the last place, which also covers the library's functions
@@ -121,6 +121,30 @@ def _exp(x: Estimate) -> Estimate:
     return Estimate(power.value, power.bound + TINY)
 
 
+def _normal(op: str, x: Estimate) -> Estimate:
+    """The error function and its kin. SciPy's are good to about 1e-13 in the far tails."""
+    from scipy import special
+
+    function = getattr(special, {"normcdf": "ndtr", "probit": "ndtri"}.get(op, op))
+    found = _monotone(lambda v: np.where(np.isinf(y := function(v)), np.nan, y), x)
+    error = found.bound + 1e-12 * np.abs(found.value) + TINY * (op == "normcdf")
+    ends = (0 if op == "probit" else -1, 1) if op in ("probit", "erfinv") else ()
+    return _doubtful(
+        found.value, error, reduce(np.logical_or, [abs(x.value - e) < x.bound for e in ends], False)
+    )
+
+
+def _floor(x: Estimate) -> Estimate:
+    return _doubtful(
+        np.floor(x.value), np.floor(x.value + x.bound) - np.floor(x.value - x.bound), np.isinf(x.bound)
+    )
+
+
+@lru_cache(1 << 16)
+def _twotail(*cells: int) -> float:
+    return approximate(Evaluation({}).value(apply("twotail", *cells)) or 0)
+
+
 def _special(op: str, args: list[Estimate]) -> Estimate:
     """Factorials and their kin, through log-gamma. Outside non-negative arguments, in doubt."""
     from scipy.special import gammaln  # slow to import, and few formulas need it
@@ -129,6 +153,13 @@ def _special(op: str, args: list[Estimate]) -> Estimate:
     size = sum(np.abs(a.value) for a in args) + 2
     slack = (sum(a.bound for a in args) + 16 * EPSILON * size) * 4 * np.log(size)
     doubt = reduce(np.logical_or, [a.value < a.bound for a in args])
+    if op == "twotail":  # floats cannot tell which tables tie in chance, so small ones are done exactly
+        doubt = (
+            doubt | (size > 100) | reduce(np.logical_or, [(a.value % 1 > 0) | (a.bound > 0) for a in args])
+        )
+        cells = [np.where(doubt | np.isnan(size), 0, a.value).astype(int) for a in args]
+        value = np.vectorize(_twotail, [float])(*(cell.astype(object) for cell in cells)) + 0 * size
+        return _doubtful(value, EPSILON * value, doubt)
     if op == "hypertail":
         from scipy.stats import hypergeom
 
@@ -232,6 +263,10 @@ class Floats:
                 return _exp(x)
             case "log" | "asin" | "acos" | "atan":
                 return _monotone(_log if term.op == "log" else getattr(np, term.op), x)
+            case op if op in MONOTONE:
+                return _normal(op, x)
+            case "floor":
+                return _floor(x)
             case "sin" | "cos":
                 return Estimate(getattr(np, term.op)(x.value), x.bound + EPSILON)
             case "tan":

@@ -12,9 +12,11 @@ from collections.abc import Mapping
 
 from .normal import is_rational
 from .terms import (
+    COUNTING,
     FALSE,
     HALF,
     ONE,
+    PI,
     TRUE,
     ZERO,
     Term,
@@ -91,6 +93,14 @@ def _step(t: Term, slopes: list[Term]) -> Term:
             return dx / (1 + x**2)
         case "asin" | "acos":
             return _if(equal(x**2, 1), ZERO, (dx if t.op == "asin" else _minus(dx)) / (1 - x**2) ** HALF)
+        case "erf":
+            return _product(2 * apply("exp", -(x**2)) / PI**HALF, dx)
+        case "erfinv":
+            return _product(PI**HALF * apply("exp", t**2) / 2, dx)
+        case "normcdf":
+            return _product(apply("exp", -(x**2) / 2) / (2 * PI) ** HALF, dx)
+        case "probit":
+            return _product((2 * PI) ** HALF * apply("exp", t**2 / 2), dx)
         case "abs":
             return _if(x >= 0, dx, _minus(dx))
         case "min" | "max":
@@ -123,7 +133,7 @@ def continuity(term: Term, direction: Direction) -> Term:
         extra = TRUE
         if not any(moving):
             parts, extra = [], defined(t)
-        elif t.op in ("factorial", "binomial", "hypertail", "hold", "same", "differ"):
+        elif t.op in (*COUNTING, "floor", "hold", "same", "differ"):
             extra = FALSE  # `derivative` knows nothing of these
         elif t.op == "pow" and moving[1]:
             extra = t.args[0] > 0  # 0^y jumps at y = 0

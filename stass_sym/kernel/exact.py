@@ -15,7 +15,20 @@ from math import comb, factorial, floor, prod
 from flint import arb, ctx, fmpq
 
 from .normal import Algebra, TooLarge, interruption, term_of
-from .terms import CACHED, SIGNS, TRUE, Operand, Rational, Term, apply, arithmetic, as_term, domain, subterms
+from .terms import (
+    CACHED,
+    SIGNS,
+    TAILS,
+    TRUE,
+    Operand,
+    Rational,
+    Term,
+    apply,
+    arithmetic,
+    as_term,
+    domain,
+    subterms,
+)
 
 MAX_PRECISION = 1 << 14  # bits
 MAX_COUNT = 5000  # the largest factorial that is written out, and the longest sum
@@ -49,6 +62,10 @@ def enclosure(term: Term) -> arb:
                 ball = (args[0] + 1).gamma()
             case "binomial":
                 ball = (args[0] + 1).gamma() * (args[1] + 1).rgamma() * (args[0] - args[1] + 1).rgamma()
+            case "normcdf":
+                ball = (-args[0] / arb(2).sqrt()).erfc() / 2
+            case "probit":
+                ball = -arb(2).sqrt() * (2 * args[0]).erfcinv()
             case _:
                 ball = getattr(args[0], t.op)()
         balls[t] = ball
@@ -152,10 +169,41 @@ def _hypertail(tp: Rational, fp: Rational, fn: Rational, tn: Rational) -> Operan
     for j in reversed(range(floor(min(fp, fn)))):
         ratio = Fraction((fp - j) * (fn - j), (tp + j + 1) * (tn + j + 1))
         top, bottom = bottom * ratio.denominator + top * ratio.numerator, bottom * ratio.denominator
+    return _times_chance(Fraction(top, bottom), tp, fp, fn, tn)
+
+
+def _twotail(tp: Rational, fp: Rational, fn: Rational, tn: Rational) -> Operand:
+    """The same sum, over the tables on both sides whose relative chance is at most 1."""
+    if min(fp, fn) + min(tp, tn) > MAX_COUNT or max(tp, fp, fn, tn) > 1 << 64:
+        raise Undecided
+    relative = Fraction(1)
+    for a, b, c, d in ((tp, fp, fn, tn), (fp, tp, tn, fn)):
+        top, bottom, kept = 1, 1, 0
+        for j in range(floor(min(b, c))):
+            ratio = Fraction((b - j) * (c - j), (a + j + 1) * (d + j + 1))
+            top, bottom, kept = top * ratio.numerator, bottom * ratio.denominator, kept * ratio.denominator
+            kept += top if top <= bottom else 0
+        relative += Fraction(kept, bottom)
+    return _times_chance(relative, tp, fp, fn, tn)
+
+
+def _times_chance(factor: Rational, tp: Rational, fp: Rational, fn: Rational, tn: Rational) -> Operand:
     ways = [
         _function("binomial", pair) for pair in ([tp + fn, tp], [fp + tn, fp], [tp + fp + fn + tn, tp + fp])
     ]
-    return _function("div", [_function("mul", [Fraction(top, bottom), *ways[:2]]), ways[2]])
+    return _function("div", [_function("mul", [factor, *ways[:2]]), ways[2]])
+
+
+def _floor(x: Operand) -> int:
+    """A ball suggests the integer, and exact comparisons confirm it."""
+    if not isinstance(x, Term):
+        return floor(x)
+    with ctx.workprec(1024):
+        ball = enclosure(x)
+        if not (abs(ball) < 1 << 900 and ball.rad() < 0.25):
+            raise Undecided
+        nearest = int((ball.mid() + 0.5).floor().unique_fmpz())
+    return nearest - (compare(x, nearest) < 0)
 
 
 def _function(op: str, values: Sequence[Operand]) -> Operand:
@@ -165,14 +213,16 @@ def _function(op: str, values: Sequence[Operand]) -> Operand:
     if len(rationals) == len(values):
         if (result := arithmetic(op, rationals)) is not None:
             return result
-        if op == "hypertail":
-            return _hypertail(*rationals)
+        if op in TAILS:
+            return (_hypertail if op == "hypertail" else _twotail)(*rationals)
         counts = [int(r) for r in rationals if r.denominator == 1 and 0 <= r <= MAX_COUNT]
         if op in ("factorial", "binomial") and len(counts) == len(values):
             return comb(*counts) if op == "binomial" else factorial(*counts)
     match op:
-        case "hypertail":
+        case "hypertail" | "twotail":
             raise Undecided
+        case "floor":
+            return _floor(x)
         case "hold":
             return x
         case "abs":

@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache
-from math import comb, lcm, prod
+from math import comb, floor, lcm, prod
 from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly_ctx, fmpz, fmpz_mpoly_ctx
@@ -24,6 +24,7 @@ from flint import fmpq_mpoly_ctx, fmpz, fmpz_mpoly_ctx
 from .terms import (
     CACHED,
     HALF,
+    MONOTONE,
     PI,
     SIGNS,
     ZERO,
@@ -312,14 +313,22 @@ class Algebra:
                 return self.form(apply("sin", x) / apply("cos", x))
             case "acos":
                 return self.form(HALF * PI - apply("asin", x))
+            case "erf" | "erfinv":
+                return self._error_function(term.op, self.form(x))
+            case "normcdf":
+                return self.form((1 + apply("erf", x / num(2) ** HALF)) / 2)
+            case "probit":
+                return self.form(num(2) ** HALF * apply("erfinv", 2 * x - 1))
+            case "floor" if not self.form(x).powers:
+                return Form(floor(self.form(x).number))
             case "binomial" if self.weak_sign(y) == self.weak_sign(x - y) == 1:
                 # With 0 <= y <= x, no factorial has a pole.
                 return self.form(apply("factorial", x) / (apply("factorial", y) * apply("factorial", x - y)))
-            case "hypertail":  # each term of its sum is symmetric in tp and tn, and in fp and fn
+            case "hypertail" | "twotail":  # each term of the sum is symmetric in tp and tn, and in fp and fn
                 tp, fp, fn, tn = (term_of(self.form(arg)) for arg in term.args)
                 (tp, tn), (fp, fn) = sorted((tp, tn), key=_order), sorted((fp, fn), key=_order)
-                return atom(apply("hypertail", tp, fp, fn, tn))
-            case "factorial" | "binomial":
+                return atom(apply(term.op, tp, fp, fn, tn))
+            case "factorial" | "binomial" | "floor":
                 return atom(Term(term.op, tuple(term_of(self.form(arg)) for arg in term.args)))
         return atom(term)
 
@@ -387,6 +396,15 @@ class Algebra:
         return self._root(
             self.form(inner.args[0]) if inner.op == "log" else atom(apply("exp", inner)), form.number
         )
+
+    def _error_function(self, op: str, form: Form) -> Form:
+        """erf and its inverse are odd, and each undoes the other."""
+        if form.number < 0:
+            return _negated(self._error_function(op, _negated(form)))
+        inner = term_of(form)
+        if inner.op == MONOTONE[op].inverse:
+            return self.form(inner.args[0])
+        return atom(apply(op, inner)) if form.number else form
 
     def _odd(self, op: str, form: Form) -> Form:
         """sin, asin or atan, with their values at multiples of 30 and 45 degrees."""

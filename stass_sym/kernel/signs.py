@@ -32,7 +32,7 @@ from functools import cache, lru_cache, reduce
 
 from .exact import Evaluation, Undecided, sign
 from .normal import Algebra, Form, TooLarge, is_arithmetic, is_rational
-from .terms import CACHED, ONE, PI, SIGNS, Term, constant
+from .terms import CACHED, MONOTONE, ONE, PI, SIGNS, Term, constant
 
 Signs = tuple[int, int, int]  # negative, zero, positive. The mask -1 is every face.
 ANY: Signs = (-1, -1, -1)
@@ -88,21 +88,26 @@ def difference(comparison: Term) -> Term:
     return a if b.op == "num" and b.value == 0 else a - b
 
 
+def two_values(term: Term) -> tuple[Term, Term] | None:
+    """(a, b) if the term is g(a) - g(b), for one function g."""
+    if term.op == "add" and len(term.args) == 2 and term.args[1].op == "neg":
+        x, y = term.args[0], term.args[1].args[0]
+        if x.args and y.args and x.op == y.op and x.args[1:] == y.args[1:]:
+            return x.args[0], y.args[0]
+    return None
+
+
 @lru_cache(CACHED)
 def same_sign_as(term: Term) -> Term | None:
     """A simpler term of the same sign, because the outermost function is strictly monotone."""
     x = term.args[0] if term.args else term
-    if term.op in ("log", "acos"):
-        return x - 1 if term.op == "log" else 1 - x
-    if term.op in ("asin", "atan") or (term.op == "pow" and _keeps_order(term)):
+    if term.op in MONOTONE and (zero := MONOTONE[term.op].zero) is not None:
+        return zero - x if MONOTONE[term.op].direction < 0 else x - zero if zero else x
+    if term.op == "pow" and _keeps_order(term):
         return x
-    if term.op == "add" and len(term.args) == 2 and term.args[1].op == "neg":  # g(a) - g(b), for one g
-        y = term.args[1].args[0]
-        if x.op == y.op and x.args[1:] == y.args[1:]:
-            if x.op in ("log", "exp", "asin", "atan") or (x.op == "pow" and _keeps_order(x)):
-                return x.args[0] - y.args[0]
-            if x.op == "acos":
-                return y.args[0] - x.args[0]
+    if (pair := two_values(term)) and (x.op in MONOTONE or (x.op == "pow" and _keeps_order(x))):
+        a, b = pair
+        return b - a if x.op in MONOTONE and MONOTONE[x.op].direction < 0 else a - b
     # A sum of whole multiples of logs is the log of a quotient.
     logs = [(t.args[0].value, t.args[1]) if t.op == "mul" and len(t.args) == 2 else (1, t) for t in term.args]
     if term.op == "add" and all(t.op == "log" and isinstance(k, int) and abs(k) < 20 for k, t in logs):
@@ -268,6 +273,12 @@ class Context(Algebra):
             return self._by_simpler(term, simpler)
         x, y = term.args[0], term.args[-1]
         match term.op:
+            case "add" if x.op == "floor" and (pair := two_values(term)):  # floor never falls
+                negative, _, positive = self.signs(pair[0] - pair[1])
+                return negative, -1, positive
+            case "floor":
+                below, past = self.signs(x), self.signs(x - 1)
+                return below[0], (below[1] | below[2]) & past[0], past[1] | past[2]
             case "add" | "mul":
                 return reduce(_plus if term.op == "add" else _times, map(part, term.args))
             case "neg":
@@ -281,7 +292,7 @@ class Context(Algebra):
             case "pow":  # a negative base can give either sign, and 0 gives 0 or 1
                 (negative, zero, positive), exponent = part(x), part(y)
                 return negative, zero & exponent[2], negative | zero & exponent[1] | positive
-            case "exp":
+            case "exp" | "normcdf":
                 return EXACTLY[1]
             case "min" | "max":
                 flip = 1 if term.op == "min" else -1
@@ -297,7 +308,7 @@ class Context(Algebra):
             case "sin" if self.weak_sign(PI - x) == self.weak_sign(PI + x) == 1:
                 # From -pi to pi, these are its only zeros.
                 return reduce(_times, map(part, (x, PI - x, PI + x)))
-            case "factorial" | "hypertail" if self.weak_sign(x) == 1:  # gamma is positive past 0
+            case "factorial" | "hypertail" | "twotail" if self.weak_sign(x) == 1:  # gamma is positive past 0
                 return EXACTLY[1]
         return ANY
 

@@ -6,9 +6,11 @@ Nothing is simplified on construction, so `m/m` keeps its gap. Equal terms are o
     num, var, pi, undefined      leaves; `value` holds the number or the name
     add, mul                     any number of arguments; a - b is add(a, neg(b))
     neg, div, pow                a root is a power; 0^0 is 1
-    log, exp, sin, cos, tan, asin, acos, atan, abs, factorial
+    log, exp, sin, cos, tan, asin, acos, atan, erf, erfinv, abs, floor, factorial
+    normcdf, probit              the standard normal distribution function, and its inverse
     min, max, xlogy, binomial    two arguments
     hypertail                    of (tp, fp, fn, tn): the chance of tp or more, margins fixed
+    twotail                      likewise: the chance of a table that is no likelier than this one
     if                           (condition, then, otherwise); only the branch taken counts
     hold                         its argument, which algebra does not look into
     <, <=, ==, !=, >=, >         comparisons
@@ -21,7 +23,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -35,6 +37,35 @@ SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">"
 _OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "same": "differ", "and": "or"}
 _OPPOSITE |= {b: a for a, b in _OPPOSITE.items()}
 CONDITIONS = frozenset(_OPPOSITE)
+
+
+class Monotone(NamedTuple):
+    """A function that is analytic and strictly monotone on an interval, which is its domain."""
+
+    direction: int
+    zero: Rational | None  # where it is 0, if it ever is
+    inverse: str
+
+
+MONOTONE = {
+    "log": Monotone(1, 1, "exp"),
+    "exp": Monotone(1, None, "log"),
+    "asin": Monotone(1, 0, "sin"),
+    "acos": Monotone(-1, 1, "cos"),
+    "atan": Monotone(1, 0, "tan"),
+    "erf": Monotone(1, 0, "erfinv"),
+    "erfinv": Monotone(1, 0, "erf"),
+    "normcdf": Monotone(1, None, "probit"),
+    "probit": Monotone(1, Fraction(1, 2), "normcdf"),
+}
+TAILS = ("hypertail", "twotail")
+COUNTING = ("factorial", "binomial", *TAILS)
+# Every named function, with its number of arguments.
+ARITY = {
+    **dict.fromkeys((*MONOTONE, "sin", "cos", "tan", "abs", "floor", "factorial"), 1),
+    **dict.fromkeys(("min", "max", "xlogy", "binomial"), 2),
+    **dict.fromkeys(TAILS, 4),
+}
 
 
 class Term(Mathematics):
@@ -270,9 +301,13 @@ def domain(term: Term) -> Term:
             return unequal(apply("cos", x), 0)
         case "asin" | "acos":
             return all_of(x >= -1, x <= 1)
+        case "erfinv":
+            return all_of(x > -1, x < 1)
+        case "probit":
+            return all_of(x > 0, x < 1)
         case "factorial" | "binomial":
             return any_of(x >= 0, negation(is_integer(x)))
-        case "hypertail":
+        case "hypertail" | "twotail":
             return all_of(*(cell >= 0 for cell in term.args))
     return TRUE
 

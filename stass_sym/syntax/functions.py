@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from typing import NamedTuple
 
-from ..kernel.terms import HALF, ONE, ZERO, Term, apply, equal, negation, num
+from ..kernel.terms import ARITY, HALF, ONE, ZERO, Term, apply, equal, negation, num
 from .limits import MAX_DEPTH
 
 EULER = apply("exp", 1)
@@ -34,6 +34,11 @@ def root(x: Term, index: Term) -> Term:
     return x ** (num(1 / Fraction(index.value)) if index.op == "num" and index.value else 1 / index)
 
 
+def gamma(x: Term) -> Term:
+    is_successor = x.op == "add" and len(x.args) == 2 and x.args[1] is ONE
+    return apply("factorial", x.args[0] if is_successor else x - 1)
+
+
 def _exponentials(x: Term, sign: int) -> Term:
     return apply("exp", x) + apply("exp", -x) if sign > 0 else apply("exp", x) - apply("exp", -x)
 
@@ -56,14 +61,11 @@ class Function(NamedTuple):
 _COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 CONDITION_FUNCTIONS = frozenset([*_COMPARISONS, "and", "or", "not"])
 FUNCTIONS = {
-    **{op: Function(partial(apply, op)) for op in ("exp", "abs", "factorial")},
-    **{op: Function(partial(apply, op)) for op in ("sin", "cos", "tan", "asin", "acos", "atan")},
-    **{op: Function(partial(apply, op), 2, 2) for op in ("xlogy", "binomial")},
+    **{op: Function(partial(apply, op), count, count) for op, count in ARITY.items()},
     **{op: Function(partial(_folded, op), 2, MAX_DEPTH) for op in ("min", "max")},
     **{op: Function(partial(_joined, op), 1, MAX_DEPTH, MAX_DEPTH) for op in ("and", "or")},
     **{name: Function(partial(apply, op), 2, 2) for name, op in _COMPARISONS.items()},
     "not": Function(negation, conditions=1),
-    "hypertail": Function(partial(apply, "hypertail"), 4, 4),
     "sqrt": Function(lambda x: x**HALF),
     "cbrt": Function(lambda x: root(x, num(3))),
     "root": Function(root, 2, 2),
@@ -78,24 +80,36 @@ FUNCTIONS = {
     "cosh": Function(lambda x: _exponentials(x, 1) / 2),
     "tanh": Function(lambda x: _exponentials(x, -1) / _exponentials(x, 1)),
     "atanh": Function(lambda x: log((1 + x) / (1 - x)) / 2),
+    "erfc": Function(lambda x: 1 - apply("erf", x)),
+    "erfcinv": Function(lambda x: apply("erfinv", 1 - x)),
+    "gamma": Function(gamma),
+    "lgamma": Function(lambda x: log(apply("abs", gamma(x)))),
+    "ceiling": Function(lambda x: -apply("floor", -x)),
     "sign": Function(sign),
     "tnz": Function(tnz, 1, 2),
     "ifelse": Function(partial(apply, "if"), 3, 3, 1),
 }
 
-# Every spelling, in lower case, with the function that it stands for.
-SPELLINGS = {name: name for name in [*FUNCTIONS, "piecewise"]} | {
+# Every spelling, in lower case, with the function that it stands for. A bare gamma may be a parameter.
+SPELLINGS = {name: name for name in [*FUNCTIONS, "piecewise"] if name != "gamma"} | {
     "arcsin": "asin",
     "arccos": "acos",
     "arctan": "atan",
     "arctanh": "atanh",
     "artanh": "atanh",
     "binom": "binomial",
+    "ceil": "ceiling",
     "choose": "binomial",
     "comb": "binomial",
     "fabs": "abs",
+    "gammaln": "lgamma",
     "maximum": "max",
     "minimum": "min",
+    "ndtr": "normcdf",
+    "ndtri": "probit",
+    "norminv": "probit",
+    "pnorm": "normcdf",
     "power": "pow",
+    "qnorm": "probit",
     "sgn": "sign",
 }

@@ -6,14 +6,14 @@ from fractions import Fraction
 from math import log10
 
 from ..errors import InputError
-from ..kernel.terms import Rational, Term, constant
+from ..kernel.terms import TAILS, Rational, Term, constant
 
 MAX_LENGTH = 10_000  # characters
 MAX_DEPTH = 60  # operations or brackets inside one another
 MAX_SIZE = 10_000  # nodes, with every name written out
 MAX_DIGITS = 300  # of a constant's numerator or denominator
 MAX_POWER = 1000  # a constant exponent, or the product of nested ones
-MAX_CELL = 100  # of hypertail at fixed numbers
+MAX_CELL = 100  # of hypertail or twotail at fixed numbers
 
 TOO_DEEP = f"The formula is nested past the limit of {MAX_DEPTH} levels. Write it with fewer levels."
 _TOO_LARGE = f"This number is past the size limit of {MAX_DIGITS} digits. Use a more moderate one."
@@ -82,8 +82,8 @@ def _digits(term: Term) -> float:
 
 
 def _check_constant(term: Term) -> None:
-    if term.op == "hypertail" and any(_magnitude(cell) > MAX_CELL for cell in term.args):
-        raise InputError(f"hypertail of fixed numbers is past the size limit of {MAX_CELL} in a cell.")
+    if term.op in TAILS and any(_magnitude(cell) > MAX_CELL for cell in term.args):
+        raise InputError(f"{term.op} of fixed numbers is past the size limit of {MAX_CELL} in a cell.")
     if constant(term) is not None:
         if _digits(term) > MAX_DIGITS:
             raise InputError(_TOO_LARGE)

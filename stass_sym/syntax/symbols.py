@@ -26,9 +26,9 @@ tp, fp, fn, tn = sympy.symbols(CELLS, nonnegative=True)
 _SYMBOLS = {terms.M: M, terms.N: N, terms.m: m, terms.n: n}
 _NAMES = {term.value: term for term in _SYMBOLS} | dict(zip(CELLS, TABLE, strict=True))
 
-_OPAQUE = {"call": sympy.Function("f"), "hypertail": sympy.Function("hypertail", real=True)}
+_OPAQUE = {"call": sympy.Function("f"), **{op: sympy.Function(op, real=True) for op in terms.TAILS}}
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{op: getattr(sympy, op) for op in ("log", "exp", "sin", "cos", "tan", "asin", "acos", "atan")},
+    **{op: getattr(sympy, op) for op in terms.ARITY if hasattr(sympy, op)},
     **_OPAQUE,
     "pi": lambda: sympy.pi,
     "undefined": lambda: sympy.nan,
@@ -40,8 +40,9 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "abs": sympy.Abs,
     "min": sympy.Min,
     "max": sympy.Max,
-    "factorial": sympy.factorial,
-    "binomial": sympy.binomial,
+    "factorial": lambda x: sympy.gamma(x + 1) if x.is_Rational else sympy.factorial(x),
+    "normcdf": lambda x: (1 + sympy.erf(x / sympy.sqrt(2))) / 2,
+    "probit": lambda x: sympy.sqrt(2) * sympy.erfinv(2 * x - 1),
     "xlogy": lambda x, y: sympy.Piecewise((0, sympy.Eq(x, 0)), (x * sympy.log(y), True)),
     "if": lambda guard, then, otherwise: sympy.Piecewise((then, guard), (otherwise, True)),
     "hold": lambda x: x,

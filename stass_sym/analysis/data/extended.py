@@ -1,6 +1,6 @@
 """Exact values on the extended reals, by which attributes are ranked and classified.
 
-x/0 is infinite with the sign of x, log 0 is minus infinity, and x over infinity is 0.
+x/0 is infinite with the sign of x, log 0 and probit 0 are minus infinity, and x over infinity is 0.
 0/0, infinity minus infinity, 0 times infinity and infinity over infinity stay undefined.
 """
 
@@ -75,6 +75,12 @@ def _limit(op: str, args: list[Value]) -> Value:
             return _applied("mul", [x, _applied("log", [y])]) if _sign(x) else 0
         case "exp":
             return inf if _sign(x) > 0 else 0
+        case "erf" | "normcdf":
+            return _sign(x) if op == "erf" else max(_sign(x), 0)
+        case "erfinv" | "probit" if compare(x, 1) == 0 or compare(x, -1 if op == "erfinv" else 0) == 0:
+            return inf if _sign(x) > 0 else -inf
+        case "floor":
+            return x
         case "atan":
             return _sign(x) * HALF * PI
     raise _Undefined

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from ...kernel.calculus import derivative
 from ...kernel.normal import is_rational
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import ONE, ZERO, Term, apply, defined, replace, subterms
+from ...kernel.terms import MONOTONE, ONE, ZERO, Term, apply, defined, replace, subterms
 from .samples import samples
 from .substitution import fresh, split
 
@@ -33,7 +33,7 @@ def steps(claim: Sequent, factor: Term) -> Iterator[Step]:
     """The next step of a descent that the samples say would work."""
     seen = samples(claim)
     aim = seen.signs(factor) - {0}
-    if len(aim) != 1 or all(t.op not in ("log", "exp", "atan", "asin") for t in subterms(factor)):
+    if len(aim) != 1 or all(t.op not in MONOTONE for t in subterms(factor)):
         return
     weak, strict = (">=", ">") if aim == {1} else ("<=", "<")
     choices = []

@@ -15,14 +15,13 @@ import numpy as np
 from ...calculation.floats import EPSILON, Array, Estimate, Floats, estimate_of
 from ...errors import InputError
 from ...kernel.exact import Evaluation, Undecided, approximate
-from ...kernel.terms import TRUE, UNDEFINED, Rational, Term, apply, subterms
+from ...kernel.terms import COUNTING, TRUE, UNDEFINED, Rational, Term, apply, subterms
 from ...logic.tables import P
 from ..refute.enumeration import parameter_values
 
 Setting = tuple[tuple[Term, Rational], ...]  # a value for each parameter
 DOMAINS = ((1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (4, 3), (5, 9), (13, 7), (23, 31), (40003, 90001))
 POINTS = 40  # at most, from one domain
-_SPECIAL = ("factorial", "binomial", "hypertail")
 
 
 def _points(M: int, N: int) -> list[tuple[int, int]]:
@@ -90,7 +89,7 @@ def estimate(term: Term, columns: Array, setting: Setting = (), exact: Iterable[
 
 @lru_cache(1024)
 def values(term: Term, setting: Setting = (), scale: float = 1) -> Estimate:
-    special = (part for part in subterms(term) if part.op in _SPECIAL)  # floats would import SciPy
+    special = (part for part in subterms(term) if part.op in COUNTING)  # floats would import SciPy
     return estimate(term, scale * _COLUMNS, setting, special if scale == 1 else ())
 
 

@@ -21,6 +21,7 @@ from ...calculation.simplify import simplified
 from ...kernel.terms import (
     CONDITIONS,
     HALF,
+    MONOTONE,
     ONE,
     PI,
     ZERO,
@@ -43,7 +44,6 @@ X = var("x")
 _DOMAIN = fingerprint.on_domain(fingerprint.DOMAINS[-2]) & fingerprint.INTERIOR
 _POWERS = tuple(map(Fraction, ("2", "1/2", "3", "1/3", "4", "1/4", "3/2", "2/3", "3/4", "4/3")))
 _BASES = (X, -X, 1 - X, 1 + X, X / (1 - X), (1 + X) / (1 - X), (2 - X) / X)
-_INVERSES = {"log": "exp", "exp": "log", "asin": "sin", "acos": "cos", "atan": "tan"}
 MAX_SIZE = 200  # of a map that still counts as simple
 
 
@@ -97,7 +97,7 @@ def _undone(term: Term, inner: Term) -> Term | None:
             return X ** (1 / Fraction(k)) if k else X ** (1 / rest[0])
         case "pow":
             return apply("log", X) / apply("log", rest[0])
-    return apply(_INVERSES[term.op], X) if term.op in _INVERSES else None
+    return apply(MONOTONE[term.op].inverse, X) if term.op in MONOTONE else None
 
 
 def cores(term: Term) -> Iterator[tuple[Term, Term]]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from ...kernel.normal import generators, is_rational, root_index
 from ...kernel.rules import Sequent, Step
-from ...kernel.signs import difference, same_sign_as
+from ...kernel.signs import difference, same_sign_as, two_values
 from ...kernel.terms import PI, Term, apply, conjuncts, constant, defined, negation, subterms
 from . import descent, positivity, rewrites, squares, substitution
 from .polynomials import polynomial
@@ -157,6 +157,8 @@ class NextSteps:
             return simpler if self.is_open(simpler) else None
         if is_rational(term):
             return None
+        if term.args and term.args[0].op == "floor" and (pair := two_values(term)):
+            return pair[0] - pair[1] if self.is_open(pair[0] - pair[1]) else None
         if term.op == "if" and (taken := self.context.decide(term.args[0])) is not None:
             return term.args[1 if taken else 2]
         parts = term.args[:1] if term.op == "pow" else term.args

@@ -11,14 +11,14 @@ from typing import Any
 
 from ...kernel.normal import is_rational, root_index, term_of
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import ONE, PI, Term, apply, num, substitute, subterms
+from ...kernel.terms import MONOTONE, ONE, PI, Term, apply, num, substitute, subterms
 from ...logic.tables import operands
 from ...syntax.cells import sum_of
 from . import bounds, substitution
 from .polynomials import Polynomial, coefficients, polynomial
 from .samples import samples
 
-FUNCTIONS = ("log", "exp", "asin", "atan")
+FUNCTIONS = (*MONOTONE, "floor")
 
 
 def normal(claim: Sequent, term: Term) -> Term:
@@ -247,7 +247,7 @@ def _by_function(claim: Sequent, poly: Polynomial, functions: list[Term]) -> lis
         elif (
             len(members) == 2
             and abs(members[0][0]) == abs(members[1][0])
-            and (op != "exp" or members[0][0] != members[1][0])
+            and (op not in ("exp", "floor") or members[0][0] != members[1][0])
         ):
             (c, first), (d, second) = members
             grouped.append((c * coefficient, first - (second if c == -d else apply(op, -second.args[0]))))
@@ -271,14 +271,13 @@ def _one_logarithm(claim: Sequent, coefficient: Term, members: list[tuple[int, T
 def _against_constant(claim: Sequent, coefficient: Term, function: Term, rest: Term) -> Term | None:
     """F(x) + c as F(x) - F(x0)."""
     level = normal(claim, -rest / coefficient)
-    inverse = {"log": "exp", "exp": "log", "asin": "sin", "atan": "tan"}.get(function.op)
     if (
         level.free
-        or inverse is None
+        or function.op not in MONOTONE
         or (function.op in ("asin", "atan") and not is_rational(normal(claim, level / PI)))
     ):
         return None
-    return function - apply(function.op, apply(inverse, level))
+    return function - apply(function.op, apply(MONOTONE[function.op].inverse, level))
 
 
 def _two_products(claim: Sequent, poly: Polynomial) -> list[tuple[Term, Term]] | None:
