@@ -78,7 +78,7 @@ def test_a_root_that_sympy_splits_is_refused_where_that_opens_a_gap():
 
 @pytest.mark.parametrize(
     "expr",
-    [sympy.floor(m), sympy.I * m, sympy.oo, m ** (10**9), sympy.Matrix([m]), "m", sympy.Function("g")(m)],
+    [sympy.zeta(m), sympy.I * m, sympy.oo, m ** (10**9), sympy.Matrix([m]), "m", sympy.Function("g")(m)],
 )
 def test_unsupported(expr):
     with pytest.raises(InputError):
