@@ -25,7 +25,7 @@ from ..library.selection import resolve
 from ..library.stating import read_theorem
 from ..logic import assignments
 from ..logic.baseline import CONSTANT_MEAN, sufficient
-from ..logic.claims import Claim
+from ..logic.claims import Assignment, Claim
 from ..logic.spaces import OVER, Space, valid_over
 from ..logic.tables import P
 from ..syntax.printing import to_text
@@ -39,6 +39,14 @@ STATUSES = CONFIRMED, NOT_REPLAYED, REJECTED = "confirmed", "not-replayed", "rej
 Entry = dict[str, Any]
 
 
+class Evidence(NamedTuple):
+    """One statement of a result, as a reader of the file sees it, and what shows it or refutes it."""
+
+    claim: Claim
+    over: str
+    shown_by: Theorem | Assignment
+
+
 class Checked(NamedTuple):
     """One claim of a file, and what became of it."""
 
@@ -46,6 +54,7 @@ class Checked(NamedTuple):
     claim: str  # such as "proved on real points" or "holds if tp > 0"
     status: str
     reason: str | None = None
+    evidence: tuple[Evidence, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,7 +73,8 @@ class VerifiedFile(Displayed):
             "over": self.over,
             "assume": self.assume,
         }
-        return found | {"claims": [claim._asdict() for claim in self.claims]}
+        keys = ("property", "claim", "status", "reason")
+        return found | {"claims": [{key: getattr(claim, key) for key in keys} for claim in self.claims]}
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,6 +106,7 @@ class _Replay:
         self.measure = None if document.get("measure") is None else _measure(document["measure"])
         self.over, self.assume = valid_over(document["over"]), document.get("assume")
         self.rows = Unpacker(document["terms"], document["steps"])
+        self.evidence: list[Evidence] = []  # for the claim being replayed
 
     def subject(self, entry: Entry, negated: bool) -> tuple[str, list[Claim]]:
         """What to call a result, and the claims that it is about."""
@@ -136,6 +147,7 @@ class _Replay:
         label, claims = self.subject(entry, negated)
 
         def attempt(words: str, replay: Callable[[Entry, list[Claim]], str | None]) -> Checked:
+            self.evidence = []
             try:
                 gap = replay(entry, claims)
                 status, reason = (NOT_REPLAYED, gap) if gap else (CONFIRMED, None)
@@ -143,7 +155,8 @@ class _Replay:
                 status, reason = REJECTED, str(error)
             except (TooLarge, Undecided, OverflowError, RecursionError):
                 status, reason = REJECTED, "it is past the kernel's limits"
-            return Checked(label, f"negation: {words}" if negated else words, status, reason)
+            evidence = () if status == REJECTED else tuple(self.evidence)
+            return Checked(label, f"negation: {words}" if negated else words, status, reason, evidence)
 
         if entry["verdict"] == "proved":
             vacuous = "vacuously " if entry.get("vacuous") else ""
@@ -163,18 +176,21 @@ class _Replay:
                 raise InputError("a negation is not of its result's property")
             yield from self.checked(negation, negated=True)
 
-    def _has_instance(self, claims: list[Claim], data: Any, truth: bool) -> bool:
-        instances = ((claim, assignments.read(claim, data)) for claim in claims)
-        return any(values and claim.truth_at(values, self.over, truth) for claim, values in instances)
+    def _instance(self, claims: list[Claim], data: Any, truth: bool) -> Evidence | None:
+        for claim in claims:
+            if (values := assignments.read(claim, data)) and claim.truth_at(values, self.over, truth):
+                return Evidence(claim, self.over, values)
+        return None
 
     def counterexample(self, entry: Entry, claims: list[Claim]) -> None:
-        if not self._has_instance(claims, entry["counterexample"], False):
+        if (found := self._instance(claims, entry["counterexample"], False)) is None:
             raise Rejected("the property does not fail at the counterexample")
+        self.evidence.append(found)
 
     def near_miss(self, entry: Entry, claims: list[Claim]) -> str | None:
         given = _condition(entry["holds_if"], claims[0].parameters)
         claims = [claim._replace(given=all_of(claim.given, given)) for claim in claims]
-        if not self._has_instance(claims, entry["instance"], True):
+        if not self._instance(claims, entry["instance"], True):
             raise Rejected("the condition is not shown to leave any instance")
         return self.proof(entry, claims)
 
@@ -187,7 +203,8 @@ class _Replay:
             scope = valid_over(formats.fields(proof, formats.PROOF, "a proof")["scope"])
             if not OVER.index(self.over) <= OVER.index(entry.get("scope", self.over)) <= OVER.index(scope):
                 raise Rejected("the proof does not cover the points stated")
-            condition = self._weaker(claim, all_of(claim.condition, also), proof.get("assumed"))
+            stated = claim._replace(condition=all_of(claim.condition, also))
+            condition = self._weaker(claim, stated.condition, proof.get("assumed"))
             claim = claim._replace(
                 condition=condition, given=self._weaker(claim, claim.given, proof.get("given"))
             )
@@ -196,7 +213,9 @@ class _Replay:
                 claim = claim._replace(statement=sufficient(witness), given=TRUE)
             sequent = claim.sequent(scope)
             sequent = sequent.show(FALSE) if entry.get("vacuous") else sequent
-            left += Theorem(sequent, self.rows.step(proof["step"])).assumed
+            theorem = Theorem(sequent, self.rows.step(proof["step"]))
+            self.evidence.append(Evidence(stated, entry.get("scope", self.over), theorem))
+            left += theorem.assumed
         if entry["checked_by"] != ("z3" if left else "kernel"):
             raise Rejected(f"it is said to be checked by {entry['checked_by']!r:.20}, and is not")
         if not all(solver.ask(sequent, SOLVER_SECONDS) is True for sequent in left):
