@@ -18,6 +18,9 @@ Array = Any  # a NumPy array, or a scalar that stands for a constant one
 EPSILON = 2.0**-50  # a few units in the last place, which also covers the library's functions
 WHOLE_LIMIT = 2.0**53  # whole numbers below this add and multiply exactly
 TINY = 1e-300  # an error that covers underflow
+_COMPARISONS = dict(
+    zip(SIGNS, (np.less, np.less_equal, np.equal, np.not_equal, np.greater_equal, np.greater), strict=True)
+)
 
 
 class Estimate(NamedTuple):
@@ -42,7 +45,7 @@ class Truth(NamedTuple):
 
 
 def _in_range(value: Array) -> bool:
-    return bool(np.max(np.abs(value), initial=0) < WHOLE_LIMIT)
+    return np.maximum.reduce(np.abs(value), axis=None, initial=0) < WHOLE_LIMIT
 
 
 def estimate_of(values: Array) -> Estimate:
@@ -55,7 +58,7 @@ def estimate_of(values: Array) -> Estimate:
 def _doubtful(value: Array, error: Array, doubt: Array) -> Estimate:
     """Give up where in doubt or on overflow, so that NaN keeps meaning surely undefined."""
     doubt = doubt | np.isinf(value)
-    if not np.any(doubt):
+    if not np.count_nonzero(doubt):
         return Estimate(value, error)
     return Estimate(np.where(doubt, 1.0, value), np.where(doubt, np.inf, error))
 
@@ -225,6 +228,10 @@ class Floats:
             return Truth(true, false) if condition.op == "and" else Truth(false, true)
         a, b = condition.args
         if condition.op in SIGNS:
+            x, y = self._estimate(a), self._estimate(b)
+            if x.error is None and y.error is None:
+                true = _COMPARISONS[condition.op](x.value, y.value)
+                return Truth(true, ~true)
             sure = dict(zip((-1, 0, 1), self._signs(a if b is ZERO else a - b), strict=True))
             true = reduce(np.logical_or, [sure.pop(sign) for sign in SIGNS[condition.op]])
             return Truth(true, reduce(np.logical_or, sure.values()))

@@ -154,6 +154,7 @@ RANDOM = _refuting("random tables of every size", Cost.HIGH, bisection.at_every_
 BISECTION = _refuting("random, large and targeted tables", Cost.GREAT, bisection.bisect)._replace(
     reported=True
 )
+NEIGHBOURS = _refuting("neighbours on small domains", Cost.LOW, partial(neighbours, groups=NEAR))
 PROOF = _proving("a search for a proof", Cost.MEDIUM, steps=70, general=2, whole=True)
 CLASSICAL = Method("classical inequalities", Cost.GREAT, _by_classical_inequalities, _is_on_free_tables, True)
 _OPENING = (
@@ -168,7 +169,7 @@ _OPENING = (
 FULL: Schedule = (
     *_OPENING,
     Method("a telescoping sum", Cost.LOW, _by_sufficient_claim, _is_of_the_mean, True),
-    _refuting("neighbours on small domains", Cost.LOW, partial(neighbours, groups=NEAR)),
+    NEIGHBOURS,
     _proving("normal forms, signs of factors, derivatives and case splits", Cost.LOW, 26, 1)._replace(
         reported=True
     ),
@@ -203,7 +204,12 @@ def searching(steps: int) -> Schedule:
 
 
 BRIEF, QUICK, SHORTLISTING = up_to(Cost.LOW), up_to(Cost.MEDIUM), up_to(Cost.HIGH)
-IN_PASSING = (*_OPENING, CONSTANTS, _proving("a proof in a few steps", Cost.LOW, steps=7, general=1))
+IN_PASSING = (
+    *_OPENING,
+    NEIGHBOURS,
+    CONSTANTS,
+    _proving("a proof in a few steps", Cost.LOW, steps=7, general=1),
+)
 DIRECT = searching(8)
 SIFTING = (*QUICK[:-1], TIES)
 

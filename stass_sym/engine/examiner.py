@@ -148,20 +148,30 @@ class Examiner:
             self.known[claim] = decide(claim, self.over, clock, schedule, least=False)
         return self.known[claim]
 
+    def _under(self, given: Term, definition: Property, clock: Clock) -> list[Verdict]:
+        """The verdicts on a property's statements, up to the first that is not proved."""
+        verdicts = []
+        for claim in self.claims(definition, given):
+            verdicts.append(self._under_condition(claim, clock))
+            if not verdicts[-1].theorem:
+                break
+        return verdicts
+
     def _near_miss(self, refuted: Result, clock: Clock) -> Result | None:
         definition, plain = refuted.definition, self.claims(refuted.definition)
-        failures = [(v.claim, v.counterexample) for v in refuted.verdicts if v.counterexample]
+        seen = list(refuted.verdicts)
         for given, of, instance in () if plain[0].has_means else promising(plain, self.over):
             if clock.left <= 0:
                 break
-            if any(fails(claim._replace(given=given), found, self.over) for claim, found in failures):
+            failures = ((v.claim._replace(given=given), v.counterexample) for v in seen if v.counterexample)
+            if any(fails(claim, found, self.over) for claim, found in failures):
                 continue
-            verdicts = []
-            for claim in self.claims(definition, given):
-                verdicts.append(self._under_condition(claim, clock))
-                if not verdicts[-1].theorem:
-                    break
-            else:
+            # What is out of reach with every cell positive will be with fewer.
+            is_hard = given in FILLED and any(v.status == "unknown" for v in seen)
+            if is_hard and not self._under(INTERIOR, definition, clock)[-1].theorem:
+                continue
+            seen += (verdicts := self._under(given, definition, clock))
+            if verdicts[-1].theorem:
                 shown = given if refuted.notation == "naish" else in_cells(given)
                 verdicts = [
                     replace(v, has_instance=v.has_instance or v.claim.statement == of.statement)
@@ -170,5 +180,4 @@ class Examiner:
                 return Result(
                     self.measures, definition, tuple(verdicts), self.condition, shown, Instance(of, instance)
                 )
-            failures += [(v.claim, v.counterexample) for v in verdicts if v.counterexample]
         return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import count, product
@@ -147,7 +147,17 @@ class _Grid(Batch):
         for i, (v, _) in enumerate(rows[0] if rows else ()):
             columns[v] = np.repeat([float(row[i][1]) for row in rows], len(self.points))
         super().__init__(columns)
+        self.totals = (columns[P.M] + columns[P.N]).astype(np.int16)
+        self.fractional = columns[P.m] % 1 + columns[P.n] % 1 > 0
         self.tables: dict[Table, dict[Term, Estimate]] = {}
+        self._meets = lru_cache(256)(lambda condition: may_meet((condition,), self.variables, self.count))
+
+    def meeting(self, conditions: Iterable[Term]) -> Array:
+        """Which tables may meet them all, with a row for each setting."""
+        mask = np.ones(self.count, dtype=bool)
+        for condition in conditions:
+            mask &= self._meets(condition)
+        return mask.reshape(len(self.rows), -1)
 
     def _table(self, table: Table) -> dict[Term, Estimate]:  # type: ignore[override]
         if table not in self.tables:
@@ -195,31 +205,34 @@ class Exhaustive(Batch):
         self.grid = grid = _grid(*shape, rows)
         unscaled = (tuple(e for e in row if e[0] not in space.scales) for row in rows)
         self.plain = _grid(*shape, tuple(dict.fromkeys(unscaled)))
-        early = [h for h in needs(statement) if h.free.issubset(space.counts)]
-        index = grid.pairs if statement.has_two_points else self._combined(sizes, early)
+        # A condition on one block is settled on the grid, where the tables are far fewer than the instances.
+        own, joint = _by_block(statement)
+        fits = [grid.meeting(conditions) for conditions in own]
+        ever = [mask.any(axis=0) for mask in fits]
+        index = grid.pairs if statement.has_two_points else self._combined(sizes, ever)
         self.combinations = index.shape[1]
+        keep = np.logical_and.reduce([mask[i] for mask, i in zip(ever, index, strict=True)])
         if statement.compares_rankings:  # it holds of a point and itself, and the order is immaterial
-            index = index[:, index[0] < index[1]]
-        index = index[:, may_meet(early, self._gathered(index), index.shape[1])]
-        index = (index[:, None, :] + len(grid.points) * np.arange(len(rows))[:, None]).reshape(len(index), -1)
-        variables = self._gathered(index)
-        late = (h for h in needs(statement) if h not in early)
-        keep = np.flatnonzero(may_meet(late, variables, index.shape[1]))
-        fractional = sum(variables[v].value[keep] % 1 > 0 for v in space.counts) > 0
-        self.index = index[
-            :, keep[np.lexsort((fractional, Floats(variables).estimate(space.size).value[keep]))]
-        ]
+            keep &= index[0] < index[1]
+        early = [h for h in joint if h.free.issubset(space.counts)]
+        index = self._meeting(early, index[:, keep])
+        row, column = np.logical_and.reduce([m[:, i] for m, i in zip(fits, index, strict=True)]).nonzero()
+        index = self._meeting([h for h in joint if h not in early], index[:, column] + len(grid.points) * row)
+        size = grid.totals[index[: 1 if on_a_domain else None]].sum(axis=0)
+        self.index = index[:, np.argsort(2 * size + grid.fractional[index].any(axis=0), kind="stable")]
         self.count = self.index.shape[1]
-        self.variables = self._gathered(self.index)
+        self.variables = self._gathered(self.index, {*grid.variables, *space.counts})
 
-    def _combined(self, sizes: range, conditions: list[Term]) -> Array:
-        """Each choice of a table for each block, of these sizes in all. A block is sifted before it joins."""
-        grid, blocks, width = self.grid, self.space.blocks, len(self.grid.points)
-        totals = grid.floats.estimate(P.M + P.N).value[:width]
+    def _meeting(self, conditions: list[Term], index: Array) -> Array:
+        variables = self._gathered(index, all_of(*conditions).free)
+        return index[:, may_meet(conditions, variables, index.shape[1])] if conditions else index
+
+    def _combined(self, sizes: range, fits: list[Array]) -> Array:
+        """Each choice of a table that fits each block, of these sizes in all."""
+        totals = self.grid.totals
         index, used = np.zeros((0, 1), dtype=int), np.zeros(1)
-        for left, block in reversed(list(enumerate(reversed(blocks)))):
-            own = [substitute(h, block) for h in conditions if h.free.issubset(block)]
-            rows = np.flatnonzero(may_meet(own, grid.variables, grid.count)[:width])
+        for left, mask in reversed(list(enumerate(reversed(fits)))):
+            rows = np.flatnonzero(mask)
             low = np.searchsorted(totals[rows], (0 if left else sizes.start) - used)
             counts = np.maximum(np.searchsorted(totals[rows], sizes.stop - used) - low, 0)
             earlier = np.repeat(np.arange(len(used)), counts)
@@ -227,10 +240,10 @@ class Exhaustive(Batch):
             index, used = np.vstack([index[:, earlier], chosen]), used[earlier] + totals[chosen]
         return index
 
-    def _gathered(self, index: Array) -> dict[Term, Estimate]:
-        found = {v: take(x, index[0]) for v, x in self.grid.variables.items() if v not in P}
+    def _gathered(self, index: Array, wanted: Collection[Term]) -> dict[Term, Estimate]:
+        found = {v: take(x, index[0]) for v, x in self.grid.variables.items() if v in wanted and v not in P}
         for block, rows in zip(self.space.blocks, index, strict=True):
-            found |= {v: take(self.grid.floats.estimate(term), rows) for v, term in block.items()}
+            found |= {v: take(self.grid.floats.estimate(x), rows) for v, x in block.items() if v in wanted}
         return found
 
     def assignment(self, i: int) -> Assignment:
@@ -250,14 +263,31 @@ class Exhaustive(Batch):
         return take(_on_grid(self.grid, table, compute, what), index)
 
 
+def _block_of(space: Space, *terms: Term) -> int | None:
+    """The block that settles the terms, if one does."""
+    used = {v for term in terms for v in term.free if v in space.counts}
+    return next((i for i, block in enumerate(space.blocks) if used <= {*block, P.M, P.N}), None)
+
+
+@lru_cache(128)
+def _by_block(statement: Statement) -> tuple[list[list[Term]], list[Term]]:
+    """What an instance needs of each block, in that block's M, N, m, n, and what it needs of several."""
+    blocks = statement.space.blocks
+    own: list[list[Term]] = [[] for _ in blocks]
+    joint = []
+    for condition in needs(statement):
+        if (i := _block_of(statement.space, condition)) is None:
+            joint.append(condition)
+        else:
+            own[i].append(substitute(condition, blocks[i]))
+    return own, joint
+
+
 @lru_cache(256)
 def _in_one_block(space: Space, table: Table) -> tuple[int, Table] | None:
     """The block that settles a table, if one does, and the table in that block's M, N, m, n."""
-    used = {v for term in table for v in term.free if v in space.counts}
-    for i, block in enumerate(space.blocks):
-        if used <= {*block, P.M, P.N}:
-            return i, Table(*(substitute(term, block) for term in table))
-    return None
+    i = _block_of(space, *table)
+    return None if i is None else (i, Table(*(substitute(term, space.blocks[i]) for term in table)))
 
 
 def take(arrays: T, index: Array) -> T:
