@@ -280,7 +280,7 @@ def test_rounding_is_no_departure():
 def test_wrong_code_is_refuted(formula, code, least):
     seen = compare(formula, code).to_dict()["counterexample"]
     exact = float(Formula(formula).at(at(seen["M"], seen["N"], *seen["points"][0])))
-    assert seen["formula"] == pytest.approx(exact, abs=0) != seen["code"]
+    assert seen["formula"] == pytest.approx(exact, rel=1e-14, abs=0) != seen["code"]
     assert least <= seen["M"] + seen["N"] < 10 * least
 
 

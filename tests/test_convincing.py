@@ -21,7 +21,6 @@ def test_each_breaks_the_property_with_no_empty_cell_and_no_tie(formula):
         assert instance.claim.fails_at(instance.assignment, "whole")
         assert instance.size >= result.counterexample.size
         assert all(0 < m < M and 0 < n < N for M, N, m, n in instance.tables)
-        assert result.to_dict()["convincing"] == instance.to_dict()
         if statement.has_two_points:
             tables = (map(instance.value, call.args) for call in statement.calls)
             values = [f.at(**dict(zip("MNmn", table, strict=True))) for table in tables]
@@ -36,7 +35,7 @@ def test_it_meets_the_assumption():
 def test_a_narrow_failure_is_named_when_it_is_proved():
     assert line("tp/(tp + fp + fn)", "monotone").endswith("holds if tp > 0; fails only at empty cells")
     assert line("tp/(tp + fn)", "monotone").endswith("fails only by ties")
-    assert "convincing" not in check("recall", "monotone")[0].to_dict()
+    assert check("recall", "monotone")[0].convincing is None
 
 
 def test_a_reversal_that_the_light_search_misses_is_not_denied():

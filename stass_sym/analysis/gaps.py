@@ -9,13 +9,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 
+import numpy as np
+
+from ..calculation.floats import Array, Estimate, Guesses, estimate_of
 from ..calculation.simplify import MIRRORED, simplified
 from ..engine.budget import Clock
 from ..engine.decide import follows
-from ..kernel.exact import Evaluation, Undecided
+from ..engine.refute.enumeration import small_tables
+from ..engine.refute.sampling import random_tables
+from ..kernel.exact import Undecided
 from ..kernel.normal import TooLarge, is_rational, rational_form
 from ..kernel.rules import Sequent
 from ..kernel.signs import difference, same_sign_as
@@ -48,7 +53,6 @@ from ..syntax.cells import sum_of
 
 SECONDS = 1.0  # for all the proofs about faces
 _CELLS = _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
-_PROBES = ((1, 1, 1, 1), (2, 1, 1, 1), (1, 2, 1, 1), (1, 1, 2, 1), (1, 1, 1, 2), (9, 2, 3, 7), (2, 9, 7, 3))
 
 
 def _bit(face: Face) -> int:
@@ -93,6 +97,22 @@ def _tables(faces: Faces, ranges: Term) -> Sequent:
     return Sequent(_CELLS, frozenset(), (), TRUE).given(*cases, ranges)
 
 
+@cache
+def _sample() -> tuple[dict[Term, Estimate], Array]:
+    """Some tables, and the bit of each one's face."""
+    tables = np.c_[small_tables(7), random_tables(np.random.default_rng(0), 200, 3).astype(int)]
+    M, N, m, n = tables
+    return dict(zip(P, map(estimate_of, tables), strict=True)), _bit((m > 0, n > 0, M > m, N > n))
+
+
+@lru_cache(64)
+def _seen(need: Term) -> tuple[int, ...]:
+    """The faces on which floats find the need true, and those on which they find it false."""
+    variables, bits = _sample()
+    truth = Guesses(variables).truth(need) if need.free.issubset(P) else (False, False)
+    return tuple(int(np.bitwise_or.reduce(bits * where)) for where in truth)
+
+
 class _Gaps:
     """The needs of a measure, on the faces of one kind of domain."""
 
@@ -104,13 +124,6 @@ class _Gaps:
         self.lost: set[Face] = set()  # where the measure is defined nowhere
         self.met: list[Term] = []  # the needs so far
         self.unsettled = {need: self.cuts(need) for need in dict.fromkeys(_needs(measure.term))}
-
-    def seen(self, need: Term, face: Face) -> set[bool | None]:
-        """The need's truth on a few tables of the face."""
-        if not need.free <= set(_CELLS):
-            return set()
-        tables = {tuple(x * on for x, on in zip(probe, face, strict=True)) for probe in _PROBES}
-        return {Evaluation(dict(zip(_CELLS, table, strict=True))).truth(need) for table in tables} - {None}
 
     def proves(self, goal: Term, face: Face) -> bool:
         """Whether the goal holds all over the face, wherever the earlier needs do."""
@@ -125,12 +138,14 @@ class _Gaps:
             true, false = self.tables.context.truth(in_cells)
             self.lost |= {face for face in self.faces if not true & _bit(face)}
             unsettled = {face for face in self.faces if false & _bit(face)} - self.lost
-            views = {face: self.seen(in_cells, face) for face in self.faces if face in unsettled}
-            for face, view in views.items() if all(len(v) < 2 for v in views.values()) else ():
-                if not self.proves(negation(need) if False in view else need, face):
+            true, false = _seen(need) if unsettled else (0, 0)
+            is_cut = any(true & false & _bit(face) for face in unsettled)
+            for face in () if is_cut else sorted(unsettled, reverse=True):
+                fails = false & _bit(face)
+                if not self.proves(negation(need) if fails else need, face):
                     break
                 unsettled.remove(face)
-                self.lost |= {face} if False in view else set()
+                self.lost |= {face} if fails else set()
         self.met.append(need)
         return unsettled
 

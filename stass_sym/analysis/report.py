@@ -21,13 +21,15 @@ from ..library.measure import DefinedNowhere, Measure
 from ..library.properties import lookup
 from ..library.selection import select
 from ..logic.claims import Claim
-from ..logic.faces import KINDS, ONE_CLASS
+from ..logic.faces import KINDS, ONE_CLASS, TWO_CLASS
 from ..logic.points import is_met_somewhere, is_never_met
 from ..logic.spaces import valid_over
 from ..logic.statements import Property, Statement, f
 from ..logic.tables import P, Table
 from ..syntax.printing import to_text
 from .gaps import undefined_where
+
+_GAPS = {"undefined_where": (TWO_CLASS,), "one_class_undefined_where": ONE_CLASS}
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +69,7 @@ class Report(Displayed):
         """On the domains that properties speak of, which have M > 0 and N > 0."""
         return undefined_where(self.measure, self.over)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, gaps: bool = True) -> dict[str, Any]:
         def text(term: Term) -> str:
             return to_text(term, spelling(self.measure.notation))
 
@@ -76,12 +78,9 @@ class Report(Displayed):
         found |= {"parameters": self.measure.to_dict()["params"]} if self.measure.parameters else {}
         found["over"] = self.over
         found |= {} if self.condition is TRUE else {"assume": text(self.condition)}
-        one_class = undefined_where(self.measure, self.over, ONE_CLASS)
-        for key, gaps in (
-            ("undefined_where", self.undefined_where),
-            ("one_class_undefined_where", one_class),
-        ):
-            found[key] = None if gaps is None else text(gaps)
+        for key, kinds in _GAPS.items() if gaps else ():
+            where = undefined_where(self.measure, self.over, kinds)
+            found[key] = None if where is None else text(where)
         found["results"] = [result.to_dict() for result in self.results]
         return found | ({"distances": [r.to_dict() for r in self.distances]} if self.distances else {})
 

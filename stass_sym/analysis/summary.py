@@ -14,24 +14,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import compare, edges
-from ..calculation.floats import Floats, estimate_of
+from ..engine.tactics import fingerprint as sample
 from ..errors import InputError
 from ..kernel.terms import TRUE, Term
 from ..library import catalogue
 from ..library.measure import Measure
-from ..logic.tables import P
 from .report import Report
 
 SECONDS = 0.3  # at most, for each claim
 CLAIMS = 8  # about how many there are. Together they have no more than one property's time.
 INDEX = Path(__file__).parent / "batch" / "fingerprints.json"
-# Scattered tables with no empty cell, on two domains of opposite skew.
-_TABLES = np.array(
-    [
-        [(M, N, 1 + (7 * i * i + 3 * i) % (M - 1), 1 + (11 * i**3 + 5) % (N - 1)) for i in range(1, 21)]
-        for M, N in ((24, 62), (54, 18))
-    ]
-)
+_DOMAINS = [np.flatnonzero(sample.INTERIOR & sample.on_domain(x))[-26:] for x in ((13, 7), (23, 31))]
 
 
 class Fingerprint(NamedTuple):
@@ -59,8 +52,7 @@ def _ranks(values: Any) -> str:
 
 
 def fingerprint(formula: Term) -> Fingerprint:
-    columns = dict(zip(P, map(estimate_of, _TABLES.reshape(-1, 4).T), strict=True))
-    values = np.broadcast_to(Floats(columns).estimate(formula).value, _TABLES.size // 4).reshape(2, -1)
+    values = sample.estimate(formula, sample.COLUMNS).value[_DOMAINS,]
     with np.errstate(all="ignore"):
         mean = np.where(np.isfinite(values), values / values.size, 0).sum()
         return Fingerprint(_ranks(values), _ranks(-values), float(f"{mean:.8g}"))

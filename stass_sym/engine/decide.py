@@ -72,7 +72,7 @@ def _is_slow_to_prove(work: Decision) -> bool:
 
 def _at_constants(work: Decision) -> None:
     """A formula with large constants can change its ways where no small table shows it."""
-    if any(value > 100 for value in bisection.special_values(work.claim)):
+    if any(value > 100 for value in bisection.special_to(work.claim)):
         work.refute(bisection.at_every_scale if work.least else bisection.at_constants)
 
 

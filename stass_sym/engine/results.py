@@ -215,7 +215,6 @@ class Result(Displayed):
         elif self.counterexample is not None:
             found |= {"holds_if": self.holds_if} if self.near_miss else {}
             found["counterexample"] = self.counterexample.to_dict()
-            found |= {"convincing": self.convincing.to_dict()} if self.convincing else {}
             found |= {} if self.negation is None else {"negation": self.negation.to_dict()}
         else:
             checked = {"max_total": self.checked_up_to, "points": self.over, "settings": self.settings}

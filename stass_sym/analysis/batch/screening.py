@@ -71,7 +71,8 @@ class _Screen(NamedTuple):
         may_yet_pass = "unknown" in verdicts and "refuted" not in verdicts
         if may_yet_pass and not thorough and clock.left >= self.timeout / 2:
             results = list(self._results(measure, SHORTLISTING, clock.left))
-        record = judged(Report(measure, self.over, self.condition, tuple(results)).to_dict())
+        dropped = self.fail_fast and results[-1].verdict == "refuted"
+        record = judged(Report(measure, self.over, self.condition, tuple(results)).to_dict(gaps=not dropped))
         return record | ({"sketch": sketch(measure)} if self.group and record["passed"] else {})
 
 

@@ -7,18 +7,21 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...calculation.floats import Array
 from ...display import Displayed
 from ...engine.budget import Clock
+from ...engine.refute.bisection import special_values
+from ...engine.refute.enumeration import small_tables
+from ...engine.refute.sampling import random_tables
 from ...engine.tactics.fingerprint import estimate
 from ...errors import InputError
 from ...kernel.exact import Evaluation, Undecided, approximate
-from ...kernel.terms import TRUE, Term, constant, subterms
+from ...kernel.terms import TRUE, Term
 from ...library.measure import Measure, fixed
 from ...logic.points import CELLS
 from ...logic.tables import P
@@ -27,9 +30,8 @@ from ..report import assumed
 from .arguments import Argument, Cells, arguments_of, call
 from .comparison import summary
 
-EVERY_TOTAL, MAX_DIGITS, DRAWS = 12, 10, 300
+EVERY_TOTAL, MAX_DIGITS, DRAWS = 12, 10, 900
 SLOW = 0.02  # seconds: if a table's size adds this much to a call, larger tables might never return
-_SMALL = sorted((c for c in product(range(EVERY_TOTAL + 1), repeat=4) if 0 < sum(c) <= EVERY_TOTAL), key=sum)
 _GROWING: list[Cells] = [(9 * 10**k + 2, 5 * 10**k, 4 * 10**k - 1, 7 * 10**k) for k in range(MAX_DIGITS)]
 _KINDS = {
     "int": int,
@@ -96,18 +98,20 @@ class Audit(Displayed):
         return found | examples | {"checked": checked, "tolerance": self.tolerance}
 
 
+def _in_cells(tables: Array) -> list[Cells]:
+    found = {(m, n, M - m, N - n) for M, N, m, n in tables.T.tolist() if M + N}
+    return sorted(found, key=lambda cells: (sum(cells), cells))
+
+
+_SMALL = _in_cells(small_tables(EVERY_TOTAL))
+
+
 def _rounds(measure: Measure) -> Iterator[list[Cells]]:
-    """Every small table, then random ones of each size: even, lopsided, and at the formula's constants."""
+    """Every small table, then random ones of each size."""
     yield _SMALL
-    random = np.random.default_rng(0)
-    own = [abs(int(c)) + step for t in subterms(measure.term) if (c := constant(t)) for step in (-1, 0, 1)]
+    random, own = np.random.default_rng(0), special_values(measure.term)
     for digits in np.arange(1.5, MAX_DIGITS + 0.1, 0.5):
-        even = 10**digits * random.random((DRAWS, 4))
-        lopsided = 10 ** (digits * random.random((DRAWS, 4))) - 1
-        special = random.choice([0, 1, *(c for c in own if 0 <= c < 10**digits)], (DRAWS, 4))
-        mixed = np.choose(random.integers(0, 3, (DRAWS, 4)), [even, even[:, :1], special])
-        drawn = set(map(tuple, np.r_[even, lopsided, mixed].astype(np.int64).tolist()))
-        yield sorted(filter(any, drawn), key=lambda c: (sum(c), c))
+        yield _in_cells(random_tables(random, DRAWS, digits, tuple(x for x in own if x < 10**digits)))
 
 
 def _table(tp: Any, fp: Any, fn: Any, tn: Any) -> dict:

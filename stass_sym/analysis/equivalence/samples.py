@@ -21,7 +21,7 @@ from ...logic.tables import P
 
 Counts = tuple[int, ...]  # M, N, m, n
 PLENTY = 400  # pairs with no empty cell
-DRAWS, DIGITS, DOMAINS, POINTS = 4000, 14, 8, 24
+DRAWS, DIGITS, DOMAINS, POINTS = 8000, 14, 8, 24
 _NO_VALUE_INSIDE = Statement(FALSE, (has_value(f(P)), all_of(*(x > 0 for x in P.cells.values()))))
 
 
@@ -90,11 +90,8 @@ def sample_for(term: Term, setting: Setting, timeout: float) -> Sample:
         return FIXED
     claim = Claim(_NO_VALUE_INSIDE, (substitute(term, {v: num(x) for v, x in setting}),), TRUE)
     random = np.random.default_rng(0)
-    drawn = sampling.draw(
-        claim.statement.space, ((),), random, DRAWS, DIGITS, bisection.special_values(claim)
-    )
-    tp, fp, fn, tn = (drawn[cell] + (drawn[cell] == 0) for cell in sampling.CELLS)
-    seeds = sorted(_with_values(term, setting, [tp + fn, fp + tn, tp, fp]), key=sum)
+    drawn = sampling.random_tables(random, DRAWS, DIGITS, bisection.special_values(*claim.formulas))
+    seeds = sorted(_with_values(term, setting, drawn), key=sum)
     if not seeds:
         found = decide(claim, "whole", Clock(timeout), (RANDOM, BISECTION), least=False).counterexample
         seeds = [tuple(int(found[v]) for v in P)] if found else []

@@ -27,12 +27,9 @@ LINES, MAX_CRITICAL = 300, 60
 _roots = np.frompyfunc(isqrt, 1, 1)
 
 
-def special_values(claim: Claim) -> tuple[int, ...]:
-    """Whole numbers at and beside the formula's constants, their reciprocals and their roots."""
-    parts = subterms(
-        *claim.formulas, claim.condition, claim.statement.conclusion, *claim.statement.hypotheses
-    )
-    constants = {Fraction(max(c, -c)) for t in parts if (c := constant(t))}
+def special_values(*terms: Term) -> tuple[int, ...]:
+    """Whole numbers at and beside the terms' constants, their reciprocals and their roots."""
+    constants = {Fraction(max(c, -c)) for t in subterms(*terms) if (c := constant(t))}
     sizes = {int(c if c > 1 else c**-1) for c in constants} | {
         part for c in constants for part in c.as_integer_ratio()
     }
@@ -40,6 +37,12 @@ def special_values(claim: Claim) -> tuple[int, ...]:
         x for size in sizes if 2 < size < 10**100 for x in (size, isqrt(size), size // 2, 2 * size, 10 * size)
     }
     return tuple(sorted({x + step for x in sizes for step in (-1, 0, 1)}))
+
+
+def special_to(claim: Claim) -> tuple[int, ...]:
+    return special_values(
+        *claim.formulas, claim.condition, claim.statement.conclusion, *claim.statement.hypotheses
+    )
 
 
 def _critical_terms(claim: Claim) -> list[Term]:
@@ -70,7 +73,7 @@ class _Lines:
         self.claim, self.over, self.clock = claim, over, clock
         self.statement = searched(claim)
         self.random = np.random.default_rng(1)
-        self.special = special_values(claim)
+        self.special = special_to(claim)
         self.critical = _critical_terms(claim)
         self.rows = parameter_values(claim.parameters, claim.ranges)
 

@@ -194,6 +194,11 @@ _grid = lru_cache(32)(_Grid)
 _on_grid = lru_cache(128)(Batch.at)
 
 
+def small_tables(most: int) -> Array:
+    """The rows M, N, m, n of every whole table with up to so many cases, fewest first."""
+    return np.array(_grid(range(1, most + 1), 0, "whole", ((),)).points).T
+
+
 class Exhaustive(Batch):
     """Every instance of a statement of some sizes, simplest first. `index` has each block's row of a grid."""
 

@@ -101,6 +101,14 @@ def draw(
     return columns
 
 
+def random_tables(
+    random: np.random.Generator, count: int, reach: float, special: tuple[int, ...] = ()
+) -> Array:
+    """The rows M, N, m, n of whole tables, of which a few may have no case."""
+    cells = _one_table((), random, count, reach, special)
+    return np.array([cells[tp] + cells[fn], cells[fp] + cells[tn], cells[tp], cells[fp]])
+
+
 def _polynomial(term: Term, columns: Columns) -> Array:
     if not term.args:
         return columns[term] if term.op == "var" else term.value

@@ -1,4 +1,7 @@
-"""A measure's float values on a fixed sample of tables. They screen and suggest, and prove nothing."""
+"""A measure's float values on a fixed sample of tables. They screen and suggest, and prove nothing.
+
+The sample is not the refuter's, because stored sketches and indexes need it never to change.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +35,7 @@ def _points(M: int, N: int) -> list[tuple[int, int]]:
 
 
 TABLES = [(*domain, *point) for domain in DOMAINS for point in _points(*domain)]
-_M, _N, _m, _n = _COLUMNS = np.array(TABLES).T
+_M, _N, _m, _n = COLUMNS = np.array(TABLES).T
 INTERIOR = (_m > 0) & (_n > 0) & (_m < _M) & (_n < _N)
 
 
@@ -90,7 +93,7 @@ def estimate(term: Term, columns: Array, setting: Setting = (), exact: Iterable[
 @lru_cache(1024)
 def values(term: Term, setting: Setting = (), scale: float = 1) -> Estimate:
     special = (part for part in subterms(term) if part.op in COUNTING)  # floats would import SciPy
-    return estimate(term, scale * _COLUMNS, setting, special if scale == 1 else ())
+    return estimate(term, scale * COLUMNS, setting, special if scale == 1 else ())
 
 
 def has_value(term: Term, setting: Setting) -> Array:
