@@ -68,6 +68,8 @@ def _as_a_property(result: Result, measure: Measure) -> dict[str, Any]:
 
 def certificate(found: Any) -> str:
     """The text of the file: JSON, with a line for each result."""
+    if hasattr(found, "certificate"):  # an answer on all measures
+        return found.certificate()
     results = [found] if isinstance(found, Result) else list(getattr(found, "results", ()))
     if not results:
         raise InputError("There is nothing to save: no claim was settled by a proof or a counterexample.")

@@ -13,7 +13,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..kernel.rules import RULES, Step
-from ..kernel.terms import CONDITIONS, TRUE, Term, all_of, num, subterms, var
+from ..kernel.terms import ARITY, CONDITIONS, TRUE, Term, all_of, num, subterms, var
 from ..logic.assignments import read_number
 from ..logic.claims import Claim
 from ..logic.spaces import DOMAIN, TABLE_NAMES, THREE_SETS, tables
@@ -27,13 +27,12 @@ MAX_STEPS = 10**5  # of a proof, written out as a tree
 
 # What each operation and rule takes: x is a number, c a condition, and X and C are lists of them.
 _OPERANDS = {
+    **{op: "x" * count for op, count in ARITY.items()},
     **dict.fromkeys(("pi", "undefined"), ""),
-    **dict.fromkeys(("neg", "log", "exp", "abs", "factorial", "hold"), "x"),
-    **dict.fromkeys(("sin", "cos", "tan", "asin", "acos", "atan"), "x"),
-    **dict.fromkeys(("div", "pow", "min", "max", "xlogy", "binomial", *CONDITIONS), "xx"),
+    **dict.fromkeys(("neg", "hold"), "x"),
+    **dict.fromkeys(("div", "pow", *CONDITIONS), "xx"),
     **dict.fromkeys(("add", "mul"), "x+"),
     **dict.fromkeys(("and", "or"), "c*"),
-    "hypertail": "xxxx",
     "if": "cxx",
 }
 _CONDITION_PARAMETERS = ("alternatives", "fact", "given", "within")  # of the kernel's rules

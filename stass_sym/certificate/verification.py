@@ -143,6 +143,11 @@ class _Replay:
         return "; ".join(words), [claim._replace(condition=assumed) for claim in claims]
 
     def checked(self, entry: Entry, negated: bool = False) -> Iterator[Checked]:
+        if isinstance(entry, dict) and "having" in entry and not negated:
+            from .possibility import checked  # it builds on this module
+
+            yield from checked(self, entry)
+            return
         negated |= bool(formats.valid_result(entry).get("negated"))
         label, claims = self.subject(entry, negated)
 
