@@ -179,7 +179,7 @@ op ==> Unknown name
 P(A ∪ B) ==> union
 P(\overline{AB}) ==> not understood
 m > n ==> not a value
-m if n else 0 ==> not a condition
+Piecewise((m, n)) ==> not a condition
 tp = fp ==> equation
 sqrt(m, n) ==> takes 1 argument
 m!! ==> double factorial

@@ -152,7 +152,7 @@ def test_a_where_name_shadows_any_other(name):
     assert list(stated.measures) == [name]
     assert fails(stated, (0, 1, 0, 1), (5, 2, 5, 0))
     assert not fails(stated, (5, 2, 5, 0), (0, 1, 0, 1))
-    assert ("shadows" in "".join(stated.notes)) == (name in ("acc", "mcc", "m", "B", "D"))
+    assert ("shadows" in "".join(stated.notes)) == (name in ("acc", "rec", "total", "mcc", "m", "B", "D"))
     assert again(stated) == stated
 
 

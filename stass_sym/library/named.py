@@ -13,11 +13,13 @@ from ..logic.parameters import Declaration, declarations, names_of
 from ..logic.tables import P
 from ..syntax import cells, reading
 from ..syntax.faults import UnknownName, either
+from ..syntax.limits import MAX_LENGTH
 from ..syntax.lookup import Lookup, as_identifier, may_name_a_measure
 from ..syntax.markup import bare
 from ..syntax.naming import key, owners
 from ..syntax.notations import romanised
 from ..syntax.printing import to_text
+from ..syntax.programs import as_one_formula
 from ..syntax.source import Source, checked_bare
 from . import catalogue
 
@@ -180,6 +182,7 @@ def formula_or_name(text: str, notation: str | None, given: list[Declaration]) -
 
     A name wins over a formula in names, so that jaccard-m is one measure.
     """
+    text = as_one_formula(text) if len(text) <= MAX_LENGTH else text
     word, names = bare(text).strip() if len(text) <= MAX_NAME else "", names_of(given)
     spellings = [name.casefold() for e in catalogue.meanings(word) for name in (e.name, *e.aliases)]
     if len(word) > 1 and word not in names and spellings and (word.isalnum() or word.casefold() in spellings):

@@ -5,9 +5,11 @@ this package, so it is trusted to read what was typed.
 
     reading, statements                  the readers: of formulas and conditions, and of statements on tables
     markup, tokens, events, source       from characters to tokens
+    programs, sets, chains               lines of code, sizes of sets, and F = ... = ...
     grammar, building, functions         from tokens to terms
-    notations, naming, lookup            what the names mean
-    ambiguity, sameness, limits, faults  what is refused, and how
+    notations, naming, letters, lookup   what the names mean
+    ambiguity, pasting, sameness         what is refused as unclear
+    limits, faults                       what is refused as too large, and how errors point
     printing, cells                      terms as text and LaTeX
     symbols                              the bridge to sympy
 """

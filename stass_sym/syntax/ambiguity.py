@@ -11,6 +11,11 @@ from .faults import fault
 from .grammar import Node, parts, rule, span
 from .markup import bare, is_latex
 
+_CITATION = re.compile(r"\[ ?[0-9]+(?: ?[-–,] ?[0-9]+)* ?\]")
+_NUMBERED = r"\( ?[0-9]+(?:[-–.][0-9]+)?"
+_LABEL = "This may be a {} rather than a factor. Remove it, or write * beside it."
+_COMMA = "This comma may be a decimal point. Write a point, or put a space after the comma."
+
 
 def opener(node: Node) -> str:
     """The kind of bracket around a node, if any."""
@@ -36,7 +41,7 @@ def _unsigned(node: Node) -> Node:
 
 class Ambiguities:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text, self.has_runs = text, False
 
     @cached_property
     def end(self) -> int:
@@ -72,12 +77,14 @@ class Ambiguities:
                 base, _, one = self.source(left).rpartition("^")
                 raise self.refuse(left, right, f"{base}^({one}/{right})", f"({base}^{one})/{right}")
             if operator == "/" and rule(run := _unsigned(right)) == "run":
+                self.pasted(*parts(run)[-2:])
                 above, second = self.source(left), parts(run)[1]
                 below = self.source(right, parts(run)[0])
                 rest = self.source(second, run)
                 raise self.refuse(left, right, f"({above}/{below})*{rest}", f"{above}/({below}*{rest})")
 
     def run(self, factors: list[Node]) -> None:
+        self.has_runs = True
         for left, right in pairwise(factors):
             self.pasted(left, right)
             self.reach(self.open_call(left), "*", right)
@@ -85,7 +92,10 @@ class Ambiguities:
                 self.reach(left, "*", right)
             if rule(right) == "NUMBER":
                 a, b = self.source(left), self.source(right)
-                raise self.refuse(left, right, f"{a}*{b}", a + b if rule(left) == "NUMBER" else f"{a}^{b}")
+                other = a + b if rule(left) == "NUMBER" else f"{a}^{b}"
+                if "/" not in self.text and span(left)[1] < span(right)[0] and not is_latex(self.text):
+                    other += ", or put back a fraction's lost bar"
+                raise self.refuse(left, right, f"{a}*{b}", other)
             if rule(left) == "NUMBER" and rule(head(right)) == "NUMBER":
                 a, b = self.source(left), self.source(right)
                 raise self.refuse(left, right, f"{a}*{b}", a + b)
@@ -101,11 +111,22 @@ class Ambiguities:
         if "\n" in between and not is_latex(self.text):
             message = "A line starts with no operator, as when a fraction's bar is lost. Write / or * here."
             raise fault(self.text, *span(right), message)
-        if between and opener(right) == "(" and span(right)[1] == self.end:
-            inside = rule(parts(right)[1])
-            if inside == "NUMBER" or (inside == "NAME" and len(between) > 1):
-                message = "This may be a label rather than a factor. Remove it, or write * before it."
-                raise fault(self.text, *span(right), message)
+        if opener(right) and _CITATION.fullmatch(self.source(right)):
+            raise fault(self.text, *span(right), _LABEL.format("citation"))
+        if opener(right) == "(" and span(right)[1] == self.end:
+            is_apart = rule(parts(right)[1]) == "NAME" and len(between) > 1
+            if is_apart or re.fullmatch(_NUMBERED + "[a-z]?" * bool(between) + r" ?\)", self.source(right)):
+                raise fault(self.text, *span(right), _LABEL.format("label"))
+        leads = between and opener(left) and not self.text[: span(left)[0]].strip()
+        if leads and re.fullmatch(rf"{_NUMBERED}\)|\([a-z]\)|{_CITATION.pattern}", self.source(left)):
+            raise fault(self.text, *span(left), _LABEL.format("label"))
+
+    def argument(self, name: Node, after: Node) -> None:
+        """TPR(T) is a rate at a threshold, and P(TP) a share, as often as they are products."""
+        if opener(after) == "(" and rule(parts(after)[1]) in ("NAME", "NUMBER"):
+            typed = self.source(name)
+            message = f"This may be an argument of {typed} rather than a factor. Remove it, or write *."
+            raise fault(self.text, *span(after), message)
 
     def is_proper_fraction(self, node: Node) -> bool:
         return rule(node) == "fraction" and all(
@@ -126,8 +147,16 @@ class Ambiguities:
         commas = [span(comma)[0] for comma in children[1::2]]
         tight = [i for i in commas if re.fullmatch("[0-9],[0-9]", self.text[i - 1 : i + 2])]
         if tight and any(self.text[i : i + 2] == ", " or self.text[i] == ";" for i in commas):
-            message = "This comma may be a decimal point. Write a point, or put a space after the comma."
-            raise fault(self.text, tight[0], tight[0], message)
+            raise fault(self.text, tight[0], tight[0], _COMMA)
+
+    def decimal_comma(self, function: Node, children: list[Node], can_spare: bool) -> None:
+        """Nobody adds 0, as in log(m+0,5). If the call can spare an argument, weaker signs are enough."""
+        for left, comma, right in zip(children[::2], children[1::2], children[2::2], strict=False):
+            if re.fullmatch("[0-9],[0-9]", self.text[(i := span(comma)[0]) - 1 : i + 2]):
+                is_odd = left == "0" or rule(left) == rule(right) == "NUMBER"
+                is_odd |= function == "log" and right not in ("2", "10")
+                if (can_spare and is_odd) or re.search(r"[-+*/^] ?0$", self.source(left)):
+                    raise fault(self.text, i, i, _COMMA)
 
     def bounds(self, conditions: list[Node]) -> None:
         """0 < a, b < 1 may bound each name once or twice."""

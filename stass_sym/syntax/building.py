@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import pairwise
 
 from lark import Tree
 
@@ -23,12 +24,15 @@ from ..kernel.terms import (
     n,
     negation,
     num,
+    unequal,
 )
 from .ambiguity import Ambiguities, head, opener
 from .faults import fault
 from .functions import EULER, FUNCTIONS, Function, log, power, root
 from .grammar import Node, items, parts, rule, span
 from .limits import MAX_DEPTH, TOO_DEEP, Limits, decimal
+from .notations import TABLE
+from .programs import BORROWED
 
 _CALL = Function(partial(apply, "call"), 4, 4)
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh"}
@@ -109,7 +113,12 @@ class Builder:
         return Term("and", tuple(terms))
 
     def _choice(self, then: Node, _if: Node, guard: Node, _else: Node, otherwise: Node) -> Term:
-        return apply("if", self.condition(guard), self.value(then), self.value(otherwise))
+        test = self.term(guard)  # as in a program, a value holds unless it is 0
+        test = test if test.op in CONDITIONS else unequal(test, 0)
+        return apply("if", test, self.value(then), self.value(otherwise))
+
+    def _ternary(self, guard: Node, query: Node, then: Node, colon: Node, otherwise: Node) -> Term:
+        return self._choice(then, query, guard, colon, otherwise)
 
     def _implication(self, _then: Node, _if: Node, guard: Node) -> Term:
         raise self.fail(guard, "The formula is incomplete: write x if condition else y.")
@@ -157,7 +166,11 @@ class Builder:
     def _run(self, *factors: Node) -> Term:
         self.check.run(list(factors))
         self.check.braces(list(factors))
-        return Term("mul", tuple(map(self.value, factors)))
+        terms = tuple(map(self.value, factors))
+        for (left, a), (right, b) in pairwise(zip(factors, terms, strict=True)):
+            if rule(left) == "NAME" and a.free & {M, N, m, n} and not (a in TABLE and b in TABLE):
+                self.check.argument(left, right)
+        return Term("mul", terms)
 
     def base(self, node: Node) -> Term:
         """A bare e is Euler's number only as a base: elsewhere it is as likely to be an epsilon."""
@@ -218,10 +231,14 @@ class Builder:
             inner, *rest = parts(operand)
             return self.term(Tree(rule(operand), [Tree("call", [function, inner]), *rest]))
         inside = parts(bracket)[1]
-        if opener(bracket) == "{" and opener(inside) not in ("", "|"):  # \max{(a, b)}
+        if (
+            opener(bracket) == "{" and opener(inside) not in ("", "|") or opener(inside) == "["
+        ):  # \max{(a, b)}, max([a, b])
             inside = parts(inside)[1]
         if rule(inside) == "list":
             self.check.arguments(parts(inside))
+            least = FUNCTIONS.get(str(function), _CALL).least
+            self.check.decimal_comma(function, parts(inside), len(items(inside)) > least)
         return self.applied(function, items(inside))
 
     def applied(self, function: Node, arguments: list[Node]) -> Term:
@@ -243,7 +260,7 @@ class Builder:
         return term if exponent is ONE else term**exponent
 
     def plain_call(self, token: Node, name: str, arguments: list[Node]) -> Term:
-        build, least, most, conditions = FUNCTIONS.get(name, _CALL)
+        build, least, most, conditions = FUNCTIONS.get(name) or BORROWED.get(name, _CALL)
         if not least <= len(arguments) <= most:
             wanted = (
                 f"{least} argument{'s' * (least > 1)}" if least == most else f"{least} to {most} arguments"

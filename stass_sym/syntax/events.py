@@ -22,7 +22,7 @@ _REWRITES = [
 ]
 _EVENTS = re.compile(r"(~?)([ABHEXYhe])(?:([|,>+]?)(~?)([ABHEXYhe]))?")
 _ROLES = {"A": "E", "B": "H", "X": "E", "Y": "H", "E": "E", "H": "H", "e": "E", "h": "H"}
-_HOW = "Write P(H), P(H,E), P(H|~E) or the like. H (or B) is the base set, and E (or A) the attribute."
+_HOW = "Write P(H), P(H,E), P(H|~E) or the like. H (B, Y) is the base set, and E (A, X) the attribute."
 
 
 def probability_key(function: str, inside: str) -> str | None:
@@ -31,8 +31,8 @@ def probability_key(function: str, inside: str) -> str | None:
     for pattern, replacement in _REWRITES:
         inside = re.sub(pattern, replacement, inside)
     kind = function.lstrip("\\")[0].lower()  # probability, support or confidence
-    found = _EVENTS.fullmatch(inside)
-    if found is None or (kind == "p" and {"X", "Y"} & set(inside)):
+    found = _EVENTS.fullmatch(inside if kind == "p" else inside.replace("C", "H"))  # a rule's consequent
+    if found is None:
         if function in ("p", "P") and not re.search(r"\\(overline|bar)|^[~A-Z]+[|,][~A-Z,]+$", inside):
             return None
         raise InputError(f"These events are not understood. {_HOW}")

@@ -16,6 +16,10 @@ class UnknownName(InputError):
     suggestions: Sequence[str]
 
 
+class UnclearTotal(InputError):
+    """N may be the total or the negatives."""
+
+
 def pointing(text: str, start: int, end: int, message: str) -> str:
     """The message, then the text around the fault with carets under it."""
     left = max(0, min(start - WIDTH // 2, len(text) - WIDTH))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -14,6 +15,7 @@ _GRAMMAR = """
 ?start: list
 ?list: test | list COMMA test
 ?test: equivalence | equivalence IF either ELSE test -> choice | equivalence IF either -> implication
+    | equivalence QUERY test COLON test -> ternary
 ?equivalence: either | either IFF either
 ?either: both | either OR both
 ?both: negated | both AND negated
@@ -38,7 +40,7 @@ _GRAMMAR = """
 row: sum COLUMN list
 %declare NUMBER NAME FUNCTION FRACTION ROOT OPEN CLOSE BEGIN END ROW COLUMN OVER
 %declare COMMA IF ELSE OR AND NOT RELATION SIGN TIMES POWER UNDER BANG
-%declare IFF DOT APPLIED
+%declare IFF DOT APPLIED QUERY COLON
 """
 ENDS_VALUE = frozenset(["NUMBER", "NAME", "CLOSE", "BANG", "END"])
 _CHAINS = ("list", "either", "both", "comparison", "sum", "product", "run", "rows", "function")
@@ -68,7 +70,7 @@ def _complaint(token: Token | None, before: Token, expected: set[str], text: str
         return r"This case has no condition. Write value & condition, or value & \text{otherwise}."
     if token is None:
         return "The formula is incomplete: a value is missing."
-    if token.type == "IF":
+    if token.type in ("IF", "COLON"):
         return "Write a choice as x if condition else y."
     if token.type == "IFF":
         return "It is unclear what this joins. Put brackets around the inner if or iff."
@@ -89,6 +91,15 @@ def parse(tokens: list[Token], text: str) -> Node:
     except UnexpectedToken as error:
         message = _complaint(None if error.token.type == "$END" else token, before, error.expected, text)
         raise fault(text, *span(token), message) from None
+
+
+def outermost(stream: list[Token]) -> Iterator[tuple[int, Token]]:
+    """The tokens outside all brackets, with their places."""
+    depth = 0
+    for i, token in enumerate(stream):
+        depth += (token.type in ("OPEN", "BEGIN")) - (token.type in ("CLOSE", "END"))
+        if not depth:
+            yield i, token
 
 
 def span(node: Node) -> tuple[int, int]:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from .notations import romanised
+from .programs import blank, without_code
 
 FONT = "\f"  # white space that remembers that a font command stood here
 
@@ -15,6 +17,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("÷⁄∕", "/")
     | dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\ufeff\f`", " ")
     | {"∣": "|", "ˆ": "^", "∼": "~", "′": "'", "’": "'", "⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥", "≔": "="}
+    | {"〖": "(", "〗": ")"}  # Word's invisible brackets
 )
 _WRAPPERS = r"(?:equation|align|aligned|alignat|eqnarray|gather|gathered|multline|split|displaymath|math)\*?"
 _ALIGNED = re.compile(rf"\\begin\s*\{{{_WRAPPERS}\}}")
@@ -25,7 +28,8 @@ _LAYOUT = re.compile(
     | \\(?:label|tag\*?|hspace\*?|[hv]?phantom)\s*\{{[^{{}}]*\}}
     | \\(?:left|right)\s*\.
     | \\(?:q?quad|(?:display|text|script)style|nonumber|notag|(?:no)?limits|(?:en|thin|med|thick)space|hfill
-         |rm|it|bf|sf|[bB]igg?(?![lr]\s*(?:\||\\vert))[lrm]?|middle|(?:left|right)(?!\s*(?:\||\\vert)))(?![A-Za-z])
+         |d?eqn|rm|it|bf|sf
+         |[bB]igg?(?![lr]\s*(?:\||\\vert))[lrm]?|middle|(?:left|right)(?!\s*(?:\||\\vert)))(?![A-Za-z])
     | \\[,;:!>\s()\[\]] | \$""",
     re.VERBOSE,
 )
@@ -33,6 +37,8 @@ _FONT = re.compile(
     r"\\(?:math(?:rm|it|bf|sf|tt|bb|cal|normal|op)|text(?:rm|it|bf|sf|tt|sc|up|normal)?|operatorname\*?"
     r"|mbox|hbox|boldsymbol|bm|emph|ensuremath|boxed)\s*\{"
 )
+_TAGS = re.compile(r"^\s*:*\s*<math[^<>]*>|</math>|</?(?:i|b|em|var)>|:math:|\.\. math::|&nbsp;")
+_HTML = {"<sup>": "^{", "<sub>": "_{", "</sup>": "}", "</sub>": "}", "&minus;": "-", "&times;": "*"}
 _QUOTED = re.compile(r"""\s*["'“‘](.*)["'”’]\s*""", re.DOTALL)
 _BRACE = re.compile(r"\\.|[{}]")
 
@@ -65,6 +71,7 @@ def is_aligned(text: str) -> bool:
     return _ALIGNED.search(text) is not None
 
 
+@lru_cache(16)  # each stage of reading asks for it
 def bare(text: str) -> str:
     """The text without its markup or closing punctuation."""
     if quoted := _QUOTED.fullmatch(text):  # as Windows leaves 'tp', or a word processor turns "tp"
@@ -75,9 +82,15 @@ def bare(text: str) -> str:
 def _blanked(text: str) -> str:
     if not text.isascii():
         text = "".join(map(_plain, text))
-    text = text.translate(_SIGNS)
+    if "<" in text or ":" in text or "&" in text:
+        text = _TAGS.sub(blank, text)
+        for tag, plain in _HTML.items():
+            text = text.replace(tag, plain.ljust(len(tag)))
+    text = re.sub(r"(?<![0-9.])0\{,\}", "  0.", text) if "{,}" in text else text
+    text = without_code(text.translate(_SIGNS))
     if "\\" not in text and "$" not in text:
         return text
+    text = re.sub(r"(?<=\b[A-Z] )\\(?= [A-Z]\s*\|)", "∖", text)  # |A \ B|
     text = _LAYOUT.sub(lambda found: ("\\\\" if found["row"] else "").ljust(len(found[0])), text)
     characters, closing = list(text), _closing_braces(text)
     for font in _FONT.finditer(text):
@@ -86,8 +99,9 @@ def _blanked(text: str) -> str:
             characters[end] = " "
     text = "".join(characters)
     first = len(text) - len(text.lstrip())
-    if closing.get(first) == (last := len(text.rstrip(" \t\r\n.,;")) - 1) and not re.search(
-        r"\\(over|choose)\b", text
+    if closing.get(first) == (last := len(text.rstrip(" \t\r\n.,;")) - 1) and all(
+        any(first < a < over.start() < b for a, b in closing.items())
+        for over in re.finditer(r"\\(over|choose)\b", text)
     ):  # Wikipedia wraps each formula in braces
         text = f"{text[:first]} {text[first + 1 : last]} {text[last + 1 :]}"
     return text

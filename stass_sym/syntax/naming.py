@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ from lark import Token
 
 from ..errors import InputError
 from ..kernel.terms import FALSE, PI, TRUE, UNDEFINED, M, N, Term, m, n
-from .faults import UnknownName, either, fault, pointing
+from .faults import UnclearTotal, UnknownName, either, fault, pointing
 from .functions import EULER, SPELLINGS
 from .grammar import span
+from .letters import DOUBTFUL, Letters
 from .notations import GREEK, NOTATIONS, Notation, notation_named
 
 MAX_WORD = 40  # letters in a word that is tried as a product
@@ -25,6 +27,7 @@ class Naming(NamedTuple):
     notation: str
     pieces: dict[str, tuple[str, ...]]  # the names that each word is a product of
     meanings: dict[str, Term]
+    notes: tuple[str, ...] = ()
 
 
 def key(word: str) -> str:
@@ -51,7 +54,7 @@ class Names:
         measures: Collection[str] = (),
     ) -> None:
         self.text, self.own, self.mixing, self.measures = text, dict(own), mixing, measures
-        self.alone = len(tokens) == 1
+        self.tokens, self.alone = tokens, len(tokens) == 1
         self.words: dict[str, Token] = {}
         for i, token in enumerate(tokens):
             if token.type != "NAME":
@@ -112,6 +115,8 @@ class Names:
             homes = owners(key(word))
             is_name = self.alone or "confusion" in homes or (homes and not chosen)
             ways = [] if is_name else self.splits(word, notation)
+            if title in ("confusion", "spectrum"):  # TPP and TF are names, and not TP*P and T*F
+                ways = [way for way in ways if all(x in self.own or x not in notation.others for x in way)]
             if not ways:
                 return None
             if len(ways) > 1:
@@ -151,7 +156,9 @@ class Names:
         return totals
 
     def namings(self, chosen: str | None) -> list[Naming]:
-        """Every reading of the words: one, or the two of abcd."""
+        """Every reading of the words: one, or those of abcd."""
+        if not (self.mixing or DOUBTFUL.isdisjoint(self.words)) and (found := self.by_letters(chosen)):
+            return [found]
         self.check_total()
         self.check_lone_total(chosen)
         if chosen is not None:
@@ -163,9 +170,29 @@ class Names:
             if self.mixing and title in ("confusion", "spectrum"):
                 notation = notation._replace(others=notation.others | _MARGINS)
             if found := self.naming(title, notation, False):
-                twin = self.naming("abcd-fn", NOTATIONS["abcd-fn"], False) if title == "abcd-fp" else None
-                return [found, twin] if twin else [found]
+                return self.of_abcd(found) if title == "abcd-fp" else [found]
         raise self.explain(None)
+
+    def by_letters(self, chosen: str | None) -> Naming | None:
+        """The reading in which P and R, P and N, or H and F explain each other."""
+        letters = Letters(self.text, self.tokens, self.foreign)
+        if self.own.get("pi") is PI:
+            letters.check_pi()
+        if not letters.meanings or chosen not in (None, "confusion"):
+            return None
+        own, self.own = self.own, letters.meanings | self.own
+        found = self.naming("confusion", NOTATIONS["confusion"], True)
+        self.own = own
+        return found and found._replace(notes=tuple(letters.notes))
+
+    def of_abcd(self, as_fp: Naming) -> list[Naming]:
+        """Chemists' a and b are the sizes of two sets, and c their overlap. Only they divide by a+b-c."""
+        titles = ["abcd-fn", "sets"] if {"c", "C"} & as_fp.meanings.keys() else ["abcd-fn"]
+        found = [as_fp, *filter(None, (self.naming(title, NOTATIONS[title], True) for title in titles))]
+        spelt = "".join(self.tokens).lower()
+        if found[2:] and re.search(r"(/\(|\{\{)a\+b-c[({]", spelt) and spelt.count("a") == spelt.count("b"):
+            return [found[2]._replace(notes=("a and b are the sizes of two sets, and c is their overlap.",))]
+        return found
 
     def check_total(self) -> None:
         totals = [word for word in self.foreign if word in ("N", "n")]
@@ -182,7 +209,7 @@ class Names:
                     f"{totals[0]} may be the total or the negatives. "
                     f"Write T or ({' + '.join(cells)}) for the total, and ({fp} + {tn}) for the negatives."
                 )
-                raise fault(self.text, *span(self.words[totals[0]]), message)
+                raise UnclearTotal(pointing(self.text, *span(self.words[totals[0]]), message))
 
     def check_lone_total(self, chosen: str | None) -> None:
         """Beside the names of measures alone, as in N*mcc^2, nothing says whose N it is."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 import unicodedata
 from typing import NamedTuple
@@ -42,14 +43,14 @@ def _synonyms(groups: dict[str, Term]) -> dict[str, Term]:
 
 RATES = _synonyms(
     {
-        "tpr recall sensitivity sens se hitrate": TP / M,
-        "fpr fallout": FP / N,
-        "tnr specificity spec sp selectivity": TN / N,
-        "fnr missrate": FN / M,
-        "ppv precision prec": TP / HAS,
-        "npv": TN / LACKS,
+        "tpr recall rec sensitivity sens sen se hitrate truepositiverate tpf": TP / M,
+        "fpr fallout falsepositiverate falsealarmrate fpf": FP / N,
+        "tnr specificity spec spe sp selectivity truenegativerate": TN / N,
+        "fnr missrate falsenegativerate": FN / M,
+        "ppv precision prec pre positivepredictivevalue": TP / HAS,
+        "npv negativepredictivevalue": TN / LACKS,
         "fdr": FP / HAS,
-        "prevalence": M / TOTAL,
+        "prevalence prev": M / TOTAL,
         "accuracy acc": (TP + TN) / TOTAL,
     }
 )
@@ -63,6 +64,7 @@ for (_h, _e), _cell in zip([("H", "E"), ("~H", "E"), ("H", "~E"), ("~H", "~E")],
 PROBABILITY_NAMES = {term: name for name, term in _PROBABILITIES.items()}
 
 _SPELT_OUT = [f"truepositive{s} falsepositive{s} falsenegative{s} truenegative{s}" for s in ("", "s")]
+_FORECASTS = ["hits falsealarms misses correctnegatives", "hit falsealarm miss correctrejections"]
 _TOTALS = dict.fromkeys(["n", "N", "T"], TOTAL)
 _ITALIC = tuple(rf"\mathit{{{cell}}}" for cell in CELLS)
 
@@ -72,13 +74,29 @@ def _abcd(cells: str) -> Notation:
     return Notation(letters, letters, _cells(cells), _cells(cells.upper()) | _TOTALS | {"|U|": TOTAL})
 
 
+def _sizes() -> dict[str, Term]:
+    """|A|, |A∩~B| and so on, where A is the set with the attribute and B the base set."""
+    members = {"A": {TP, FP}, "~A": {FN, TN}, "B": {TP, FN}, "~B": {FP, TN}}
+    links = {"∩": operator.and_, "∪": operator.or_, "∖": operator.sub, "△": operator.xor}
+    members |= {
+        x + sign + y: link(members[x], members[y])
+        for x in members
+        for y in members
+        if x[-1] != y[-1]
+        for sign, link in links.items()
+    }
+    parts = {name: tuple(cell for cell in TABLE if cell in cells) for name, cells in members.items()}
+    return {f"|{name}|": Term("add", cells) if cells[1:] else cells[0] for name, cells in parts.items()}
+
+
 NOTATIONS = {
     "naish": Notation(tuple("mnop"), tuple("mnop"), _cells("m n o p") | {"M": M, "N": N, "T": TOTAL}, {}),
     "confusion": Notation(
         CELLS,
         _ITALIC,
-        _cells("tp fp fn tn", *_SPELT_OUT) | RATES,
-        {"T": TOTAL, "P": M, "FOR": FN / LACKS},
+        _cells("tp fp fn tn", *_SPELT_OUT, *_FORECASTS) | RATES,
+        _synonyms({"T total Total totalpopulation Totalpopulation": TOTAL, "Sn SN": TP / M})
+        | {"P": M, "PP": HAS, "PN": LACKS, "FOR": FN / LACKS},
         any_case=True,
     ),
     "spectrum": Notation(
@@ -94,6 +112,7 @@ NOTATIONS = {
         ("n11", "n10", "n01", "n00"),
         ("n_{11}", "n_{10}", "n_{01}", "n_{00}"),
         _cells("n11 n10 n01 n00", "f11 f10 f01 f00", "a11 a10 a01 a00", "m11 m10 m01 m00")
+        | _cells("c11 c10 c01 c00", "ctt ctf cft cff", "ntt ntf nft nff")
         | {
             letter + index.replace("+", dot): margin
             for index, margin in {"1+": HAS, "0+": LACKS, "+1": M, "+0": N}.items()
@@ -108,6 +127,12 @@ NOTATIONS = {
         _ITALIC,
         _PROBABILITIES | _synonyms({"supp support": TP / TOTAL, "conf confidence": TP / HAS}),
         _TOTALS | _cells("tp fp fn tn"),
+    ),
+    "sets": Notation(
+        CELLS,
+        _ITALIC,
+        _sizes() | _synonyms({"J j": TP}),
+        _synonyms({"a A": HAS, "b B": M, "c C": TP, "n N T P |U|": TOTAL}) | _cells("tp fp fn tn"),
     ),
 }
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..kernel.terms import TRUE, Term, var
 from .building import Builder
-from .faults import fault
-from .grammar import span
+from .chains import read_chain, sides_of
 from .notations import CELLS, TABLE, romanised
-from .source import Measures, Source, checked_bare, outermost
+from .pasting import formula
+from .source import Measures, Source, checked_bare
 
 
 class Reading(NamedTuple):
@@ -28,10 +28,11 @@ class Conditional(NamedTuple):
     condition: Term  # TRUE if there is none
 
 
-_EQUALS = re.compile(r"(?::=|(?<![<>=!])=(?![=>])|\\(?:coloneqq|triangleq|equiv)\b|[≡≜])\s*&?")
+_EQUALS = re.compile(r"(?::=|<-|:(?=\s)|(?<![<>=!~])=(?![=>])|\\(?:coloneqq|triangleq|equiv)\b|[≡≜←])\s*&?")
 _TITLE = re.compile(
     r"""(?P<name>(?!.*\b(?i:if|where|with|when|whenever|begin|frac|sqrt)\b)
-        (?:[^\W\d_]|[\\{])(?:[\w\\{}'.^\s]|(?<=[\^{])[-+*]|(?<=\w\w)-|-(?=\w\w\w)|\*(?!\s*\w)|(?<=\w),(?=[^{}]*\}))*?)
+        (?:[^\W\d_]|[\\{])(?:[\w\\{}'.^\s]|(?<=[\^{])[-+*]|(?<=\w\w)-|-(?=\w\w\w)|\*(?!\s*\w)|(?<=\w),(?=[^{}]*\})
+            |(?:(?<=[A-Z]R)|(?<=\}))\s*[-+](?=\W*$))*?)
         \s*(?:[(\[][^()=<+]*(?:>[^()=<+]*)?[)\]])?\s*""",
     re.VERBOSE,
 )
@@ -39,14 +40,20 @@ _LONGEST_TITLE = 120
 STATEMENT_NAMES = {name: var(name) for name in "kst"} | {"f": Term("call", TABLE)}
 
 
+def _name(text: str) -> str | None:
+    """The text as a measure's name, if it may be one."""
+    text = " ".join(text.replace("&", " ").split())
+    if len(text) <= _LONGEST_TITLE and (found := _TITLE.fullmatch(text)):
+        name = re.sub(r"\s*([_^]|[-+]$)\s*", r"\1", re.sub(r"[{}\\]", "", romanised(found["name"])).strip())
+        if any(w.lower() not in CELLS and w not in ("m", "n") for w in re.findall(r"[^\W\d]\w*", name)):
+            return name
+    return None
+
+
 def title(text: str) -> tuple[str | None, int]:
     """The name before a leading equals sign, and where the formula starts."""
-    if equals := _EQUALS.search(text):
-        before = " ".join(text[: equals.start()].replace("&", " ").split())
-        if len(before) <= _LONGEST_TITLE and (found := _TITLE.fullmatch(before)):
-            name = re.sub(r"\s*([_^])\s*", r"\1", re.sub(r"[{}\\]", "", romanised(found["name"]))).strip()
-            if any(w.lower() not in CELLS and w not in ("m", "n") for w in re.findall(r"[^\W\d]\w*", name)):
-                return name, equals.end()
+    if (equals := _EQUALS.search(text)) and (name := _name(text[: equals.start()])):
+        return name, equals.end()
     return None, 0
 
 
@@ -56,12 +63,11 @@ def read(
     """A measure's formula as a term in M, N, m, n and the parameters, exactly as typed."""
     name, start = title(checked_bare(text))
     source = Source(text, parameters, measures, start)
-    for _, token in outermost(source.body):
-        if token.type == "IF":
-            break
-        if token.type == "RELATION" and token == "==":
-            raise fault(text, *span(token), "This is an equation. Give one formula, as in F = tp/(tp+fp).")
-    (term,), naming = source.read(notation, [source.body], Builder.value)
+    sides = sides_of(source.body) if "=" in source.plain[start:] else [source.body]
+    if sides[1:]:
+        term, naming = read_chain(source, sides, notation, lambda side: bool(_name(side)))
+    else:
+        (term,), naming = source.read(notation, sides, formula)
     return Reading(term, naming.notation, name, tuple(source.remarks(naming)))
 
 

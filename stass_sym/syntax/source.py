@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
 from lark import Token
 
 from ..errors import InputError
-from ..kernel.terms import UNDEFINED, M, N, Term, m, n
+from ..kernel.terms import UNDEFINED, M, N, Term, m, n, substitute
 from .building import Builder
 from .faults import fault
-from .grammar import Node, parse, span
+from .grammar import ENDS_VALUE, Node, outermost, parse, span
 from .limits import MAX_LENGTH
 from .markup import bare
-from .naming import Names, Naming, key, separated
+from .naming import Names, Naming, key, owners, separated
 from .notations import CELLS, NOTATIONS, parameter
 from .printing import to_text
+from .programs import translate
+from .sets import counts, sizes
 from .tokens import tokens
 
 Measures = Mapping[str, Term]  # the term that each name stands for
+_AFTER_VALUE = ("SIGN", "TIMES", "POWER", "CLOSE", "RELATION", "COMMA")
 
 
 def checked_bare(text: str) -> str:
@@ -28,15 +32,6 @@ def checked_bare(text: str) -> str:
     if len(text) > MAX_LENGTH:
         raise InputError(f"The text has {len(text)} characters, past the size limit of {MAX_LENGTH}.")
     return bare(text)
-
-
-def outermost(stream: list[Token]) -> Iterator[tuple[int, Token]]:
-    """The tokens outside all brackets, with their places."""
-    depth = 0
-    for i, token in enumerate(stream):
-        depth += (token.type in ("OPEN", "BEGIN")) - (token.type in ("CLOSE", "END"))
-        if not depth:
-            yield i, token
 
 
 def trimmed(stream: list[Token]) -> list[Token]:
@@ -75,6 +70,30 @@ def _respaced(stream: list[Token]) -> list[Token]:
     return stream
 
 
+def _with_times(stream: list[Token], own: set[str]) -> list[Token]:
+    """An x between two values is a times sign, as in 2 x TP and TPxTN."""
+    result: list[Token] = []
+    for i, token in enumerate(stream):
+        pieces = re.split("(x|^X$)", token) if token.type == "NAME" and not own & {key(token), "x"} else []
+        names = pieces[::2]
+        if (
+            names[1:]
+            and all(not name or name.isdigit() or owners(key(name)) for name in names)
+            and (names[0] or (i and stream[i - 1].type in ENDS_VALUE))
+            and (names[-1] or any(after.type not in _AFTER_VALUE for after in stream[i + 1 : i + 2]))
+        ):
+            start = span(token)[0]
+            for piece in filter(None, pieces):
+                kind = "TIMES" if piece in "xX" else "NUMBER" if piece.isdigit() else "NAME"
+                result.append(
+                    Token(kind, "*" if kind == "TIMES" else piece, start, end_pos=start + len(piece))
+                )
+                start += len(piece)
+        else:
+            result.append(token)
+    return result
+
+
 class Source:
     """The text from `start` on. `is_measure` tells of further names, which are yet to be looked up."""
 
@@ -95,20 +114,34 @@ class Source:
         for term in map(parameter, parameters):
             if (other := self.parameters.setdefault(key(term.value[1:]), term)) is not term:
                 raise InputError(f"{to_text(other)} and {to_text(term)} are one name. Rename one of them.")
-        plain = checked_bare(text)
+        self.plain = plain = checked_bare(text)
+        self.notes: list[str] = []
+        self.sizes = sizes(plain, start)
         stream = tokens(
-            plain, text, start, lambda x: key(x) in self.measures or is_measure(x), self.has_tables
+            plain,
+            text,
+            start,
+            lambda x: key(x) in self.measures or is_measure(x),
+            self.has_tables,
+            self.sizes,
         )
+        own = {*self.parameters, *self.measures}
+        if has_parts := "WHERE" in [token.type for token in stream]:
+            own |= {key(name) for name, after in pairwise(stream) if after == "=="}
+        translate(text, stream, own, self.notes)
         stream = self.prepared(stream)
-        if not {*self.parameters, *self.measures} & set("TFPN"):
+        if "_" in plain and not self.has_tables:
+            stream = counts(stream, own)
+        if "x" in plain or "X" in plain:
+            stream = _with_times(stream, own)
+        if re.search(r"[TF]\s+[PN]", plain) and not {*self.parameters, *self.measures} & set("TFPN"):
             stream = _respaced(stream)
-        self.body, self.named = _definitions(text, stream)
+        self.body, self.named = _definitions(text, stream) if has_parts else (stream, {})
         if not self.body:
             raise InputError("There is no formula. Type one, such as tp/(tp+fp).")
         for name in self.named.keys() & self.parameters.keys():
             raise InputError(f"{name} is both a parameter and defined after where. Remove one of the two.")
         self.measures = {name: term for name, term in self.measures.items() if name not in self.named}
-        self.notes: list[str] = []
 
     def prepared(self, stream: list[Token]) -> list[Token]:
         return stream
@@ -164,25 +197,45 @@ class Source:
             builder = self.builder(self.text, naming.meanings, named)
             readings.append([build(builder, tree) for tree in trees])
         self.notes += [f"{name} is defined but not used." for name in named if name not in builder.defined]
+        self.notes += namings[0].notes
         if len(readings) > 1:
-            self.reconcile(*readings)
+            self.reconcile(namings, readings)
+        if self.sizes.found:
+            self.check_roles(readings[0])
         return readings[0], namings[0]
 
-    def reconcile(self, as_fp: list[Term], as_fn: list[Term]) -> None:
+    def reconcile(self, namings: list[Naming], readings: list[list[Term]]) -> None:
         from .sameness import same_function
 
-        for one, other in zip(as_fp, as_fn, strict=True):
-            if not same_function(one, other):
-                raise InputError(
-                    "b may be fp or fn, and here it matters. Choose a notation:\n"
-                    f"  --notation abcd-fp  reads it as  {to_text(one)}\n"
-                    f"  --notation abcd-fn  reads it as  {to_text(other)}"
+        for terms in zip(*readings, strict=True):
+            if not same_function(*terms[:2]):
+                choices = "".join(
+                    f"\n  --notation {naming.notation:7}  reads it as  {to_text(term)}"
+                    for naming, term in zip(namings, terms, strict=True)
                 )
+                raise InputError(f"b may be fp or fn, and here it matters. Choose a notation:{choices}")
         self.notes.append("b is read as fp and c as fn; the other way round gives the same function.")
+
+    def check_roles(self, terms: list[Term]) -> None:
+        from .sameness import same_function
+
+        attribute, base = self.sizes.sets
+        for token in self.stream:
+            if token in (attribute, base) and token not in self.parameters:
+                raise fault(
+                    self.text, *span(token), "This set is not understood. Write sizes such as |A ∩ B|."
+                )
+        transposed = {M: m + n, N: M + N - m - n, n: M - m}
+        if not self.sizes.is_ordered and not all(same_function(x, substitute(x, transposed)) for x in terms):
+            raise InputError(
+                f"Either {attribute} or {base} may be the base set, and here it matters."
+                " Call the base set (the true one) B, and the other A."
+            )
+        self.notes.append(f"{base} is the base set, and {attribute} the set with the attribute.")
 
     def remarks(self, naming: Naming) -> list[str]:
         """Sentences for the echo, above all on own names that hide one of the notation's."""
-        notes = list(self.notes)
+        notes = list(dict.fromkeys(self.notes))
         for own in [*self.parameters, *self.named]:
             # A parameter hides a name in conditions too, where the cells' usual names serve in any notation.
             others = ("confusion", "naish") if own in (*CELLS, *"MNmn") else ()
@@ -192,7 +245,11 @@ class Source:
                     meant = "the cell" if to_text(usual) == own else to_text(usual)
                     notes.append(f"{own} is {role}, not {meant} as in the {system} notation.")
                     break
-        if any(token.type == "ROOT" or token == "cbrt" for token in self.body):
+        if naming.meanings.keys() - {"N"} == {"p", "n"} and naming.meanings["p"] is N - n:
+            notes.append(
+                "p is tn, as Naish has it. For the positives that a rule covers, write tp, and fp for n."
+            )
+        if any(token.type == "ROOT" or token.value == "cbrt" for token in self.body):
             notes.append(
                 "A root is a fractional power, so even a cube root of a negative number is undefined."
             )

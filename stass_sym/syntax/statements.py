@@ -18,10 +18,10 @@ from lark import Token
 from ..kernel.terms import CONDITIONS, TRUE, M, N, Term, m, n, negation, subterms, var
 from .building import Builder
 from .faults import fault
-from .grammar import Node, items, parts, rule, span
+from .grammar import Node, items, outermost, parts, rule, span
 from .naming import key
 from .notations import CELLS
-from .source import Source, outermost
+from .source import Source
 
 TABLES = {name: var(name) for name in "ABC"}
 _TABLES = frozenset(TABLES.values())

@@ -17,6 +17,8 @@ from .grammar import ENDS_VALUE
 from .limits import MAX_DEPTH, TOO_DEEP
 from .markup import FONT, is_aligned, is_latex
 from .notations import GREEK, romanised
+from .programs import BORROWED, LIBRARY
+from .sets import Sizes
 
 _SYMBOLS = {
     spelling: (kind, value)
@@ -26,6 +28,8 @@ _SYMBOLS = {
         ("TIMES", "*", r"* \cdot \cdotp \times \ast \*"),
         ("TIMES", "/", r"/ \div \slash"),
         ("POWER", "^", "^ **"),
+        ("QUERY", "?", "?"),
+        ("COLON", ":", ":"),
         ("BANG", "!", "!"),
         ("UNDER", "_", "_"),
         ("COMMA", ",", ", ;"),
@@ -34,7 +38,7 @@ _SYMBOLS = {
         ("RELATION", "<=", r"<= ≤ \le \leq \leqslant"),
         ("RELATION", ">=", r">= ≥ \ge \geq \geqslant"),
         ("RELATION", "==", "= =="),
-        ("RELATION", "!=", r"!= <> ≠ \ne \neq \not="),
+        ("RELATION", "!=", r"!= <> ~= ≠ \ne \neq \not="),
         ("AND", "and", r"and && ∧ \land \wedge \&"),
         ("OR", "or", r"or ∨ \lor \vee"),
         ("NOT", "not", r"not ¬ ~ \neg \lnot"),
@@ -62,15 +66,18 @@ _SYMBOLS = {
 }
 _GREEK = rf"(?:\\(?:var)?(?:{'|'.join(sorted(GREEK))})(?![A-Za-z])|[Α-Ωα-ω][0-9]*)"
 _SUBSCRIPT = rf"\s*\\?_\s*(?:\{{[^{{}}]*\}}|{_GREEK}|[A-Za-z0-9]+)|[₀-₉]+"
-WORD = re.compile(rf"(?:[A-Za-z][A-Za-z0-9]*|{_GREEK})(?:{_SUBSCRIPT})*")
+WORD = re.compile(rf"(?:[A-Za-zﬀ-ﬆ][A-Za-z0-9ﬀ-ﬆ]*|{_GREEK})(?:{_SUBSCRIPT})*")
 _IFF = re.compile(
     r"\s*((?i:iff|if\s+and\s+only\s+if)\b|<==?>|<->|[⇔⟺↔]|\\(?:iff|(?:[lL]ongl|[lL])eftrightarrow)(?![A-Za-z]))"
 )
+_PHRASE = r"""(?i:(?:(?:number|no\.)\s+of\s+)?
+    (?:(?:true|false|correct)[\s-]+(?:positive|negative|alarm|rejection)(?:s|[\s-]+rate)?|(?:hit|miss)[\s-]+rate
+    |(?:posi|nega)tive\s+predictive\s+value|total\s+population))\b"""
 _TOKEN = re.compile(
     rf"""\s*(?:(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.?(?![.0-9])|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    | (?P<library>(?:math|np|numpy|sympy|sp)\.(?=[A-Za-z]{{2}}))
+    | (?P<library>{LIBRARY}(?=[A-Za-z]{{2}}))
     | (?P<log>(?:\\log|\b[Ll]og|\bLOG)(?=\s*_|[₀-₉]))
-    | (?P<cell>(?i:true|false)[ -]+(?i:positive|negative)s?\b)
+    | (?P<phrase>{_PHRASE})
     | (?P<word>{WORD.pattern})
     | (?P<total>(?:\\left\s*)?(?:\||\\l?vert)\s*U\s*(?:\\right\s*)?(?:\||\\r?vert))
     | (?P<sided>\\(?:left|right|[bB]igg?[lr])\s*(?:\||\\vert))
@@ -79,21 +86,24 @@ _TOKEN = re.compile(
         (?:[dr]?cases\*?\}}|array\}}\s*\{{[^{{}}]*\}}|matrix\}}))
     | (?P<finish>\\end\s*\{{(?:[dr]?cases\*?|array|matrix)\}})
     | (?P<raised>[⁺⁻]?[⁰¹²³⁴-⁹]+) | (?P<lowered>[₀-₉]+) | (?P<vulgar>[¼-¾⅐-⅞])
-    | (?P<symbol>\\not\s*=|\\[A-Za-z]+|\\.|\*\*|[<>=!]=|<>|&&|\S))""",
+    | (?P<symbol>\\not\s*=|\\[A-Za-z]+|\\.|\*\*|[<>=!~]=|<>|&&|\S))""",
     re.VERBOSE,
 )
 
 _STARTS_VALUE = re.compile(r"\s*(?:[A-Za-z0-9(]|\\(?!cdot|times|le|ge|ne|right|rvert|vert|end|\\))")
+_ROUNDING = dict.fromkeys(["⌊", "⌋", r"\lfloor", r"\rfloor"], "floor")
+_ROUNDING |= dict.fromkeys(["⌈", "⌉", r"\lceil", r"\rceil"], "ceiling")
+_RAISED_POINT = re.compile(r"(?:[·⋅∙•]|\{\\cdot\}|(?<=\b0)\\cdot ?)(?!10[\^⁻⁰-⁹²³])[0-9]+")
+_PERCENT = re.compile(r"\s*\\?%(?!\s*[\w(])")
 _ARGUMENTS = re.compile(r"(?<![A-Za-z^{])[ABC](?![A-Za-z])|,.*,")
 _RANGE = "Write a range here with inequalities, as in 0 <= tp <= 5."
-_PERCENTAGE = "Write a percentage as a fraction, such as 0.05."
+_PERCENTAGE = "It may follow a number, as in 5%. Remove a comment; there is no remainder operator."
 _HINTS = {
     ".": "Write * for a product, and a digit after a decimal point.",
     "%": _PERCENTAGE,
     "\\%": _PERCENTAGE,
     "∈": _RANGE,
     "\\in": _RANGE,
-    "?": "Write a choice as x if condition else y.",
     "'": "A formula speaks of one table, and takes no primes or quotes.",
     "\\sum": "Write the sum out over the four cells.",
     **dict.fromkeys(["⇒", "⟹", "→", "\\implies", "\\Rightarrow"], "Write conclusion if condition."),
@@ -106,6 +116,7 @@ def word_key(word: str) -> str:
     """A name as it is looked up, with _ before each character that belongs to the one before it."""
     if word.isascii() and word.isalnum():
         return word
+    word = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), word)
     word = re.sub("[₀-₉]+", lambda low: "_{" + unicodedata.normalize("NFKC", low[0]) + "}", word)
     word = re.sub(r"\\(cdot|bullet)|\*", ".", word).replace("\\_", "_")
     word = re.sub(r"[\s,]", "", romanised(word))
@@ -126,8 +137,15 @@ class _Level:
 
 class _Scanner:
     def __init__(
-        self, text: str, shown: str, position: int, is_measure: Callable[[str], bool], tables: bool
+        self,
+        text: str,
+        shown: str,
+        position: int,
+        is_measure: Callable[[str], bool],
+        tables: bool,
+        sizes: Sizes,
     ) -> None:
+        self.sizes = sizes.found
         self.text, self.shown, self.is_measure, self.tables = text, shown, is_measure, tables
         self.latex, self.aligned = is_latex(shown), is_aligned(shown)
         self.logs = set(re.findall(r"\b((?i:log)_[A-Za-z]{2}\w{0,80})\s*=", text))  # where log_odds = ...
@@ -162,6 +180,10 @@ class _Scanner:
                     raise self.fail(r"Put each part of \frac in braces.")
                 if self.text[self.start].isalnum():  # as in \frac12
                     self.end = self.start + 1
+            if self.start in self.sizes:
+                self.end, size = self.sizes[self.start]
+                self.emit("NAME", size)
+                continue
             getattr(self, kind)(self.text[self.start : self.end])
         if len(self.levels) > 1:
             level = self.levels[-1]
@@ -174,12 +196,22 @@ class _Scanner:
             raise self.fail("Write a number with one decimal point, no separators and no leading zeros.")
         if text[0] == "." and self.last in ENDS_VALUE:
             raise self.fail(_HINTS["."])
+        if text[-1] == "." and _STARTS_VALUE.match(self.text, self.end):
+            raise self.fail("This may be an item's number rather than a factor. Remove it, or write *.")
+        if (dot := _RAISED_POINT.match(self.shown, self.end)) and self.last != "POWER" and text.isdigit():
+            self.end = dot.end()
+            raise self.fail("This dot may be a decimal point or a product. Write . or *.")
+        if (percent := _PERCENT.match(self.text, self.end)) and "e" not in text.lower():
+            self.end, text = percent.end(), f"{text}e-2"
         self.emit("NUMBER", text)
 
     def library(self, text: str) -> None:
         """The prefix of math.sqrt or np.log says nothing."""
         name = re.match(r"\w+", self.text[self.end :])
-        if name is None or name[0] not in (*SPELLINGS, "pi"):
+        if name and name[0] == "where":
+            self.end += len("where")
+            self.emit("FUNCTION", "ifelse")
+        elif name is None or name[0].lower() not in (*SPELLINGS, *BORROWED, "pi", "nan", "gamma"):
             raise self.fail("This is not a function that a formula may use. Write * for a product.")
 
     def log(self, text: str) -> None:
@@ -218,6 +250,12 @@ class _Scanner:
             raise self.fail(_RANGE)
         elif lower in SPELLINGS:
             self.emit("FUNCTION", SPELLINGS[lower])
+        elif (text in BORROWED or lower in BORROWED) and self.follows("("):
+            self.emit("FUNCTION", text if text in BORROWED else lower)
+        elif text == "NA" and (
+            self.last in ("COMMA", "ELSE") or re.match(r"\s*(,|else)", self.text[self.end :])
+        ):
+            self.emit("NAME", "undefined")  # as R has it
         elif (
             text in ("NP", "nP") and not self.tables and re.match(r"\s*\([^()]*[ABHE]", self.text[self.end :])
         ):
@@ -229,13 +267,17 @@ class _Scanner:
     def follows(self, prefix: str) -> bool:
         return self.text.startswith(prefix, self.end)
 
-    def cell(self, text: str) -> None:
-        self.emit("NAME", re.sub("[ -]", "", text))
+    def phrase(self, text: str) -> None:
+        self.emit("NAME", re.sub(r"(?i)^n\S+\s+of|[\s-]", "", text))
 
     def total(self, text: str) -> None:
         self.emit("NAME", "|U|")
 
     def raised(self, text: str) -> None:
+        if self.follows("√"):
+            raise self.fail("This may be a power or the index of a root. Write x^3*sqrt(y) or x*root(y, 3).")
+        if text == "¹":
+            raise self.fail("This may be a footnote's mark, or part of an exponent. Remove it, or write ^.")
         self.emit("POWER", "^")
         self.emit("OPEN", "{")
         if text[0] in "⁺⁻":
@@ -248,6 +290,8 @@ class _Scanner:
         self.emit("NUMBER", unicodedata.normalize("NFKC", text))
 
     def vulgar(self, text: str) -> None:
+        if self.last in ("NAME", "CLOSE"):
+            raise self.fail("This may be a lost exponent. Write ^ or * before it.")
         self.emit("FRACTION", "div")
         for part in unicodedata.normalize("NFKC", text).split("⁄"):
             self.emit("NUMBER", part)
@@ -325,6 +369,12 @@ class _Scanner:
             return
         elif text == "." and self.tables and self.last in ("NAME", "CLOSE"):
             self.emit("DOT", text)
+        elif text in _ROUNDING:
+            if text.startswith(("⌊", "⌈", r"\l")):
+                self.emit("FUNCTION", _ROUNDING[text])
+                self.open("(")
+            else:
+                self.close("(")
         elif text == "&":
             self.emit("AND", "and")
         elif text == "\\sqrt" and re.match(r"\s*\[", self.text[self.end :]):
@@ -356,6 +406,8 @@ class _Scanner:
         self.close("cases")
 
 
-def tokens(text: str, shown: str, start: int, is_measure: Callable[[str], bool], tables: bool) -> list[Token]:
+def tokens(
+    text: str, shown: str, start: int, is_measure: Callable[[str], bool], tables: bool, sizes: Sizes
+) -> list[Token]:
     """The tokens of `text`, which is `shown` without its markup. `tables` admits those of theorems."""
-    return _Scanner(text, shown, start, is_measure, tables).scan()
+    return _Scanner(text, shown, start, is_measure, tables, sizes).scan()
