@@ -17,8 +17,10 @@ import numpy as np
 from ..calculation.floats import EPSILON, TINY, Array, Estimate, Floats, estimate_of
 from ..errors import InputError
 from ..kernel import exact, terms
+from ..kernel.normal import interruption
 from ..kernel.terms import Operand, Rational, Term
 from ..logic.tables import P
+from ..progress import counted
 from .surds import Surd, Surds, first_equal, lowest, packed, size
 
 BLOCK = 1 << 15  # points evaluated at a time, so that the arrays of each subterm stay in the cache
@@ -57,6 +59,7 @@ class Points:
         return dict(zip(P, (*sides, *self.at(i)), strict=True))
 
     def exactly(self, i: int) -> exact.Evaluation:
+        interruption.get()()
         return exact.Evaluation(self.table(i))
 
     def _values(self) -> dict[Term, Surd]:
@@ -85,6 +88,7 @@ class Points:
         value, error = np.empty((2, len(self)))
         step = min(BLOCK, MAX_HELD // term.order[0] + 1)
         for block in (slice(start, start + step) for start in range(0, len(self), step)):
+            interruption.get()()
             x = self[block].floats().estimate(term)
             value[block], error[block] = x.value, x.bound
         return value, error
@@ -163,15 +167,22 @@ def _ranks_within(term: Term, points: Points, run: Array) -> Array:
     for start, end in zip(starts[ends - starts > 1], ends[ends - starts > 1], strict=True):
         group = leaders[start:end]
         if atoms[group].any():
-            within[group] = _sorted_ranks([points.exactly(i).value(term) for i in group])
+            within[group] = _sorted_ranks(
+                [points.exactly(i).value(term) for i in counted(group, "near ties")]
+            )
         else:  # unequal fractions differ by at least 1/b^2, where b bounds their denominators
             scaled = top[group].astype(object) * size(bottom[group]) ** 2 // bottom[group].astype(object)
             within[group] = np.unique(scaled, return_inverse=True)[1]
     return within[first]
 
 
+def _compare(a: Operand, b: Operand) -> int:
+    interruption.get()()
+    return exact.compare(a, b)
+
+
 def _sorted_ranks(values: list) -> list[int]:
-    key = cmp_to_key(exact.compare)
+    key = cmp_to_key(_compare)
     order = sorted(range(len(values)), key=lambda i: key(values[i]))
     ranks = [0] * len(values)
     for before, i in zip(order, order[1:], strict=False):

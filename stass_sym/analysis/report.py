@@ -26,6 +26,7 @@ from ..logic.points import is_met_somewhere, is_never_met
 from ..logic.spaces import valid_over
 from ..logic.statements import Property, Statement, f
 from ..logic.tables import P, Table
+from ..progress import counted
 from ..syntax.printing import to_text
 from .gaps import undefined_where
 
@@ -156,7 +157,10 @@ def report_on(
     examiner = Examiner(measure, over=valid_over(over), condition=condition, timeout=valid_timeout(timeout))
 
     with collector_at_rest():
-        results = (examiner.result(definition, near_misses, beside_others) for definition in properties)
+        results = (
+            examiner.result(definition, near_misses, beside_others)
+            for definition in counted(properties, "properties")
+        )
         report = Report(measure, over, condition, tuple(results), timeout=examiner.timeout)
         asks = (
             not beside_others

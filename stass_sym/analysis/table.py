@@ -11,6 +11,7 @@ from ..display import Displayed
 from ..errors import InputError
 from ..library.measure import Measure, several
 from ..library.selection import Asked, select
+from ..progress import counted
 from .report import Report, report_on
 
 # A name is what stands before the first =, if no bracket or comparison sign comes first.
@@ -110,6 +111,7 @@ def table(
         raise InputError(f"two measures are called {twice[0]}: name one of them, as in other=FORMULA")
     chosen = select(properties, sets, built[0])
     reports = (
-        report_on(one, chosen, over, timeout, assume, near_misses, beside_others=True) for one in built
+        report_on(one, chosen, over, timeout, assume, near_misses, beside_others=True)
+        for one in counted(built, "measures")
     )
     return PropertyTable(dict(zip(labels, reports, strict=True)), transpose)

@@ -15,6 +15,7 @@ from typing import Any
 import click
 
 from ..errors import InputError
+from .status import StatusLine
 from .words import prepared
 
 TASKS = {
@@ -26,6 +27,7 @@ TASKS = {
     "Choose a measure": ("weight", "choose", "models", "concordance"),
     "Apply a measure to data": ("rank", "roc", "chi2"),
 }
+_WITH_A_BAR = ("screen", "atlas", "verify", "coq")  # they show their own progress
 
 
 class _BadInput(click.ClickException):
@@ -65,6 +67,8 @@ class _Commands(click.Group):
             args = [args[1], "--help"]
         name = args[0].lower()
         if (command := self.get_command(ctx, name)) is not None:
+            if name in _WITH_A_BAR and "status" in ctx.meta:
+                ctx.meta["status"].end()
             return name, command, prepared(command, args[1:])
         if ctx.resilient_parsing:  # the shell is completing a word
             return None, None, args[1:]
@@ -76,6 +80,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(100_000)  # at the default, the collector takes a tenth of a short run
         try:
+            ctx.meta["status"] = status = StatusLine()
+            ctx.call_on_close(status.end)
             return super().invoke(ctx)
         except InputError as error:
             raise _BadInput(str(error)) from error

@@ -64,8 +64,16 @@ def json_text(result: Any) -> str:
     return json.dumps(result.to_dict() if hasattr(result, "to_dict") else result, indent=2, allow_nan=False)
 
 
+def end_status() -> None:
+    """Clear the line that shows progress, before any output."""
+    if status := click.get_current_context().meta.get("status"):
+        status.end()
+
+
 def emit(result: Any, as_json: bool, text: Callable[[Any], str] = str) -> None:
-    click.echo(json_text(result) if as_json else text(result))
+    shown = json_text(result) if as_json else text(result)
+    end_status()
+    click.echo(shown)
 
 
 over_option = click.option(
@@ -77,21 +85,25 @@ over_option = click.option(
 )
 
 
-def _seconds(ctx: click.Context, param: click.Parameter, value: float) -> float:
-    if not 0 < value < math.inf:
+def _seconds(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 < value < math.inf:
         raise click.BadParameter("give a positive number of seconds, such as 10")
     return value
 
 
-timeout_option = click.option(
-    "--timeout",
-    type=float,
-    default=10,
-    show_default=True,
-    callback=_seconds,
-    metavar="SECONDS",
-    help="The time allowed for each property or other claim.",
-)
+def timeout_of(default: float | None, help: str) -> Callable:
+    return click.option(
+        "--timeout",
+        type=float,
+        default=default,
+        show_default=True,
+        callback=_seconds,
+        metavar="SECONDS",
+        help=help,
+    )
+
+
+timeout_option = timeout_of(10, "The time allowed for each property or other claim.")
 
 
 def force_option(help: str = "Replace a file that stass did not write, or that has been edited.") -> Callable:
@@ -153,6 +165,7 @@ def write(content: str | bytes, path: Path | None) -> None:
     from ..outputs import write_file
 
     if path is None:
+        end_status()
         click.echo(content, nl=False)
     else:
         write_file(path, content, is_forced())

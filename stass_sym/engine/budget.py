@@ -5,12 +5,15 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
 from time import monotonic
 from typing import Any, TypeVar
 
 from ..kernel.normal import interruption
 
 T = TypeVar("T")
+_deadline = ContextVar("deadline", default=inf)
 
 
 class OutOfTime(Exception):
@@ -19,7 +22,7 @@ class OutOfTime(Exception):
 
 class Clock:
     def __init__(self, seconds: float) -> None:
-        self.end = monotonic() + seconds
+        self.end = min(monotonic() + seconds, _deadline.get())
 
     @property
     def left(self) -> float:
@@ -28,6 +31,15 @@ class Clock:
     def tick(self) -> None:
         if monotonic() > self.end:
             raise OutOfTime
+
+    @contextmanager
+    def overall(self) -> Iterator[None]:
+        """No clock that is started meanwhile runs longer than this one."""
+        token = _deadline.set(self.end)
+        try:
+            yield
+        finally:
+            _deadline.reset(token)
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...calculation.local import TOO_HARD
 from ...display import Displayed
-from ...engine.budget import Clock, collector_at_rest
+from ...engine.budget import Clock, OutOfTime, collector_at_rest
 from ...engine.decide import BRIEF, follows
 from ...engine.results import Result
 from ...engine.tactics import fingerprint
@@ -25,6 +25,7 @@ from ...library import catalogue
 from ...library.measure import Measure
 from ...logic.spaces import valid_over
 from ...logic.statements import Statement
+from ...progress import counted
 from ...syntax.printing import to_text
 from ...syntax.reading import read
 from ..report import valid_timeout
@@ -34,6 +35,7 @@ from .members import Solution, members
 from .samples import FIXED, Sample, sample_for
 
 NEAREST = 3
+SHARES = 3  # of the time, of which no claim may take more than one
 MIN_PAIRS = 20  # of sampled tables, on which both must be defined to count as a match
 MAX_RARE = 8  # entries that share fewer, if the prover is to be asked to rule them out
 MAX_TIES = 5  # of one measure, that are looked at exactly
@@ -139,11 +141,12 @@ def _is_in_range(measure: Measure, family: Measure, values: Solution) -> bool:
 class _Search:
     """Each entry of the catalogue ends as a match, as a member, ruled out, or in `undecided`."""
 
-    def __init__(self, measure: Measure, over: str, timeout: float, condition: Term) -> None:
-        self.measure, self.over, self.timeout, self.condition = measure, over, timeout, condition
+    def __init__(self, measure: Measure, over: str, clock: Clock, condition: Term) -> None:
+        self.measure, self.over, self.clock, self.condition = measure, over, clock, condition
+        self.timeout = clock.left / SHARES
         self.term = fingerprint.restricted(measure.term, condition)  # no other table may rule an entry out
         self.setting = fingerprint.typical(measure.parameters, measure.ranges)
-        self.sample = sample_for(self.term, self.setting, timeout)
+        self.sample = sample_for(self.term, self.setting, self.timeout)
         self.order = self.sample.order(self.term, self.setting)
         self.undecided: set[str] = set()
 
@@ -152,10 +155,13 @@ class _Search:
         alike, rare = list[Measure](), list[Measure]()
         for i in np.flatnonzero(~_differs(FIXED.order(self.term, self.setting), orders)):
             order = self.sample.order(_measure(names[i]).term)
-            if not _differs(self.order, order) and not self.breaks_a_tie(_measure(names[i]).term, order):
+            if self.clock.left <= 0:
+                self.undecided.add(names[i])
+            elif not _differs(self.order, order) and not self.breaks_a_tie(_measure(names[i]).term, order):
                 (alike if _overlaps(self.order, order, self.sample) else rare).append(_measure(names[i]))
         compared: dict[str, Comparison] = {}
-        for other in sorted(alike, key=lambda other: other.term.order):  # the simplest may lead to the rest
+        alike.sort(key=lambda other: other.term.order)  # the simplest may lead to the rest
+        for other in counted(alike, "likely matches"):
             known = [
                 c.relations[-1].verdicts[0] for c in compared.values() if c and c.relation != "identical"
             ]
@@ -184,8 +190,13 @@ class _Search:
         setting = fingerprint.typical(target.parameters, target.ranges)
 
         def solutions() -> Iterator[Solution]:
-            with suppress(*TOO_HARD):
-                yield from members(target, family.measure, self.sample.ordinary(order))
+            solved = members(target, family.measure, self.sample.ordinary(order))
+            with suppress(*TOO_HARD, OutOfTime, StopIteration):
+                while True:
+                    with (clock := Clock(self.timeout)).running():
+                        clock.tick()
+                        solution = next(solved)
+                    yield solution
             for i in np.flatnonzero(family.disagreements(order) == 0):
                 yield {v: num(x) for v, x in family.grid[i]}
 
@@ -203,7 +214,7 @@ class _Search:
 
     def family_matches(self) -> Iterator[Match]:
         """The measure as a member of each of the catalogue's families."""
-        for name in (entry.id for entry in catalogue.entries() if entry.params):
+        for name in counted([entry.id for entry in catalogue.entries() if entry.params], "families"):
             family = _family(name) if self.sample is FIXED else Family(_measure(name), self.sample)
             is_likely = family.disagreements(self.order).min() <= VERY_CLOSE
             match = self.member(name, family) if is_likely else None
@@ -226,7 +237,7 @@ class _Search:
         """Each entry that a member of the user's family matches more closely than the whole family does."""
         family, clock = Family(self.measure, self.sample), Clock(self.timeout)
         matched = {match.name: match.relation for match in matches}
-        for entry in (e for e in catalogue.entries() if matched.get(e.id) != "identical"):
+        for entry in counted([e for e in catalogue.entries() if matched.get(e.id) != "identical"], "entries"):
             target = _measure(entry.id)
             term = fingerprint.restricted(target.term, self.condition)
             order = self.sample.order(term, fingerprint.typical(target.parameters, target.ranges))
@@ -275,7 +286,7 @@ def _nearest(own: Order, left_out: set[str]) -> tuple[Neighbour, ...]:
 def identify(
     measure: Any,
     over: str = "whole",
-    timeout: float | None = 10,
+    timeout: float | None = 30,
     *,
     assume: str | Term | None = None,
     **options: Any,
@@ -284,15 +295,17 @@ def identify(
 
     For a family, also find the catalogue measures that its members match.
     `measure` and `options` (notation, params, undefined, name) are as for `Measure`. `timeout` is in seconds,
-    for each claim about a candidate. `assume` restricts every table.
+    for the whole search, and what it leaves is `undecided`. `assume` restricts every table.
     """
     measure, over, seconds = Measure(measure, **options), valid_over(over), valid_timeout(timeout)
     condition = assumption(assume, over, measure)
     if not condition.free.isdisjoint(measure.parameters):
         raise InputError('here an assumption is about the table alone: give a range as in --param "a>0"')
-    search = _Search(measure, over, seconds, condition)
-    matches = _by_relation((*search.fixed_matches(), *search.family_matches()))
-    known = _by_relation(search.known_members(matches)) if measure.parameters else ()
+    _catalogue()  # it is read once in a process, which is no part of the search
+    with (clock := Clock(seconds)).overall():
+        search = _Search(measure, over, clock, condition)
+        matches = _by_relation((*search.fixed_matches(), *search.family_matches()))
+        known = _by_relation(search.known_members(matches)) if measure.parameters else ()
     undecided = tuple(entry.id for entry in catalogue.entries() if entry.id in search.undecided)
     own = FIXED.order(search.term, search.setting)
     listed = {match.name for match in matches + known}.union(undecided)

@@ -12,6 +12,7 @@ from ...errors import InputError
 from ...kernel.terms import TRUE
 from ...library.measure import Measure
 from ...logic.statements import Property
+from ...progress import counted
 from ...syntax.printing import to_text
 from ..equivalence.comparison import summary
 from ..report import Report, check, valid_timeout
@@ -93,4 +94,7 @@ def parameter_sets(
     measure = Measure(measure, **options)
     _require_one_parameter(measure)
     report = check(measure, properties, over, timeout, sets=sets, assume=assume, near_misses=False)
-    return ParameterSets(report, tuple(parameter_set(result, valid_timeout(timeout)) for result in report))
+    return ParameterSets(
+        report,
+        tuple(parameter_set(result, valid_timeout(timeout)) for result in counted(report.results, "ranges")),
+    )

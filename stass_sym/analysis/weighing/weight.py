@@ -12,6 +12,7 @@ import numpy as np
 
 from ...calculation.floats import Array
 from ...display import Displayed
+from ...engine.budget import Clock, OutOfTime
 from ...engine.results import Instance, Result
 from ...errors import InputError
 from ...kernel.exact import compare
@@ -21,7 +22,9 @@ from ...logic.claims import Claim
 from ...logic.points import json_number
 from ...logic.statements import Property, Statement, f, g
 from ...logic.tables import P, Q
+from ...progress import counted
 from ..order import Points
+from ..report import valid_timeout
 from .domains import Scope, label, part_of, similarity
 
 DISTANCES = ("inversions", "positions")
@@ -153,9 +156,16 @@ class CardinalityWeight(Displayed):
         }
 
 
-def _ranked(measures: list[Measure], points: Points) -> tuple[Points, list[Array]]:
+def _ranked(measures: list[Measure], points: Points, timeout: float | None) -> tuple[Points, list[Array]]:
     """The points where all the measures are defined, and each one's ranks there."""
-    ranks = [points.ranks(measure.term) for measure in measures]
+    try:
+        with Clock(valid_timeout(timeout)).running():
+            ranks = [points.ranks(measure.term) for measure in counted(measures, "measures")]
+    except OutOfTime:
+        raise InputError(
+            f"the points were not put in order within the time limit of {timeout:g} s: raise it, or take a"
+            " smaller domain"
+        ) from None
     kept = np.min(ranks, axis=0) >= 0
     if np.count_nonzero(kept) < 2:
         names = " and ".join(map(label, measures))
@@ -218,6 +228,7 @@ def set_weight(
     over: str = "integral",
     where: str | Term | None = None,
     assume: str | Term | None = None,
+    timeout: float | None = None,
     **options: Any,
 ) -> SetWeight:
     """Compare two measures by set m-weight on the domain (M, N), or on the part of it that meets a condition.
@@ -226,7 +237,7 @@ def set_weight(
     """
     measures = list(map(similarity, several((first, second), **options)))
     scope, every = part_of(M, N, over, where, assume)
-    points, (f, g) = _ranked(measures, every)
+    points, (f, g) = _ranked(measures, every, timeout)
     at_least = _enumerated(f, g, points, measures, scope.where)
     at_most = _enumerated(g, f, points, measures[::-1], scope.where)
     return SetWeight(measures[0], measures[1], scope, at_least, at_most, len(every) - len(points))
@@ -240,6 +251,7 @@ def weight_order(
     over: str = "integral",
     where: str | Term | None = None,
     assume: str | Term | None = None,
+    timeout: float | None = None,
     **options: Any,
 ) -> WeightOrder:
     """The partial order of set m-weight, on the points where all the measures are defined."""
@@ -251,7 +263,7 @@ def weight_order(
         raise InputError(
             f"the square of the number of measures, times the points, may be at most {MAX_WORK:,}"
         )
-    points, ranks = _ranked(listed, every)
+    points, ranks = _ranked(listed, every, timeout)
     at_least = np.eye(len(listed), dtype=bool)
     for i, j in permutations(range(len(listed)), 2):
         at_least[i, j] = not len(_offenders(ranks[i], ranks[j], points.m))
@@ -296,6 +308,7 @@ def cardinality_weight(
     where: str | Term | None = None,
     assume: str | Term | None = None,
     distance: str = "inversions",
+    timeout: float | None = None,
     **options: Any,
 ) -> CardinalityWeight:
     """The cardinality m-weight on the domain (M, N), or on the part of it that meets `assume` or `where`.
@@ -307,7 +320,7 @@ def cardinality_weight(
         raise InputError(f"the distance is {' or '.join(DISTANCES)}, not {distance!r}")
     f = similarity(Measure(measure, **options))
     scope, every = part_of(M, N, over, where, assume)
-    points, (ranks,) = _ranked([f], every)
+    points, (ranks,) = _ranked([f], every, timeout)
     bottom = np.empty(len(points), int)
     bottom[np.argsort(-points.n, kind="stable")] = np.arange(len(points))
     if not (furthest := _doubled_distance(bottom, distance)):

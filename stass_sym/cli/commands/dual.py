@@ -55,6 +55,5 @@ def command(
         return
     labels = {kind: f"{kind} {'dual' if kind in DUALS else 'form'}" for kind in made}
     width = max(map(len, labels.values()))
-    click.echo(
-        "\n".join([measures.reading(f), "", *(f"{labels[kind]:{width}} = {g}" for kind, g in made.items())])
-    )
+    lines = [measures.reading(f), "", *(f"{labels[kind]:{width}} = {g}" for kind, g in made.items())]
+    emit("\n".join(lines), as_json)

@@ -13,7 +13,7 @@ from ..options import (
     json_option,
     measure_options,
     over_option,
-    timeout_option,
+    timeout_of,
 )
 
 
@@ -21,7 +21,7 @@ from ..options import (
 @click.argument("measure")
 @assume_option
 @over_option
-@timeout_option
+@timeout_of(30, "The time allowed for the search, and again for the details of its matches.")
 @measure_options
 @save_option
 @full_option
@@ -42,7 +42,9 @@ def command(
     of the others. For a family, also lists the published measures among its members.
     """
     from ...analysis.equivalence.identification import identify
+    from ...engine.budget import Clock
 
     found = identify(build_measure(measure, **reading), over, timeout, assume=assume)
-    emit(found, as_json, lambda result: show(result, full))
-    save(found, certificates)
+    with Clock(timeout).overall():
+        emit(found, as_json, lambda result: show(result, full))
+        save(found, certificates)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ..checking import assume_option, save, save_option
-from ..options import build_measures, emit, json_option, measure_options, output_option, timeout_option
+from ..options import build_measures, emit, json_option, measure_options, output_option, timeout_of
 
 
 @click.command()
@@ -29,7 +29,7 @@ from ..options import build_measures, emit, json_option, measure_options, output
     type=click.Choice(["inversions", "positions"], case_sensitive=False),
     help="Give each one's cardinality m-weight, by this distance between rankings.  [default: inversions]",
 )
-@timeout_option
+@timeout_of(None, "The time allowed to order one domain, or for each proof.  [default: no limit, or 10]")
 @measure_options
 @output_option(help="Draw the Hasse diagram in this .png, .pdf or .svg file.")
 @save_option
@@ -38,7 +38,7 @@ def command(
     measures: tuple[str, ...],
     domain: tuple[int, int],
     all_domains: bool,
-    timeout: float,
+    timeout: float | None,
     distance: str | None,
     output: Path | None,
     as_json: bool,
@@ -64,7 +64,7 @@ def command(
             raise click.UsageError(
                 "--all-domains takes two measures, and no --domain, --distance or --output"
             )
-        found = set_weight_everywhere(*listed, over=over, where=where, assume=assume, timeout=timeout)
+        found = set_weight_everywhere(*listed, over=over, where=where, assume=assume, timeout=timeout or 10)
         emit(found, as_json)
         save(found, certificates)
         return
@@ -73,6 +73,7 @@ def command(
             "--save needs --all-domains: on one domain the points are compared, with no proof to save"
         )
     part: dict[str, Any] = {"M": domain[0], "N": domain[1], "over": over, "where": where, "assume": assume}
+    part["timeout"] = timeout
     order = weight_order(listed, **part) if output or (len(listed) > 2 and not distance) else None
     if output and order:
         from ...render.plots.weight import plot_weight_order
