@@ -239,6 +239,8 @@ def replace(term: Term, x: Term, value: Term) -> Term:
 
 def rational_power(base: Rational, exponent: int) -> Rational | None:
     """None if it divides by zero or is too long to write out."""
+    if base == 1:
+        return 1
     bits = max(base.numerator.bit_length(), base.denominator.bit_length()) - 1
     if bits * abs(exponent) > MAX_BITS or (base == 0 and exponent < 0):
         return None

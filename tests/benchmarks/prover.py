@@ -4,9 +4,11 @@ python -m tests.benchmarks.prover --set papers
 """
 
 import os
+from compileall import compile_dir
 from contextlib import closing
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from statistics import median
 from time import process_time
 
@@ -14,6 +16,7 @@ import click
 from tabulate import tabulate
 from tqdm import tqdm
 
+import stass_sym
 from stass_sym import Measure, check
 from stass_sym.analysis.batch.workers import Lost, spread
 from stass_sym.library import catalogue
@@ -40,6 +43,7 @@ def _ours(id, near_misses):
 def _cold(*arguments):
     """The least CPU seconds, and peak megabytes, of five fresh interpreters."""
     runs = []
+    compile_dir(Path(stass_sym.__file__).parent, quiet=1)  # as an installed package is, and as sympy is
     for _ in range(5):
         status, *cost = cold_run(arguments)
         assert status == 0, arguments

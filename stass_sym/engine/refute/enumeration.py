@@ -49,6 +49,8 @@ _FINER = (
 
 
 def exact(value: Any) -> Rational:
+    if type(value) is int:
+        return value
     value = Fraction(value.item() if isinstance(value, np.generic) else value)
     return int(value) if value.denominator == 1 else value
 
