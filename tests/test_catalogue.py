@@ -36,7 +36,7 @@ def check(expected, table):
 
 
 def test_each_id_is_its_own_measure():
-    assert len(entries()) > 250
+    assert len(entries()) > 300
     assert all(
         lookup(entry.id.upper()) is entry and Measure(entry.id).name == entry.id for entry in entries()
     )
@@ -60,7 +60,7 @@ def test_the_papers_measures():
     assert set(map(lookup, names)) == {entry for entry in entries() if entry.paper}
 
 
-@pytest.mark.parametrize("name", ["Anderberg", "tanimoto", "Ochiai2", "Hamming"])
+@pytest.mark.parametrize("name", ["Anderberg", "tanimoto", "Ochiai2", "Hamming", "FAR"])
 def test_ambiguous_names_ask(name):
     with pytest.raises(InputError, match="Say which") as error:
         Measure(name)
@@ -70,6 +70,8 @@ def test_ambiguous_names_ask(name):
 def test_spellings():
     assert {Measure(name).name for name in ("Cohen's kappa", "cohen’s Kappa", "COHEN_KAPPA")} == {"kappa"}
     assert Measure("Klösgen").name == "klosgen" and Measure("Sokal Sneath IV").name == "sokal-sneath-4"
+    short = [Measure(name).name for name in ("HSS", "POD", "TSS", "PSS", "GSS", "F*", "d′")]
+    assert short == ["kappa", "recall", "informedness", "informedness", "gilbert", "jaccard", "d-prime"]
     assert Measure("Jaccard distance").is_distance and not Measure("jaccard").is_distance
 
 
@@ -85,10 +87,26 @@ def test_scikit_learn(table):
         "mcc": metrics.matthews_corrcoef,
         "kappa": metrics.cohen_kappa_score,
         "error-rate": metrics.hamming_loss,
-        "mutual-information": lambda x, y: metrics.mutual_info_score(x, y) / np.log(2),
+        "Rand": metrics.rand_score,
+        "ARI": metrics.adjusted_rand_score,
+        "F0.5": lambda x, y: metrics.fbeta_score(x, y, beta=0.5),
     }
     check({name: score(*vectors(table)) for name, score in scores.items()}, table)
     assert value("f-beta", table, beta=3) == pytest.approx(metrics.fbeta_score(*vectors(table), beta=3))
+
+
+@pytest.mark.parametrize("table", [*TABLES, (0, 3, 5, 7), (4, 0, 0, 9)])
+def test_entropies_have_values_at_empty_cells(table):
+    x, y = vectors(table)
+    expected = {"MI": metrics.mutual_info_score(x, y) / np.log(2), "NMI": metrics.v_measure_score(x, y)}
+    expected |= {
+        "proficiency": metrics.homogeneity_score(x, y),
+        "gain-ratio": metrics.completeness_score(x, y),
+    }
+    expected |= {"joint-entropy": stats.entropy(table, base=2)}
+    expected["conditional-entropy"] = expected["joint-entropy"] - stats.entropy(np.bincount(x), base=2)
+    check(expected, table)
+    assert value("MI", (0, 0, 3, 4)) == value("MI", (0, 2, 0, 4)) == 0
 
 
 @pytest.mark.parametrize("table", [*TABLES, (0, 3, 5, 7), (4, 0, 3, 9), (300, 200, 250, 400)])
@@ -100,8 +118,12 @@ def test_scipy(table):
     p = stats.fisher_exact(square, alternative="greater").pvalue
     expected |= {"russell-rao-distance": distance.russellrao(x, y), "fisher-p": p, "fisher": 1 - p}
     expected |= {"chi2": stats.chi2_contingency(square, correction=False).statistic}
+    expected["g2"] = stats.chi2_contingency(square, correction=False, lambda_=0).statistic
+    expected["cramer-v"] = stats.contingency.association(square)
+    expected["fisher-p-two-sided"] = stats.fisher_exact(square).pvalue
     if all(table):
-        expected["g2"] = stats.chi2_contingency(square, correction=False, lambda_=0).statistic
+        hits, false_alarms = stats.norm.ppf(square[0] / square.sum(axis=0))
+        expected |= {"d'": hits - false_alarms, "criterion-location": -(hits + false_alarms) / 2}
     check(expected, table)
 
 
@@ -109,7 +131,7 @@ def test_scipy(table):
 def test_pycm(table):
     tp, fp, fn, tn = table
     matrix = ConfusionMatrix(matrix={1: {1: tp, 0: fn}, 0: {1: fp, 0: tn}})
-    same_names = "TPR TNR PPV NPV FNR FPR FDR FOR ACC F1 F2 MCC PLR NLR DOR AGM AGF ICSI"
+    same_names = "TPR TNR PPV NPV FNR FPR FDR FOR ACC F1 F2 MCC PLR NLR DOR AGM AGF ICSI dInd sInd IBA"
     by_class = {name: name for name in same_names.split()}
     by_class |= {"BM": "informedness", "MK": "markedness", "G": "ochiai", "GM": "g-mean", "Q": "yule-q"}
     by_class |= {"DP": "discriminant-power", "OP": "optimized-precision", "LS": "lift", "OC": "simpson"}
