@@ -125,7 +125,8 @@ def test_latex_says_what_a_convention_changes():
 
 def test_a_flag_means_one_thing():
     options = [p for c in COMMANDS.values() for p in c.params if isinstance(p, click.Option)]
-    for flag in ("--json", "--full", "--timeout", "--param", "--undefined", "--jobs"):
+    assert {o.metavar for o in options if "--timeout" in o.opts} == {"SECONDS"}
+    for flag in ("--json", "--full", "--param", "--undefined", "--jobs"):
         assert len({(o.help, *o.opts) for o in options if flag in o.opts}) == 1, flag
     assert all(option.help for option in options)
 
