@@ -45,7 +45,7 @@ from ..kernel.terms import (
     var,
 )
 from ..library.measure import Measure
-from ..logic.faces import FACES, TWO_CLASS, DomainKind, Face, Faces, condition_of, on_faces
+from ..logic.faces import FACES, KINDS, TWO_CLASS, DomainKind, Face, Faces, condition_of, on_faces
 from ..logic.spaces import ONE_TABLE
 from ..logic.statements import Statement
 from ..logic.tables import IN_CELLS, D, P
@@ -183,16 +183,31 @@ def _comparison(condition: Term, notation: str) -> Term:
 
 
 @lru_cache(64)
-def _undefined_where(
-    measure: Measure, notation: str, over: str, kinds: tuple[DomainKind, ...]
-) -> Term | None:
+def _parts(measure: Measure, notation: str, over: str, kinds: tuple[DomainKind, ...]) -> tuple[Faces, Term]:
+    """The faces on which it has no value, and a condition for its gaps on the others."""
     found = [_gaps(measure, over, kind) for kind in kinds]
     asked = frozenset().union(*(kind.faces for kind in kinds))
     among = asked if kinds == (TWO_CLASS,) else FACES
     lost = frozenset().union(*(gaps.lost for gaps in found))
     tables, left = _tables(among, measure.ranges), asked - lost
     cutting = (need for need in found[0].unsettled if any(gaps.unsettled[need] & left for gaps in found))
-    rest = any_of(*(_written(negation(need), tables, left, notation) for need in cutting))
+    return lost, any_of(*(_written(negation(need), tables, left, notation) for need in cutting))
+
+
+def lost_faces(measure: Measure, over: str) -> tuple[Faces, tuple[Term, ...]]:
+    """The faces on which it has no value, and the conditions that name its other gaps."""
+    lost, rest = _parts(measure, measure.notation, over, KINDS)
+    return lost, rest.args if rest.op == "or" else (rest,)
+
+
+@lru_cache(64)
+def _undefined_where(
+    measure: Measure, notation: str, over: str, kinds: tuple[DomainKind, ...]
+) -> Term | None:
+    lost, rest = _parts(measure, notation, over, kinds)
+    asked = frozenset().union(*(kind.faces for kind in kinds))
+    among = asked if kinds == (TWO_CLASS,) else FACES
+    tables, left = _tables(among, measure.ranges), asked - lost
     if asked != among and rest is not FALSE:
         rest = all_of(on_faces(left, notation, lost), rest)
     # `m + n = 0 or m = n` is just `m = n`.

@@ -7,6 +7,7 @@ from functools import partial
 
 from ..analysis.ranges.bounds import RATE, Bound, DomainBound, Edges, Independence, checked_by
 from ..analysis.ranges.extremes import Extreme
+from ..analysis.ranges.gap_limits import GapLimit
 from ..analysis.ranges.limits import Limit
 from ..calculation.simplify import simplified
 from ..engine.results import Result
@@ -92,6 +93,22 @@ def _independence(found: Independence, assumed: Term) -> _Row:
     return value, [["for ", listed(setting), " "] if setting else "", "it is ", examples], found.results
 
 
+def _gap(report: Edges, gap: GapLimit) -> list[Inline]:
+    where = condition(report.measure, gap.where if gap.otherwise is None else gap.otherwise)
+    place: Inline = ["where " if gap.otherwise is None else "at other tables where ", where]
+    if gap.proviso is not TRUE:
+        place = [place, ", if ", condition(report.measure, gap.proviso)]
+    if gap.kind == "unknown":
+        return ["limit at a gap", [Styled("unknown", "unknown"), " ", place]]
+    if gap.value is not None:
+        is_formula = isinstance(gap.value, Term) and gap.value.free
+        value = condition(report.measure, gap.value) if is_formula else _value(gap.value)  # type: ignore[arg-type]
+        return ["limit at a gap", [value, " ", place]]
+    paths = listed([_value(path.value), " along ", _tuple(*path.cells)] for path in gap.paths)
+    example = ["at ", _tuple(*gap.at), " it tends to ", paths, " as ", Math(k), " grows"]
+    return ["limit at a gap", ["none in general ", place, "; ", example]]
+
+
 def _proofs(title: str, results: list[Result | None]) -> list[Block]:
     """The last result only puts numbers or a point into the formula, which a reader needs no proof of."""
     blocks = [block for result in results[:-1] if result is not None for block in evidence(result)]
@@ -111,6 +128,7 @@ def _legend(report: Edges, terms: list[Term]) -> Inline:
     words += [" Here ", listed(names), "."] if names and report.measure.notation != "naish" else []
     return [
         *words,
+        " Limits at gaps are over real tables, and are not checked by the kernel." * bool(report.gap_limits),
         [" ", Math(RATE), " is the share of the cases that have the attribute."] * (RATE in symbols),
     ]
 
@@ -133,6 +151,8 @@ def describe(report: Edges) -> list[Block]:
     for title, (shown, words, proofs) in rows:
         lines.append([title, [shown, "; " if words else "", words, on_z3(checked_by(*proofs))]])
         details.append(partial(_proofs, title, proofs))
+    lines += [_gap(report, gap) for gap in report.gap_limits]
+    details += [list] * len(report.gap_limits)
     return [
         Heading(f"Edges and range of {report.measure.name or 'a measure'}", 0),
         *reading(report.measure),

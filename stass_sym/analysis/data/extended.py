@@ -86,6 +86,14 @@ def _limit(op: str, args: list[Value]) -> Value:
     raise _Undefined
 
 
+def beyond(op: str, args: list[Value]) -> Value | None:
+    """An operation with an infinite argument, or at the open end of its domain. None if it is undefined."""
+    try:
+        return _limit(op, args)
+    except _Undefined:
+        return None
+
+
 def _applied(op: str, args: list[Value]) -> Value:
     finite = [arg for arg in args if not isinstance(arg, float)]
     if len(finite) == len(args):

@@ -2,6 +2,8 @@
 
 extremes   guesses, from small tables and from lines of tables
 limits     the exact limit along such a line
+nearby     the limit along every path to a table
+gap_limits whether there is one, where the measure is undefined
 edges      poses each guess as a claim
 bounds     what is found, with its evidence
 """

@@ -8,7 +8,7 @@ from typing import Any
 from ...calculation.simplify import simplified
 from ...display import Displayed
 from ...engine.results import Result, spelling
-from ...kernel.terms import TRUE, Term, as_term, constant, var
+from ...kernel.terms import TRUE, Term, all_of, as_term, constant, var
 from ...library.measure import Measure
 from ...logic.faces import DomainKind
 from ...logic.points import json_number
@@ -16,6 +16,7 @@ from ...logic.tables import P
 from ...syntax.printing import to_text
 from ..gaps import in_words
 from .extremes import Cells, Extreme
+from .gap_limits import GapLimit
 
 RATE = var("$r")  # the share of the cases that have the attribute
 
@@ -47,6 +48,17 @@ def _basis(*results: Result | None) -> dict[str, Any]:
 
 def _where(condition: Term) -> dict[str, str]:
     return {} if condition is TRUE else {"where": to_text(condition, "naish")}
+
+
+def _gap(gap: GapLimit, notation: str) -> dict[str, Any]:
+    found: dict[str, Any] = {"where": to_text(all_of(gap.where, gap.proviso), notation), "kind": gap.kind}
+    if gap.value is not None:
+        is_formula = isinstance(gap.value, Term) and gap.value.free
+        found["value"] = to_text(gap.value, notation) if is_formula else _number(gap.value)  # type: ignore[arg-type]
+    if gap.paths:
+        found["at"] = _cells(gap.at)
+        found["paths"] = [{"along": _cells(path.cells), "value": _number(path.value)} for path in gap.paths]
+    return found | ({} if gap.kind == "unknown" else {"rests_on": ["limit"]})
 
 
 @dataclass(frozen=True)
@@ -179,6 +191,7 @@ class Edges(Displayed):
     domain_lower: DomainBound | None  # None if unknown
     domain_upper: DomainBound | None
     independence: Independence
+    gap_limits: tuple[GapLimit, ...]
 
     topic = "edges"
 
@@ -201,6 +214,7 @@ class Edges(Displayed):
             **({} if self.condition is TRUE else {"assume": to_text(self.condition, notation)}),
             "undefined_where": None if gaps is None else to_text(gaps, notation),
             "undefined_in_words": None if gaps is None else in_words(gaps),
+            "gap_limits": [_gap(gap, notation) for gap in self.gap_limits],
             "lower": self.lower.to_dict(notation),
             "upper": self.upper.to_dict(notation),
             "on_each_domain": {side: bound and bound.to_dict() for side, bound in on_domain.items()},

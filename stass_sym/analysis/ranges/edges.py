@@ -58,6 +58,7 @@ from ..gaps import undefined_where
 from ..report import assumed, valid_timeout
 from .bounds import RATE, Bound, DomainBound, Edges, Independence
 from .extremes import Cells, Extreme, Guesser, number
+from .gap_limits import gap_limits
 
 ROUNDS = 3  # times that a counterexample to a guessed bound becomes the next guess
 LEMMA = (*DIRECT, SMALL, PROOF)
@@ -314,7 +315,7 @@ def edges(
 
     `measure` and `options` (notation, params, undefined, name) are as for `Measure`. A family's bounds are
     formulas in its parameters. `assume` restricts the tables, as in "TPR >= 0.9, TNR >= 0.9". `timeout` is
-    in seconds, for each of the four bounds and for the value at independence.
+    in seconds, for each of the four bounds, the value at independence and the limits at the gaps.
     """
     measure = Measure(measure, **options)
     condition = assumed(assume, measure)
@@ -329,4 +330,5 @@ def edges(
         lower, upper = map(search.bound, (-1, 1))
         least, greatest = map(search.domain_bound, (-1, 1))
         gaps = undefined_where(measure, over, KINDS)
-        return Edges(measure, over, condition, gaps, lower, upper, least, greatest, search.independence())
+        level, limits = search.independence(), gap_limits(measure, over, Clock(search.timeout))
+        return Edges(measure, over, condition, gaps, lower, upper, least, greatest, level, limits)

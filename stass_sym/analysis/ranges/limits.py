@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 from ...engine.budget import Clock
 from ...engine.decide import follows
+from ...kernel.calculus import derivative
 from ...kernel.exact import Evaluation, Undecided, sign, simplest
 from ...kernel.normal import Algebra, TooLarge, term_of
 from ...kernel.signs import context, difference
 from ...kernel.terms import (
-    PI,
+    COUNTING,
+    MONOTONE,
+    ONE,
     SIGNS,
     TRUE,
     Operand,
@@ -26,16 +29,18 @@ from ...kernel.terms import (
     constant,
     defined,
     equal,
+    subterms,
 )
 from ...logic.spaces import ONE_TABLE
 from ...logic.statements import Statement
+from ..data.extended import beyond
 
 Limit = Operand | float  # a float is an infinity
 Order = tuple[Rational | float, Rational]  # (a, b). An infinite a is past every power of x.
 _FLAT: Order = (0, 0)
 
 
-class _Unsettled(Exception):
+class Unsettled(Exception):
     """Leading terms do not tell."""
 
 
@@ -72,7 +77,7 @@ class _Arithmetic(Algebra):
         for found, condition in ((1, size > 0), (-1, size < 0), (0, equal(size, 0))):
             if self._always(condition):
                 return found
-        raise _Unsettled
+        raise Unsettled
 
     def _value(self, op: str, *args: Operand) -> Operand:
         term = as_term(args[0]) if op == "hold" else apply(op, *args)
@@ -81,14 +86,14 @@ class _Arithmetic(Algebra):
             if term.free:
                 return term if self._sign(term) else 0
         if term.free or (value := Evaluation({}).value(term)) is None:
-            raise _Unsettled
+            raise Unsettled
         return simplest(value)
 
     def _times(self, p: _Lead, q: _Lead) -> _Lead:
         if p.is_zero or q.is_zero:
             return _Lead(0)
         if isnan(a := p.order[0] + q.order[0]):
-            raise _Unsettled
+            raise Unsettled
         size = None if p.size is None or q.size is None else self._value("mul", p.size, q.size)
         return _Lead(size, (a, p.order[1] + q.order[1]))
 
@@ -96,7 +101,7 @@ class _Arithmetic(Algebra):
         if not k or p.is_zero:
             return _Lead(self._value("pow", 0, k))
         if p.size is None and k < 0:
-            raise _Unsettled
+            raise Unsettled
         return _Lead(
             None if p.size is None else self._value("pow", p.size, k), (p.order[0] * k, p.order[1] * k)
         )
@@ -108,7 +113,7 @@ class _Arithmetic(Algebra):
         if order[0] in (inf, -inf):  # such terms are known by their signs alone
             signs = {None if p.size is None else self._sign(p.size) for p in parts if p.order[0] == order[0]}
             if len(signs) > 1 or None in signs:
-                raise _Unsettled
+                raise Unsettled
             return _Lead(signs.pop(), order)
         size = self._value("add", 0, *(p.size for p in parts if p.order == order and p.size is not None))
         return _Lead(size if self._sign(size) else None, order)
@@ -117,7 +122,7 @@ class _Arithmetic(Algebra):
         if p.is_zero or p.order < _FLAT or (p.order == _FLAT and p.size is None):
             return 0
         if p.size is None:
-            raise _Unsettled
+            raise Unsettled
         return p.size if p.order == _FLAT else inf * self._sign(p.size)
 
 
@@ -127,14 +132,15 @@ class _Eventually(_Arithmetic):
     def __init__(self, ranges: Term) -> None:
         super().__init__(ranges)
         self.leads: dict[Term, _Lead] = {}
+        self.depth = 0  # of derivatives
 
     def sign(self, term: Term) -> int:
         if (size := self.lead(term).size) is None:
-            raise _Unsettled
+            raise Unsettled
         return self._sign(size)
 
     def weak_sign(self, term: Term) -> int:
-        with suppress(_Unsettled):
+        with suppress(Unsettled):
             return self.sign(term) or 1
         return 0
 
@@ -142,26 +148,43 @@ class _Eventually(_Arithmetic):
         if condition.op in ("and", "or"):
             return (all if condition.op == "and" else any)(map(self.decide, condition.args))
         if condition.op not in SIGNS:
-            raise _Unsettled
+            raise Unsettled
         return self.sign(difference(condition)) in SIGNS[condition.op]
 
     def lead(self, term: Term) -> _Lead:
         if term not in self.leads:
             self.leads[term] = found = self._by_parts(term)
             if found.size is None and term.op == "add":  # the leading terms cancel, so do it exactly
-                with suppress(_Unsettled, TooLarge):
+                with suppress(Unsettled, TooLarge):
                     if (
                         exact := self.lead(term_of(self.form(term)))
                     ).size is not None or exact.order < found.order:
                         self.leads[term] = exact
+            if self.leads[term] == _Lead(None):
+                with suppress(Unsettled, TooLarge):
+                    self.leads[term] = self._from_slope(term)
         return self.leads[term]
 
+    def _from_slope(self, term: Term) -> _Lead:
+        """L'Hôpital's rule: a term that tends to 0, with a derivative near c x^a, is near c x^(a+1)/(a+1)."""
+        (x,) = (v for v in term.free if not v.value.startswith("$"))
+        if self.depth > 1 or any(t.op in ("floor", *COUNTING) for t in subterms(term)):
+            raise Unsettled
+        self.depth += 1
+        try:
+            size, (a, b) = self.lead(derivative(term, {x: ONE}))
+        finally:
+            self.depth -= 1
+        if size is None or isinstance(a, float) or a >= -1:
+            raise Unsettled
+        return _Lead(self._value("div", size, a + 1), (a + 1, b))
+
     def limit(self, term: Term) -> Limit:
-        with suppress(_Unsettled):
+        with suppress(Unsettled):
             return self._limit(self.lead(term))
         power = term_of(self.form(term))  # such as k^alpha, whose order is no number
         if power.op != "pow" or self.sign(power.args[0]) <= 0:
-            raise _Unsettled
+            raise Unsettled
         exponent = self.limit(power.args[1] * apply("log", power.args[0]))
         return max(exponent, 0) if isinstance(exponent, float) else self._value("exp", exponent)
 
@@ -195,14 +218,16 @@ class _Eventually(_Arithmetic):
                 return _Lead(0) if self.lead(x).is_zero else self.lead(x * apply("log", y))
             case "log":
                 return self._logarithm(x)
-            case "exp" | "sin" | "cos" | "tan" | "asin" | "acos" | "atan":
+            case "floor" if self.lead(x).order > _FLAT and self.lead(x).size is not None:
+                return self.lead(x)  # it is less by under 1
+            case op if op in (*MONOTONE, "sin", "cos", "tan"):
                 return self._continuous(term.op, self.lead(x))
-        raise _Unsettled
+        raise Unsettled
 
     def _logarithm(self, x: Term) -> _Lead:
         size, (a, b) = self.lead(x)
         if size is None or a in (inf, -inf) or (b and not a):
-            raise _Unsettled
+            raise Unsettled
         if a:
             return _Lead(a, (0, 1))  # type: ignore[arg-type]
         return _Lead(self._value("log", size)) if self._sign(size - 1) else self.lead(x - 1)
@@ -212,11 +237,11 @@ class _Eventually(_Arithmetic):
         if not isinstance(at, float):
             if self._sign(value := self._value(op, at)):
                 return _Lead(value)
-            return inner if op != "acos" and not self._sign(at) else _Lead(None)
-        if op == "atan":
-            return _Lead(self._value("div", PI, 2 if at > 0 else -2))
+            return inner if op in ("sin", "tan", "asin", "atan") and not self._sign(at) else _Lead(None)
+        if op in ("atan", "erf", "normcdf"):
+            return _Lead(end if self._sign(end := self._value("hold", beyond(op, [at]))) else None)  # type: ignore[arg-type]
         if op != "exp" or inner.order <= (0, 1):
-            raise _Unsettled
+            raise Unsettled
         return _Lead(1, (at, 0))
 
 
@@ -226,7 +251,7 @@ def limit(term: Term, condition: Term = TRUE, ranges: Term = TRUE) -> Limit | No
     None unless the condition is shown to end up true, and the term defined, with a limit.
     """
     eventually = _Eventually(ranges)
-    with suppress(_Unsettled, Undecided, TooLarge, RecursionError):
+    with suppress(Unsettled, Undecided, TooLarge, RecursionError):
         if eventually.decide(all_of(defined(condition), condition, defined(term))):
             return eventually.limit(term)
     return None

@@ -1,0 +1,168 @@
+"""Whether a measure has a limit where it is undefined, as the cells vary over the reals.
+
+A gap is a set of faces, or an equation that cuts through the tables. `nearby` shows that a limit exists, and
+two paths with different limits show that none does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from ...calculation.simplify import simplified
+from ...engine.budget import Clock, OutOfTime
+from ...engine.tactics.substitution import linear_parts, tidy
+from ...kernel.exact import Evaluation, Undecided
+from ...kernel.normal import TooLarge, is_rational, rational_form
+from ...kernel.signs import context, difference
+from ...kernel.terms import ONE, TRUE, ZERO, M, N, Term, all_of, as_term, conjuncts, constant, defined, m, n, negation, num, substitute, var
+from ...library.measure import Measure
+from ...logic.faces import Face, on_faces
+from ...logic.tables import IN_CELLS, P, Table, k
+from ..gaps import lost_faces
+from .extremes import Cells, Extreme
+from .limits import Limit, Unsettled, limit
+from .nearby import Nearby
+
+_CELLS = m, n, var("fn"), var("tn")
+_BACK = {var("fn"): M - m, var("tn"): N - n}
+_STEP = var("e")  # the distance from a gap that cuts through the tables
+_APPROACHES = {ZERO: 0, 1 / k: 1, 1 / k**2: 3, 2 / k: 4}  # of a cell to 0, and how intricate each is
+_SAMPLES = ((1, 1, 1, 1), (1, 2, 3, 5), (5, 3, 2, 1), (2, 7, 1, 3))
+
+
+class GapLimit(NamedTuple):
+    """The limit at every table that meets `where` and `proviso`, or two paths to one of them, or neither."""
+
+    where: Term
+    value: Limit | None = None
+    proviso: Term = TRUE
+    at: Cells = ()
+    paths: tuple[Extreme, ...] = ()
+    otherwise: Term | None = None  # a shorter `where`, which may also take in tables of earlier gaps
+
+    @property
+    def kind(self) -> str:
+        """finite, infinite, none or unknown."""
+        if self.value is None:
+            return "none" if self.paths else "unknown"
+        return "infinite" if isinstance(self.value, float) else "finite"
+
+
+def _meets(at: Cells, condition: Term) -> bool:
+    there = Table.of_cells(*at).put_in(condition)
+    return not there.free and bool(Evaluation({}).truth(there))
+
+
+class _Limits:
+    def __init__(self, measure: Measure, cuts: tuple[Term, ...]) -> None:
+        self.measure, self.formula = measure, substitute(measure.term, IN_CELLS)
+        self.ranges = conjuncts(measure.ranges)
+        self.equations = [c for c in cuts if c.op == "==" and is_rational(c) and defined(c) is TRUE]
+
+    def along(self, paths: list[Cells], term: Term) -> Iterator[Extreme]:
+        """The term's limit on each path where it has one, and the measure is defined."""
+        for cells in paths:
+            there = Table.of_cells(*cells).put_in
+            found = limit(there(term), defined(there(self.measure.term)), self.measure.ranges)
+            yield from [] if found is None else [Extreme(found, cells)]
+
+    def differ(self, a: Limit, b: Limit) -> bool:
+        if isinstance(a, float) or isinstance(b, float):
+            return not (isinstance(a, float) and a == b)
+        return 0 not in context((), self.ranges).possible(as_term(a) - as_term(b))
+
+    def uniform(self, change: dict[Term, Term], small: tuple[Term, ...], *known: Term) -> Limit | None:
+        """The limit as the small variables vanish. `known` is taken where they are 0."""
+        at_zero = dict.fromkeys(small, ZERO)
+        facts = (substitute(substitute(substitute(c, IN_CELLS), change), at_zero) for c in known)
+        with suppress(Unsettled, TooLarge, Undecided, RecursionError):
+            around = context(tuple(dict.fromkeys((*_CELLS, *small))), (*facts, *self.ranges))
+            found = Nearby(small, around).limit(substitute(self.formula, change)) if around.faces else None
+            return simplified(substitute(found, _BACK), self.measure.notation) if isinstance(found, Term) else found
+        return None
+
+    def settled(self, guess: GapLimit, ways: list[tuple[Cells, list[Cells]]]) -> GapLimit | None:
+        """A limit says nothing unless the gap can be approached. `ways` has tables, and paths to each."""
+        for at, paths in ways:
+            if guess.value is not None and _meets(at, guess.proviso) and next(self.along(paths, ONE), None):
+                return guess
+        return None
+
+    def two_paths(self, where: Term, ways: list[tuple[Cells, list[Cells]]]) -> GapLimit | None:
+        for at, paths in ways:
+            seen: list[Extreme] = []
+            for found in self.along(paths, self.measure.term):
+                if other := next((x for x in seen if self.differ(x.value, found.value)), None):
+                    return GapLimit(where, at=at, paths=(other, found))
+                seen.append(found)
+        return None
+
+    def on_face(self, face: Face) -> GapLimit:
+        where = on_faces(frozenset({face}), self.measure.notation)
+        small = tuple(x for x, positive in zip(_CELLS, face, strict=True) if not positive)
+        positive = [x > 0 for x in _CELLS if x not in small]
+        ways = []
+        for sample in _SAMPLES[:2]:
+            at = tuple(num(x * on) for x, on in zip(sample, face, strict=True))
+            paths = list(product(*(_APPROACHES if x is ZERO else (x,) for x in at)))[1:]
+            paths.sort(key=lambda cells: (sum(_APPROACHES.get(x, 0) for x in cells), [x is ZERO for x in cells]))
+            ways.append((at, paths))
+
+        def given(proviso: Term) -> GapLimit | None:
+            value = self.uniform({}, small, *positive, *conjuncts(proviso))
+            return self.settled(GapLimit(where, value, proviso), ways)
+
+        apart = all_of(*map(negation, self.equations))
+        found = given(TRUE) or self.two_paths(where, ways[: 1 + bool(self.equations)])
+        return found or (given(apart) if self.equations else None) or GapLimit(where)
+
+    def on_cut(self, where: Term) -> GapLimit:
+        """Solve the equation for one cell, and come to it from both sides."""
+        equation = next((c for c in conjuncts(where) if c.op == "==" and is_rational(c)), None)
+        factors = () if equation is None else rational_form(substitute(difference(equation), IN_CELLS)).powers
+        linear = linear_parts(factors[0][0]) if len(factors) == 1 and where.free <= set(P) else ()
+        for x, a, b in linear:
+            root, ways = tidy(-b / a), []
+            for sample in _SAMPLES:
+                table = dict(zip(_CELLS, map(num, sample), strict=True))
+                table[x] = num(constant(substitute(root, table)) or 0)
+                if table[x].value > 0 and _meets(at := tuple(table.values()), where):
+                    ways.append((at, [tuple((table | {x: y}).values()) for y in (table[x] + 1 / k, table[x] - 1 / k)]))
+            positive = all_of(*(cell > 0 for cell in P.cells.values()))
+            apart = all_of(positive, *(negation(c) for c in self.equations if c is not where))
+            is_solved = 0 not in context(_CELLS, tuple(y > 0 for y in _CELLS)).possible(a)
+            for proviso in dict.fromkeys((positive, apart)) if is_solved else ():
+                above, below = (self.uniform({x: root + e}, (_STEP,), *conjuncts(proviso)) for e in (_STEP, -_STEP))
+                if above == below and (found := self.settled(GapLimit(where, above, proviso), ways)):
+                    return found
+            if ways:
+                return self.two_paths(where, ways) or GapLimit(where)
+        return GapLimit(where)
+
+
+def gap_limits(measure: Measure, over: str, clock: Clock) -> tuple[GapLimit, ...]:
+    """Faces with the same answer are put together, the narrowest first. What time does not reach is unknown."""
+    faces, cuts = lost_faces(measure, over)
+    limits = _Limits(measure, cuts)
+    by_face = {face: GapLimit(TRUE) for face in sorted(faces, key=lambda face: (-sum(face), face))}
+    by_cut = {cut: GapLimit(cut) for cut in cuts}
+    with suppress(OutOfTime), clock.running():
+        for face in by_face:
+            clock.tick()
+            by_face[face] = limits.on_face(face)
+        for cut in by_cut:
+            with suppress(TooLarge, Undecided):
+                by_cut[cut] = limits.on_cut(cut)
+    groups: dict[tuple, list[Face]] = {}
+    for face, found in by_face.items():
+        groups.setdefault((found.kind, found.value, found.proviso), []).append(face)
+    named: list[GapLimit] = []
+    earlier: frozenset[Face] = frozenset()
+    for group in sorted(groups.values(), key=lambda group: sum(group[0])):
+        where, shorter = (on_faces(frozenset(group), measure.notation, also) for also in (frozenset(), earlier))
+        named.append(by_face[group[0]]._replace(where=where, otherwise=shorter if shorter.order[0] < where.order[0] else None))
+        earlier |= frozenset(group)
+    return (*named, *by_cut.values())
