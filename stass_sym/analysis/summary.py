@@ -13,12 +13,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import compare, edges
+from .. import compare
 from ..engine.tactics import fingerprint as sample
 from ..errors import InputError
 from ..kernel.terms import TRUE, Term
 from ..library import catalogue
 from ..library.measure import Measure
+from .ranges.bounds import Bound, Independence
+from .ranges.edges import outline
 from .report import Report
 
 SECONDS = 0.3  # at most, for each claim
@@ -40,8 +42,8 @@ class Known(NamedTuple):
 
 
 class Summary(NamedTuple):
-    edges: dict[str, Any]  # as `edges` gives them in JSON, or empty
-    known: Known | None
+    edges: tuple[Bound, Bound, Independence] | None = None
+    known: Known | None = None
 
 
 def _ranks(values: Any) -> str:
@@ -88,12 +90,12 @@ def summary(report: Report) -> Summary:
     """Nothing for a family, or under an assumption: the facts would be read as being about those."""
     measure, seconds = report.measure, min(SECONDS, report.timeout / CLAIMS)
     if measure.parameters or report.condition is not TRUE:
-        return Summary({}, None)
+        return Summary()
     try:
-        bounds = edges(Measure(measure, "confusion"), report.over, seconds).to_dict()
+        bounds = outline(Measure(measure, "confusion"), report.over, seconds)
         return Summary(bounds, _known(measure, report.over, seconds))
     except InputError:  # past some limit, which the verdicts are not
-        return Summary({}, None)
+        return Summary()
 
 
 if __name__ == "__main__":

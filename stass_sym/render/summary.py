@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..analysis.ranges.bounds import Bound, Independence, checked_by
+from ..analysis.ranges.extremes import Extreme
 from ..analysis.summary import Known, Summary
+from ..calculation.simplify import simplified
+from ..kernel.terms import TRUE, as_term
 from ..library.catalogue import meanings
 from ..logic.tables import P
-from ..syntax.reading import read, read_condition
-from .document import Block, Inline, Math, Paragraph, Symbol, separated
+from .document import Block, Inline, Math, Paragraph, separated
 from .phrases import on_z3
 
 _TP, _FP, _FN, _TN = P.cells.values()
@@ -20,38 +23,35 @@ _RELATIONS = {
 }
 
 
-def _number(value: int | str) -> Math:
-    if str(value).endswith("infinity"):
-        return Math("-" * str(value).startswith("-"), Symbol("infinity", r"\infty"))
-    return Math(read(str(value), "confusion").term)
+def _number(value: Any) -> Math:
+    term = as_term(value)
+    return Math(term if term.op == "num" else simplified(term))
 
 
-def _table(cells: dict[str, int | str]) -> Math:
-    return Math("(", *separated(map(_number, cells.values()), ","), ")")
-
-
-def _bound(bound: dict[str, Any], side: str) -> Inline:
-    if bound["kind"] == "unbounded":
-        return f"no {side} bound"
-    value, just = _number(bound["value"]), bound.get("just_where")
+def _bound(bound: Bound, best: Extreme) -> Inline:
+    if bound.kind == "unbounded":
+        return f"no {'upper' if bound.side > 0 else 'lower'} bound"
+    value = _number(best.value)
     words: Inline
-    if bound["kind"] != "reached":
-        name = "infimum " if side == "lower" else "supremum "
-        words = [name, value, ", never reached" * (bound["kind"] == "approached")]
-    elif just == "everywhere":
+    if bound.kind != "reached":
+        words = [
+            "supremum " if bound.side > 0 else "infimum ",
+            value,
+            ", never reached" * (bound.kind == "approached"),
+        ]
+    elif bound.where is TRUE:
         words = [value, " wherever defined"]
     else:
-        where: Inline = [" where ", Math(read_condition(just, "confusion"))] if just else []
-        name = "minimum " if side == "lower" else "maximum "
-        words = [name, value, where or [", as at ", _table(bound["at"])]]
-    return [words, on_z3(bound.get("checked_by"))]
+        table = Math("(", *separated(map(Math, best.cells), ","), ")")
+        where: Inline = [", as at ", table] if bound.where is None else [" where ", Math(bound.where)]
+        words = ["maximum " if bound.side > 0 else "minimum ", value, where]
+    return [words, on_z3(checked_by(*bound.results))]
 
 
-def _chance(found: dict[str, Any]) -> Inline:
-    if found["kind"] == "varies":
+def _chance(found: Independence) -> Inline:
+    if found.kind == "varies":
         return "not constant (one-class tables included)"
-    value = _number(found["value"]) if found["kind"] == "constant" else "undefined"
-    return [value, on_z3(found.get("checked_by"))]
+    return ["undefined" if found.value is None else _number(found.value), on_z3(checked_by(*found.results))]
 
 
 def _known(known: Known) -> Inline:
@@ -67,13 +67,12 @@ def _known(known: Known) -> Inline:
 
 def describe(summary: Summary) -> list[Block]:
     lines: list[Inline] = []
-    if found := summary.edges:
-        bounds = [
-            _bound(found[side], side) for side in ("lower", "upper") if found[side]["kind"] != "unknown"
-        ]
-        bounds = bounds[:1] if found["lower"].get("just_where") == "everywhere" else bounds
+    if summary.edges:
+        lower, upper, chance = summary.edges
+        sides = (lower,) if lower.where is TRUE else (lower, upper)
+        bounds = [_bound(bound, bound.best) for bound in sides if bound.best and bound.kind != "unknown"]
         lines += [["Range: ", separated(bounds, "; "), "."]] if bounds else []
-        if (chance := found["at_independence"])["kind"] != "unknown":
+        if chance.kind != "unknown":
             lines.append(["At chance (", _INDEPENDENT, "): ", _chance(chance), "."])
     lines += [_known(summary.known)] if summary.known else []
     return [Paragraph(line) for line in lines]

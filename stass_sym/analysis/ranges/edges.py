@@ -61,6 +61,7 @@ from .extremes import Cells, Extreme, Guesser, number
 from .gap_limits import gap_limits
 
 ROUNDS = 3  # times that a counterexample to a guessed bound becomes the next guess
+LONG = 150  # symbols in a formula that nobody would read, and that is slow to prove
 LEMMA = (*DIRECT, SMALL, PROOF)
 # Of the cases that have the attribute, in two ways that agree where tp tn = fp fn.
 _SHARES = ((m + n) / (M + N), apply("if", M > 0, m / M, n / N))
@@ -187,6 +188,8 @@ class _Search:
         """With a proof of just where the bound is reached, which may be nowhere."""
         value = as_term(best.value)  # type: ignore[arg-type]
         short = _within(bound.side, value, strictly=True)
+        if any(cell.op == "floor" for cell in best.cells):  # that a number is irrational is past the kernel
+            return bound
         if not best.is_reached:
             result = self.verdict(clock, _says(short))
             if result.counterexample is None or self.measure.parameters:
@@ -260,7 +263,7 @@ class _Search:
             forms.append(simplified(term_of(known.form(value)), "naish"))
         return list(dict.fromkeys((*sorted(forms, key=lambda term: term.order[0]), value)))
 
-    def independence(self) -> Independence:
+    def independence(self, with_formula: bool = True) -> Independence:
         """Every one-class table has tp tn = fp fn, so all of them count here."""
         clock, guesser, independent = Clock(self.timeout), self.guesser, equal(D, 0)
         among = guesser.live & guesser.meets(independent)
@@ -276,7 +279,11 @@ class _Search:
         if not (differing := self.examples((first.cells, _cells(found)), setting)):
             return Independence()
         varies = Independence(differing=differing, setting=tuple(setting.items()))
+        if not with_formula:
+            return varies
         by_rate = simplified(Table(M, N, s * M, s * N).put_in(self.formula), "naish")
+        if by_rate.order[0] > LONG:
+            return varies
         kinds = self.served(guesser.signs(self.formula, substitute(by_rate, {s: _SHARES[0]})) == 0, among)
         for chosen, share in product(
             [kinds, kinds[:1]][: len(kinds)] if self.kinds[0] in kinds else (), _SHARES
@@ -301,6 +308,13 @@ class _Search:
                 return ()
             found.append(Extreme(exact, cells))
         return tuple(found)
+
+
+def outline(measure: Measure, over: str, timeout: float) -> tuple[Bound, Bound, Independence] | None:
+    """The two bounds, and whether the value at independence is a constant: what opens a report."""
+    with collector_at_rest():
+        search = _Search(measure, TRUE, over, timeout)
+        return (search.bound(-1), search.bound(1), search.independence(False)) if search.kinds else None
 
 
 def edges(

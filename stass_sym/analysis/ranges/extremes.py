@@ -19,11 +19,13 @@ from ...calculation.floats import Array, Estimate, Floats, Guesses, estimate_of
 from ...calculation.simplify import simplified
 from ...engine.budget import Clock
 from ...engine.refute.enumeration import parameter_values
+from ...engine.tactics.fingerprint import restricted
 from ...kernel.exact import Evaluation, Undecided, compare, simplest
 from ...kernel.terms import ONE, ZERO, Operand, Rational, Term, as_term, constant, num, substitute, subterms
 from ...library.measure import Measure
 from ...logic.faces import TWO_CLASS, Face, Faces
 from ...logic.tables import P, Table, k, operands
+from . import optimum
 from .limits import Limit, limit
 
 Cells = tuple[Term, ...]  # tp, fp, fn, tn: numbers, or terms in k
@@ -105,7 +107,7 @@ class Guesser:
     """A measure on the small tables and the lines that meet a condition. Arrays have a row a member."""
 
     def __init__(self, measure: Measure, condition: Term, over: str) -> None:
-        self.measure, self.condition = measure, condition
+        self.measure, self.condition, self.is_whole = measure, condition, over != "real"
         settings = parameter_values(measure.parameters, measure.ranges)[:MEMBERS]
         self.members = [{v: num(x) for v, x in setting} for setting in settings]
         self.small, self.lines = _grids(over, _counts(condition))
@@ -215,9 +217,13 @@ class Guesser:
         return self._furthest(candidates, side, clock)
 
     def furthest_from(self, start: Cells, side: int, clock: Clock) -> Extreme | None:
-        """A table's value, or its limit as some of its cells are scaled up, whichever goes further."""
+        """A table's value, or its limit as some of its cells are scaled up, or the optimum near it."""
         choices = [(c,) if c is ZERO else (c, k if c is ONE else c * k) for c in start]
-        return self._furthest(list(product(*choices)), side, clock)
+        candidates = list(product(*choices))
+        if not self.measure.parameters:
+            term = restricted(self.measure.term if side > 0 else -self.measure.term, self.condition)
+            candidates += optimum.lines(term, start, self.is_whole)
+        return self._furthest(candidates, side, clock)
 
 
 def number(term: Term) -> Operand | None:

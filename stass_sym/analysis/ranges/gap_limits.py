@@ -17,7 +17,26 @@ from ...engine.tactics.substitution import linear_parts, tidy
 from ...kernel.exact import Evaluation, Undecided
 from ...kernel.normal import TooLarge, is_rational, rational_form
 from ...kernel.signs import context, difference
-from ...kernel.terms import ONE, TRUE, ZERO, M, N, Term, all_of, as_term, conjuncts, constant, defined, m, n, negation, num, substitute, var
+from ...kernel.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    M,
+    N,
+    Term,
+    all_of,
+    as_term,
+    conjuncts,
+    constant,
+    defined,
+    equal,
+    m,
+    n,
+    negation,
+    num,
+    substitute,
+    var,
+)
 from ...library.measure import Measure
 from ...logic.faces import Face, on_faces
 from ...logic.tables import IN_CELLS, P, Table, k
@@ -29,7 +48,13 @@ from .nearby import Nearby
 _CELLS = m, n, var("fn"), var("tn")
 _BACK = {var("fn"): M - m, var("tn"): N - n}
 _STEP = var("e")  # the distance from a gap that cuts through the tables
-_APPROACHES = {ZERO: 0, 1 / k: 1, 1 / k**2: 3, 2 / k: 4}  # of a cell to 0, and how intricate each is
+_APPROACHES = {
+    ZERO: 0,
+    1 / k: 1,
+    1 / k**2: 3,
+    2 / k: 4,
+    1 / k**4: 9,
+}  # of a cell to 0, and how intricate each is
 _SAMPLES = ((1, 1, 1, 1), (1, 2, 3, 5), (5, 3, 2, 1), (2, 7, 1, 3))
 
 
@@ -54,6 +79,18 @@ class GapLimit(NamedTuple):
 def _meets(at: Cells, condition: Term) -> bool:
     there = Table.of_cells(*at).put_in(condition)
     return not there.free and bool(Evaluation({}).truth(there))
+
+
+def _agree(formula: Limit | None, value: Limit | None, face: Face) -> bool:
+    """Whether the formula for another face's limit serves this one too."""
+    if not (isinstance(formula, Term) and isinstance(value, Term)):
+        return False
+    cells = (x > 0 if positive else equal(x, 0) for x, positive in zip(_CELLS, face, strict=True))
+    zeros = {x: ZERO for x, positive in zip(_CELLS, face, strict=True) if not positive}
+    same = substitute(substitute(all_of(defined(formula), equal(formula, value)), IN_CELLS), zeros)
+    with suppress(TooLarge):
+        return context(_CELLS, tuple(cells)).holds(same)
+    return False
 
 
 class _Limits:
@@ -81,7 +118,11 @@ class _Limits:
         with suppress(Unsettled, TooLarge, Undecided, RecursionError):
             around = context(tuple(dict.fromkeys((*_CELLS, *small))), (*facts, *self.ranges))
             found = Nearby(small, around).limit(substitute(self.formula, change)) if around.faces else None
-            return simplified(substitute(found, _BACK), self.measure.notation) if isinstance(found, Term) else found
+            return (
+                simplified(substitute(found, _BACK), self.measure.notation)
+                if isinstance(found, Term)
+                else found
+            )
         return None
 
     def settled(self, guess: GapLimit, ways: list[tuple[Cells, list[Cells]]]) -> GapLimit | None:
@@ -108,7 +149,9 @@ class _Limits:
         for sample in _SAMPLES[:2]:
             at = tuple(num(x * on) for x, on in zip(sample, face, strict=True))
             paths = list(product(*(_APPROACHES if x is ZERO else (x,) for x in at)))[1:]
-            paths.sort(key=lambda cells: (sum(_APPROACHES.get(x, 0) for x in cells), [x is ZERO for x in cells]))
+            paths.sort(
+                key=lambda cells: (sum(_APPROACHES.get(x, 0) for x in cells), [x is ZERO for x in cells])
+            )
             ways.append((at, paths))
 
         def given(proviso: Term) -> GapLimit | None:
@@ -130,12 +173,16 @@ class _Limits:
                 table = dict(zip(_CELLS, map(num, sample), strict=True))
                 table[x] = num(constant(substitute(root, table)) or 0)
                 if table[x].value > 0 and _meets(at := tuple(table.values()), where):
-                    ways.append((at, [tuple((table | {x: y}).values()) for y in (table[x] + 1 / k, table[x] - 1 / k)]))
+                    ways.append(
+                        (at, [tuple((table | {x: y}).values()) for y in (table[x] + 1 / k, table[x] - 1 / k)])
+                    )
             positive = all_of(*(cell > 0 for cell in P.cells.values()))
             apart = all_of(positive, *(negation(c) for c in self.equations if c is not where))
             is_solved = 0 not in context(_CELLS, tuple(y > 0 for y in _CELLS)).possible(a)
             for proviso in dict.fromkeys((positive, apart)) if is_solved else ():
-                above, below = (self.uniform({x: root + e}, (_STEP,), *conjuncts(proviso)) for e in (_STEP, -_STEP))
+                above, below = (
+                    self.uniform({x: root + e}, (_STEP,), *conjuncts(proviso)) for e in (_STEP, -_STEP)
+                )
                 if above == below and (found := self.settled(GapLimit(where, above, proviso), ways)):
                     return found
             if ways:
@@ -144,7 +191,7 @@ class _Limits:
 
 
 def gap_limits(measure: Measure, over: str, clock: Clock) -> tuple[GapLimit, ...]:
-    """Faces with the same answer are put together, the narrowest first. What time does not reach is unknown."""
+    """Faces with the same answer are put together, the narrowest first."""
     faces, cuts = lost_faces(measure, over)
     limits = _Limits(measure, cuts)
     by_face = {face: GapLimit(TRUE) for face in sorted(faces, key=lambda face: (-sum(face), face))}
@@ -152,7 +199,9 @@ def gap_limits(measure: Measure, over: str, clock: Clock) -> tuple[GapLimit, ...
     with suppress(OutOfTime), clock.running():
         for face in by_face:
             clock.tick()
-            by_face[face] = limits.on_face(face)
+            found = limits.on_face(face)
+            wider = (x.value for x in by_face.values() if _agree(x.value, found.value, face))
+            by_face[face] = found._replace(value=next(wider, found.value))
         for cut in by_cut:
             with suppress(TooLarge, Undecided):
                 by_cut[cut] = limits.on_cut(cut)
@@ -162,7 +211,13 @@ def gap_limits(measure: Measure, over: str, clock: Clock) -> tuple[GapLimit, ...
     named: list[GapLimit] = []
     earlier: frozenset[Face] = frozenset()
     for group in sorted(groups.values(), key=lambda group: sum(group[0])):
-        where, shorter = (on_faces(frozenset(group), measure.notation, also) for also in (frozenset(), earlier))
-        named.append(by_face[group[0]]._replace(where=where, otherwise=shorter if shorter.order[0] < where.order[0] else None))
-        earlier |= frozenset(group)
+        where, shorter = (
+            on_faces(frozenset(group), measure.notation, also) for also in (frozenset(), earlier)
+        )
+        named.append(
+            by_face[group[0]]._replace(
+                where=where, otherwise=shorter if shorter.order[0] < where.order[0] else None
+            )
+        )
+        earlier |= frozenset(group if named[-1].proviso is TRUE else ())
     return (*named, *by_cut.values())

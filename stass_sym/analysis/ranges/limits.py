@@ -218,10 +218,25 @@ class _Eventually(_Arithmetic):
                 return _Lead(0) if self.lead(x).is_zero else self.lead(x * apply("log", y))
             case "log":
                 return self._logarithm(x)
+            case "hypertail" if any(
+                self.lead(cell).is_zero for cell in term.args[1:3]
+            ):  # a tail of one table
+                tp, fp, fn, tn = term.args
+                ways = apply("binomial", tp + fn, tp) * apply("binomial", fp + tn, fp)
+                return self.lead(ways / apply("binomial", tp + fp + fn + tn, tp + fp))
+            case "binomial":
+                return self._binomial(x, y)
             case "floor" if self.lead(x).order > _FLAT and self.lead(x).size is not None:
                 return self.lead(x)  # it is less by under 1
             case op if op in (*MONOTONE, "sin", "cos", "tan"):
                 return self._continuous(term.op, self.lead(x))
+        raise Unsettled
+
+    def _binomial(self, x: Term, y: Term) -> _Lead:
+        """A polynomial in x, if y or x - y is a small whole number."""
+        for count in (constant(term_of(self.form(below))) for below in (y, x - y)):
+            if isinstance(count, int) and 0 <= count <= 20:
+                return self.lead(apply("mul", 1, *((x - i) / (i + 1) for i in range(count))))
         raise Unsettled
 
     def _logarithm(self, x: Term) -> _Lead:

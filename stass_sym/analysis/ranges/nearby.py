@@ -77,7 +77,9 @@ class Size(NamedTuple):
         return Size(top, _product(self.bottom, other.bottom))
 
     def power(self, k: Rational) -> Size:
-        sides = (frozenset(tuple(abs(k) * e for e in x) for x in side) for side in self[:: 1 if k > 0 else -1])
+        sides = (
+            frozenset(tuple(abs(k) * e for e in x) for x in side) for side in self[:: 1 if k > 0 else -1]
+        )
         return Size(*sides)
 
 
@@ -88,8 +90,8 @@ UNIT = Size(frozenset({(0, 0, 0)}))
 def is_negligible(size: Size) -> bool:
     """With the variables at exp(-w), a sum of monomials is about exp(-(the least of some linear forms in w)).
 
-    On each cone where the bottom's least form and the least of w are linear, what the top gains over the bottom
-    is concave. So it is enough that it gains on each edge of those cones where all of w grows, and loses on none.
+    On each cone where the bottom's least form and the least of w are linear, the top's gain over the bottom
+    is concave. So it is enough that it gains on each edge along which all of w grows, and loses on none.
     """
     scale = lcm(*(e.denominator for side in size for x in side for e in x))
     top, bottom = (np.array([[int(e * scale) for e in x] for x in side], dtype=object) for side in size)
@@ -150,7 +152,9 @@ class Nearby(Algebra):
         if not term.args:
             return ZERO if term in self.small else term
         if term.op == "if":
-            branches = {True: term.args[1:2], False: term.args[2:], None: term.args[1:]}[self.decide(term.args[0])]
+            branches = {True: term.args[1:2], False: term.args[2:], None: term.args[1:]}[
+                self.decide(term.args[0])
+            ]
             found = {self.limit(branch) for branch in branches if branch is not UNDEFINED}
             if len(found) != 1:
                 raise Unsettled
@@ -170,13 +174,18 @@ class Nearby(Algebra):
 
     def _infinite(self, term: Term, limits: list[Limit]) -> Limit:
         """Some limit is infinite, or lies outside the function's domain."""
-        op, args = term.op, [x if isinstance(x, float) or constant(x) is None else constant(x) for x in limits]
+        op, args = (
+            term.op,
+            [x if isinstance(x, float) or constant(x) is None else constant(x) for x in limits],
+        )
         side = 1
         if op in ("mul", "div"):
             args = [x if isinstance(x, float) else self._sign(x) for x in limits]
             side = self.weak_sign(term.args[1]) if op == "div" and args[1] == 0 else 1
         elif op == "pow":
-            side = constant(term.args[1]) is not None and (isinstance(args[0], float) or self.weak_sign(term.args[0]) == 1)
+            side = constant(term.args[1]) is not None and (
+                isinstance(args[0], float) or self.weak_sign(term.args[0]) == 1
+            )
         is_symbolic = op not in ("add", "min", "max") and any(isinstance(x, Term) for x in args)
         if not side or is_symbolic or op == "xlogy" or (found := extended.beyond(op, args)) is None:
             raise Unsettled
@@ -253,6 +262,9 @@ class Nearby(Algebra):
             key = (*(0 if i is None else powers[i] for i in places), 0, 0)[:3]
             groups.setdefault(key, {})[tuple(0 if i in places else e for i, e in enumerate(powers))] = c
         leading = _leading(set(groups))
-        if side < 0 and {self._sign(poly.term(poly.built(groups[key]))) for key in leading} not in ({1}, {-1}):
+        if side < 0 and {self._sign(poly.term(poly.built(groups[key]))) for key in leading} not in (
+            {1},
+            {-1},
+        ):
             raise Unsettled
         return Size(leading)
