@@ -102,6 +102,11 @@ class Measure(Displayed):
     _recipe: dict[str, Any]  # all that is needed to read the same term again
     _derived: bool  # made by us, so shown simplified
 
+    def __new__(cls, source: Any = None, *arguments: Any, **options: Any) -> Measure:
+        from .matrix_measure import MatrixMeasure, is_on_matrices
+
+        return super().__new__(MatrixMeasure if is_on_matrices(source) else cls)
+
     def __init__(
         self,
         source: Any,
@@ -246,6 +251,10 @@ class Measure(Displayed):
         """The exact sympy number at tp, fp, fn, tn or at M, N, m, n; None where undefined."""
         from ..syntax.symbols import to_sympy
 
+        if "matrix" in table:
+            from .matrix_measure import MatrixMeasure
+
+            return MatrixMeasure(self).at(*unnamed, **table)
         if unnamed:  # libraries lay a table out in different orders
             raise InputError("name each count, as in f.at(tp=3, fp=1, fn=2, tn=4)")
         value = value_at(self, table)

@@ -172,10 +172,22 @@ class _Domain(Space):
         return all(not (a % 1 or b % 1) or not (columns * a % rows or rows * b % columns) for a, b in points)
 
 
+class _Counts(Space):
+    """Any counts, such as the cells of confusion matrices. It has no 2x2 table, and so no block."""
+
+    kind, least = "counts", 0
+
+    def __init__(self, names: tuple[str, ...], scales: tuple[Term, ...]) -> None:
+        super().__init__(names, scales)
+        self.tables, self.blocks = {}, ()
+        self.counts = tuple(map(var, names))
+        self.size = sum_of(self.counts)
+
+
 @cache
 def space(kind: str, names: tuple[str, ...], scales: tuple[Term, ...], /) -> Space:
     """Equal spaces are one object."""
-    return {"domain": _Domain, "tables": _Tables, "sets": _Sets}[kind](names, scales)
+    return {"domain": _Domain, "tables": _Tables, "sets": _Sets, "counts": _Counts}[kind](names, scales)
 
 
 def tables(*names: str) -> Space:

@@ -1,0 +1,175 @@
+"""A measure on confusion matrices of K classes, and which texts are such measures."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from numbers import Real
+from typing import Any, NoReturn
+
+from ..errors import InputError
+from ..kernel.terms import TRUE, Operand, Term, apply, as_term, equal, substitute, subterms
+from ..logic.parameters import Declaration, Params, declarations, number, settled
+from ..logic.summation import has_value
+from ..syntax.matrices import Vocabulary, read_matrix_formula, speaks_of_a_matrix
+from ..syntax.naming import key
+from ..syntax.sums import BINDERS, matrix_latex, matrix_text
+from . import catalogue
+from .matrix_catalogue import published
+from .measure import _PAST_LIMITS, Measure, fixed, with_own
+
+ORIENTATION = "C[i,j] counts the cases of true class i that are predicted as j: rows are true classes."
+
+
+def is_on_matrices(source: Any) -> bool:
+    """Whether a measure or a statement can only be about K classes."""
+    if not isinstance(source, str):
+        return isinstance(source, MatrixMeasure)
+    names = (source.strip(), *re.findall(r"[A-Za-z]+_\w+", source[:1000]))
+    return speaks_of_a_matrix(source[:20_000]) or any(published(name, shared=False) for name in names)
+
+
+@cache
+def _catalogued(entry: catalogue.Entry) -> Term:
+    return read_matrix_formula(entry.formula, vocabulary([], {})).term
+
+
+def vocabulary(
+    declared: list[Declaration], where: Mapping[str, Any], notation: str | None = None, notes: Any = None
+) -> Vocabulary:
+    """`where` gives names to measures of either kind. `notes` gathers what other names were taken for."""
+    values, _ = settled(declared)
+    if free := [d for d in declared if not d.variables <= values.keys()]:
+        name = free[0].names[0]
+        raise InputError(f'On K classes a parameter needs a value, as in --param "{name}=1/2".')
+    own = {key(name): source for name, source in where.items()}
+    numbers = {key(v.value[1:]): value for v, value in values.items()}
+
+    def binary(text: str, filler: str | None) -> Term:
+        return fixed(with_own(own.get(key(text), text), notation, declared, filler)[0]).term
+
+    def named(word: str) -> Term | None:
+        if key(word) in own and (is_on_matrices(source := own[key(word)]) or published(str(source))):
+            return MatrixMeasure(source, notation, params=[d.text for d in declared]).formula
+        if key(word) in numbers or key(word) in own or (entry := published(word)) is None:
+            return numbers.get(key(word))
+        if notes is not None:
+            notes[f"{word} is {'' if entry.id == word else f'{entry.id}: '}{entry.formula}."] = None
+        return _catalogued(entry)
+
+    return Vocabulary(binary, named)
+
+
+def _where_defined(term: Term) -> Term:
+    """A sum has a value if no term of it lacks one."""
+    gaps = {}
+    for t in subterms(term, into=lambda t: t.op not in BINDERS):
+        if t.op in BINDERS:
+            body, where, *indices = t.args
+            lacks = apply("if", _where_defined(apply("if", where, body, 0)), 0, 1)
+            count = Term("sum", (lacks, TRUE, *indices))
+            some = Term("sum", (apply("if", where, 1, 0), TRUE, *indices))
+            inner = 1 if where is TRUE or t.op in ("sum", "prod") else 1 / some
+            is_total = _where_defined(apply("if", where, body, 0)) is TRUE and inner == 1
+            gaps[t] = t if is_total else apply("if", equal(count, 0), t + 0 * as_term(inner), Term("undefined"))
+    return has_value(substitute(term, gaps))
+
+
+class MatrixMeasure(Measure):
+    """A partial real function of a K x K matrix of counts, whose rows are the true classes.
+
+    `Measure` gives one for a formula such as "macro(f1)" or "sum(C[i,i] for i)/T", or a name such as "macro F1".
+    """
+
+    formula: Term
+
+    def __init__(
+        self,
+        source: Any,
+        notation: str | None = None,
+        *,
+        params: Params = None,
+        undefined: Any = None,
+        name: str | None = None,
+    ) -> None:
+        if isinstance(source, MatrixMeasure):
+            saved = source.to_dict()
+            source, name, params = saved["formula"], name or saved["name"], params or saved["params"]
+            undefined, notation = saved["undefined"] if undefined is None else undefined, saved["notation"]
+        elif isinstance(source, Measure):  # its name may stand for a measure on K classes too
+            source = source.name if source.name and Measure(source.name) == source else str(source)
+        if not isinstance(source, str):
+            raise InputError(f"a measure on K classes is text or a name, not {type(source).__name__}")
+        if entry := published(source.strip()):
+            source, name = entry.formula, name or entry.id
+        elif not is_on_matrices(source) and catalogue.meanings(source):
+            kinds = ", ".join(f"{kind}({source})" for kind in ("macro", "weighted"))
+            raise InputError(f"{source} is a measure on 2x2 tables. For K classes, write {kinds} or micro({source}).")
+        declared, notes = declarations(params), dict[str, None]()
+        reading = read_matrix_formula(source, vocabulary(declared, {}, notation, notes))
+        formula = reading.term
+        if undefined is not None:
+            filler = number(undefined := str(undefined).strip(), "the value where a measure is undefined")
+            formula = formula if (test := _where_defined(formula)) is TRUE else apply("if", test, formula, filler)
+        recipe = {"formula": source, "notation": notation, "undefined": undefined}
+        vars(self).update(formula=formula, name=name or reading.name, notes=(*notes, *reading.notes))
+        vars(self).update(_recipe=recipe | {"params": tuple(d.text for d in declared)}, typed=reading.term)
+        vars(self).update(notation="confusion", parameters=(), ranges=TRUE, is_distance=False, _derived=False)
+
+    @property
+    def term(self) -> NoReturn:  # type: ignore[override]
+        raise InputError(
+            f"{self.name or self} is a measure on K classes, and this takes one on 2x2 tables. For K classes"
+            " there are check, prove, compare, identify, edges, table, latex and eval."
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MatrixMeasure) and self.formula is other.formula
+
+    def __hash__(self) -> int:
+        return hash(self.formula)
+
+    def __str__(self) -> str:
+        return matrix_text(vars(self)["typed"])
+
+    def _repr_latex_(self) -> str:
+        return f"$\\displaystyle {matrix_latex(vars(self)['typed'])}$"
+
+    def value(self, matrix: Any) -> Operand | None:
+        """The exact value, as the kernel holds it."""
+        from ..calculation.matrices import AtMatrix
+        from ..kernel.exact import Undecided
+        from .matrix_counts import counts_of
+
+        try:
+            at = AtMatrix(counts_of(matrix))
+            return at.value(self.formula) if at.total else None
+        except Undecided:
+            raise InputError(_PAST_LIMITS) from None
+
+    def at(self, *unnamed: Any, **table: Any) -> Any:
+        """The exact sympy number at `matrix=rows`, whose rows are the true classes; None where undefined."""
+        from ..syntax.symbols import to_sympy
+
+        if unnamed or table.keys() != {"matrix"}:
+            raise InputError("give the matrix by name, with true classes as rows: f.at(matrix=[[7, 2], [3, 5]])")
+        return None if (value := self.value(table["matrix"])) is None else to_sympy(as_term(value))
+
+    def __call__(self, matrix: Any) -> Any:  # type: ignore[override]
+        return self.at(matrix=matrix)
+
+    def _written(self, formula: Term) -> MatrixMeasure:
+        return MatrixMeasure(matrix_text(formula))
+
+    def _combined(self, other: Any, operation: Callable[[Term, Term], Term], swap: bool = False) -> Measure:
+        if not isinstance(other, Measure | Real):
+            return NotImplemented
+        term = MatrixMeasure(other).formula if isinstance(other, Measure) else number(other, "a constant")
+        return self._written(operation(*((term, self.formula) if swap else (self.formula, term))))
+
+    def __neg__(self) -> Measure:
+        return self._written(-self.formula)
+
+    def __abs__(self) -> Measure:
+        return self._written(apply("abs", self.formula))

@@ -1,0 +1,131 @@
+"""Terms on a confusion matrix of K classes, and how they print.
+
+These operations stand beside the kernel's, which never sees them: `logic` writes them out or abstracts them.
+
+    cell, row, col, total              of a matrix, which is the first argument, at the subscripts after it
+    sum, mean, prod, least, greatest   (body, filter, index, ...): the filter applies first
+
+A bound index is named by its height, #1 for the innermost. So equal sums are one term, and no index hides
+another. A subscript past K has no value; nor has the mean, least or greatest of nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+
+from ..kernel.terms import CACHED, TRUE, Term, substitute, subterms, var
+from .printing import to_latex, to_text
+
+K, C = var("K"), var("C")
+COUNTS = ("cell", "row", "col", "total")
+BINDERS = ("sum", "mean", "prod", "least", "greatest")
+_LETTERS = "ijlmuvw"
+
+
+def cell(i: Term, j: Term, of: Term = C) -> Term:
+    return Term("cell", (of, i, j))
+
+
+def row(i: Term, of: Term = C) -> Term:
+    return Term("row", (of, i))
+
+
+def col(j: Term, of: Term = C) -> Term:
+    return Term("col", (of, j))
+
+
+def total(of: Term = C) -> Term:
+    return Term("total", (of,))
+
+
+T = total()
+
+
+def is_index(term: Term) -> bool:
+    return term.op == "var" and term.value.startswith("#")
+
+
+@lru_cache(CACHED)
+def height(term: Term) -> int:
+    """How many indices are bound inside one another."""
+    return max(map(height, term.args), default=0) + (len(term.args) - 2) * (term.op in BINDERS)
+
+
+@lru_cache(CACHED)
+def loose(term: Term) -> frozenset[Term]:
+    """Its variables, less the indices that it binds."""
+    if not height(term):
+        return term.free
+    inside = frozenset().union(*map(loose, term.args))
+    return inside.difference(term.args[2:]) if term.op in BINDERS else inside
+
+
+def bind(op: str, body: Term, *indices: Term, where: Term = TRUE) -> Term:
+    """`indices` are variables that nothing inside binds. A sum that is a margin becomes that margin."""
+    if op == "sum" and where is TRUE and (plain := margin(body, indices)) is not None:
+        return plain
+    top = max(height(body), height(where)) + len(indices)
+    names = {index: var(f"#{top - place}") for place, index in enumerate(indices)}
+    return Term(op, (substitute(body, names), substitute(where, names), *names.values()))
+
+
+def margin(count: Term, indices: tuple[Term, ...]) -> Term | None:
+    """The sum of a cell or a margin over indices that are each one of its subscripts."""
+    if count.op not in COUNTS or any(count.args[1:].count(index) != 1 for index in indices):
+        return None
+    of, *subscripts = count.args
+    if len(indices) == len(subscripts):
+        return total(of)
+    return row(subscripts[0], of) if subscripts[1] is indices[0] else col(subscripts[1], of)
+
+
+def against_the_rest(i: Term) -> tuple[Term, ...]:
+    """M, N, m, n for class i."""
+    return row(i), T - row(i), cell(i, i), col(i) - cell(i, i)
+
+
+def _shown(term: Term, letters: Mapping[Term, str], latex: bool) -> str:
+    write: Callable[..., str] = to_latex if latex else to_text
+
+    def subscript(x: Term) -> str:
+        return _shown(x, letters, latex)
+
+    def count(t: Term) -> str:
+        at = list(map(subscript, t.args[1:]))
+        if not latex:
+            return {"cell": "C[{},{}]", "row": "row[{}]", "col": "col[{}]", "total": "T"}[t.op].format(*at)
+        forms = {"cell": "C_{{{}{}}}", "row": "C_{{{}+}}", "col": "C_{{+{}}}", "total": "T"}
+        return forms[t.op].format(*at)
+
+    def binder(t: Term) -> str:
+        body, where, *indices = t.args
+        spare = [x for x in _LETTERS if x not in letters.values()]
+        inner = {**letters, **dict(zip(indices, spare, strict=False))}
+        own, word = [inner[x] for x in indices], {"least": "min", "greatest": "max"}.get(t.op, t.op)
+        inside, condition = (_shown(x, inner, latex) for x in (body, where))
+        if not latex:
+            return f"{word}({inside} for {', '.join(own)}{'' if where is TRUE else f' if {condition}'})"
+        under = ",".join(own) + ("" if where is TRUE else rf":\, {condition}")
+        operator = r"\operatorname*{mean}" if word == "mean" else "\\" + word
+        inside = rf"\left({inside}\right)" if body.op in ("add", "neg") else inside
+        return rf"\left({operator}_{{{under}}} {inside}\right)"
+
+    names = dict(letters)
+    for t in subterms(term, into=lambda t: t.op not in (*BINDERS, *COUNTS)):
+        if t.op in BINDERS or t.op in COUNTS:
+            names[t] = binder(t) if t.op in BINDERS else count(t)
+        if t.op == "cell" and t.args[1] is t.args[2]:
+            positives, negatives, tp, fp = against_the_rest(i := t.args[1])
+            for name, part in (("fp", fp), ("fn", positives - tp), ("tn", negatives - fp)):
+                names[part] = rf"\mathit{{{name}}}_{{{subscript(i)}}}" if latex else f"{name}[{subscript(i)}]"
+    return write(term, names=names)
+
+
+def matrix_text(term: Term) -> str:
+    """A term or condition on the matrix C. It reads back."""
+    return _shown(term, {}, latex=False)
+
+
+def matrix_latex(term: Term) -> str:
+    return _shown(term, {}, latex=True)
