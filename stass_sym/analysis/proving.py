@@ -14,6 +14,7 @@ from ..engine.examiner import Examiner
 from ..engine.results import Result
 from ..errors import InputError
 from ..kernel.terms import TRUE
+from ..library.matrix_measure import is_asked_of_matrices
 from ..library.measure import Measure
 from ..library.stating import Stated, read_assumption, read_theorem
 from ..syntax.printing import to_text
@@ -63,13 +64,25 @@ def prove(
     near_misses: bool = True,
     notation: str | None = None,
     undefined: Any = None,
-) -> StatementResult:
+    classes: int | None = None,
+) -> Any:
     """Prove or refute a statement such as "abs(kappa) <= abs(mcc)" or "f1(A+B) >= min(f1(A), f1(B))".
 
     It is claimed for all tables with at least one case, and all parameter values in range, wherever every
     value in it is defined. `where` gives names to formulas or measures. `over` is "whole" or "real".
     `assume` restricts every table that it mentions. `notation` and `undefined` are as for `Measure`.
+
+    A statement on a matrix, such as "micro(f1) = accuracy", is about every K unless `classes` gives one.
     """
+    where = where if where is None or isinstance(where, Mapping | str) else list(where)
+    named = (
+        where.values() if isinstance(where, Mapping) else [where] if isinstance(where, str) else where or ()
+    )
+    if is_asked_of_matrices([statement, *named], classes, notation=notation):
+        from .classes import checking
+
+        options = {"params": params, "notation": notation, "undefined": undefined}
+        return checking.prove(statement, where, over, timeout, assume, classes, **options)
     if over not in ("whole", "real"):
         raise InputError(f"over must be 'whole' or 'real', not {over!r}.")
     clock = Clock(seconds := valid_timeout(timeout))

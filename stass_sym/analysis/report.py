@@ -17,6 +17,7 @@ from ..errors import InputError
 from ..kernel.terms import FALSE, TRUE, ZERO, Term, all_of, defined, equal
 from ..library import named
 from ..library.axioms import DISTANCES, SETS
+from ..library.matrix_measure import is_asked_of_matrices
 from ..library.measure import DefinedNowhere, Measure
 from ..library.properties import lookup
 from ..library.selection import select
@@ -131,14 +132,21 @@ def check(
     sets: Iterable[str] | str = (),
     assume: str | None = None,
     near_misses: bool = True,
+    classes: int | None = None,
     **options: Any,
-) -> Report:
+) -> Any:
     """Prove or refute properties of a measure: by default, the core ones.
 
     `measure` and `options` (notation, params, undefined, name) are as for `Measure`. `over` is "whole",
     "integral" or "real". `timeout` is in seconds, for each property. `sets` names sets of axioms, and
     `assume` restricts the tables, as in "fp > 0, fn > 0".
+
+    A measure on K classes has properties of its own, which are about every K unless `classes` gives one.
     """
+    if is_asked_of_matrices([measure], classes, properties, options.get("notation")):
+        from .classes import checking
+
+        return checking.check(measure, properties, over, timeout, sets, assume, classes, **options)
     measure = Measure(measure, **options)
     return report_on(measure, select(properties, sets, measure), over, timeout, assume, near_misses)
 

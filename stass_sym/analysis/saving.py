@@ -68,7 +68,7 @@ def _as_a_property(result: Result, measure: Measure) -> dict[str, Any]:
 
 def certificate(found: Any) -> str:
     """The text of the file: JSON, with a line for each result."""
-    if hasattr(found, "certificate"):  # an answer on all measures
+    if hasattr(found, "certificate"):  # an answer on all measures, or on K classes
         return found.certificate()
     results = [found] if isinstance(found, Result) else list(getattr(found, "results", ()))
     if not results:
@@ -101,7 +101,10 @@ def certificate(found: Any) -> str:
         head["over"] = results[0].over
         results = [replace(result, remedies=None) for result in results]
         subjects = [{"claims": [packer.claim(v.claim) for v in result.verdicts]} for result in results]
-    entries = (_entry(result, subject, packer) for result, subject in zip(results, subjects, strict=True))
+    return file_text(head, [_entry(*pair, packer) for pair in zip(results, subjects, strict=True)], packer)
+
+
+def file_text(head: dict[str, Any], entries: list[dict[str, Any]], packer: Packer) -> str:
     lines = [f' "{key}": {json.dumps(value)}' for key, value in head.items()]
     lines.append(' "results": [\n' + ",\n".join(f"  {json.dumps(entry)}" for entry in entries) + "\n ]")
     for key, table in (("terms", packer.terms), ("steps", packer.steps)):

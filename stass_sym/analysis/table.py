@@ -9,6 +9,7 @@ from typing import Any
 
 from ..display import Displayed
 from ..errors import InputError
+from ..library.matrix_measure import MatrixMeasure, is_asked_of_matrices
 from ..library.measure import Measure, several
 from ..library.selection import Asked, select
 from ..progress import counted
@@ -88,6 +89,7 @@ def table(
     assume: str | None = None,
     near_misses: bool = True,
     transpose: bool = False,
+    classes: int | None = None,
     **options: Any,
 ) -> PropertyTable:
     """Check several measures, with the arguments of `check`.
@@ -103,12 +105,21 @@ def table(
         ]
     if not named:
         raise InputError('a table needs at least one measure, as in ["jaccard", "mine=tp/(tp+fp)"]')
-    built = several([source for _, source in named], **options)
+    sources = [source for _, source in named]
+    on_matrices = is_asked_of_matrices(sources, classes, properties, options.get("notation"))
+    built: list[Any] = (
+        [MatrixMeasure(x, **options) for x in sources] if on_matrices else several(sources, **options)
+    )
     labels = [
         " ".join((name or one.name or str(one)).split()) for (name, _), one in zip(named, built, strict=True)
     ]
     if twice := [label for i, label in enumerate(labels) if label in labels[:i]]:
         raise InputError(f"two measures are called {twice[0]}: name one of them, as in other=FORMULA")
+    if on_matrices:
+        from .classes import checking
+
+        found = (checking.check(one, properties, over, timeout, sets, assume, classes) for one in built)
+        return checking.MatrixTable(dict(zip(labels, found, strict=True)), transpose)  # type: ignore[arg-type]
     chosen = select(properties, sets, built[0])
     reports = (
         report_on(one, chosen, over, timeout, assume, near_misses, beside_others=True)

@@ -64,7 +64,9 @@ class _Ratios(NamedTuple):
     scale: Fraction = Fraction(1)
 
     def times(self, other: _Ratios) -> _Ratios:
-        return _Ratios(_times(self.top, other.top), _times(self.bottom, other.bottom), self.scale * other.scale)
+        return _Ratios(
+            _times(self.top, other.top), _times(self.bottom, other.bottom), self.scale * other.scale
+        )
 
     def inverse(self) -> _Ratios:
         top, bottom = _times(self.bottom, np.sign(self.top)), _times(np.abs(self.top), np.sign(self.bottom))
@@ -128,7 +130,9 @@ class AtMatrix:
         return self.known[key]
 
     def _count(self, term: Term, at: Indices) -> Array | None:
-        places = tuple(at[x] - 1 if x in at else self.size - 1 if x is K else x.value - 1 for x in term.args[1:])
+        places = tuple(
+            at[x] - 1 if x in at else self.size - 1 if x is K else x.value - 1 for x in term.args[1:]
+        )
         if any(np.max(place) >= self.size for place in places):
             return None
         return self.total if term.op == "total" else self.margins.get(term.op, self.counts)[places]
@@ -136,8 +140,13 @@ class AtMatrix:
     def _binder(self, term: Term, at: Indices) -> Operand:
         body, where, *indices = term.args
         if self.size ** len(indices) > MAX_CELLS:
-            raise InputError(f"A sum over {len(indices)} indices is past the limit of {MAX_CELLS:,} terms here.")
-        grid = {**at, **dict(zip(indices, np.ix_(*[np.arange(1, self.size + 1)] * len(indices)), strict=True))}
+            raise InputError(
+                f"A sum over {len(indices)} indices is past the limit of {MAX_CELLS:,} terms here."
+            )
+        grid = {
+            **at,
+            **dict(zip(indices, np.ix_(*[np.arange(1, self.size + 1)] * len(indices)), strict=True)),
+        }
         try:
             is_true, has_value = self._truths(where, grid)
             taken = np.broadcast_to(is_true, (self.size,) * len(indices))
@@ -157,7 +166,9 @@ class AtMatrix:
         body, where, *indices = term.args
         self.spent += self.size ** len(indices)
         if self.spent > MAX_ONE_BY_ONE:
-            raise InputError(f"The value needs more than {MAX_ONE_BY_ONE:,} irrational terms, which is the limit.")
+            raise InputError(
+                f"The value needs more than {MAX_ONE_BY_ONE:,} irrational terms, which is the limit."
+            )
         values = []
         for classes in product(range(1, self.size + 1), repeat=len(indices)):
             here = {**at, **dict(zip(indices, classes, strict=True))}
@@ -241,7 +252,9 @@ class AtMatrix:
         if op == "if":
             is_true, has_value = self._truths(args[0], grid)
             a, b = (self._ratios(arg, grid) for arg in args[1:])
-            top, _, scale = a._replace(bottom=1).with_(b._replace(bottom=1), lambda x, y: np.where(is_true, x, y))
+            top, _, scale = a._replace(bottom=1).with_(
+                b._replace(bottom=1), lambda x, y: np.where(is_true, x, y)
+            )
             return _Ratios(top, np.where(is_true, a.bottom, b.bottom) * has_value, scale)
         if op == "pow" and isinstance(k := constant(args[1]), int) and 0 < abs(k) < 9:
             power = reduce(_Ratios.times, [self._ratios(args[0], grid)] * abs(k))

@@ -6,6 +6,7 @@ Unpacking is trusted. The kernel takes terms to be well formed, so nothing else 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache
 from inspect import Parameter, signature
 from itertools import combinations
@@ -20,6 +21,7 @@ from ..logic.spaces import DOMAIN, TABLE_NAMES, THREE_SETS, tables
 from ..logic.statements import Statement, called, has_calls
 from ..logic.tables import P, Table
 from ..syntax.printing import to_text
+from ..syntax.sums import BINDERS
 
 MAX_DEPTH = 200  # of a term, and of a proof
 MAX_SIZE = 10**7  # nodes of a term, written out as a tree
@@ -35,6 +37,9 @@ _OPERANDS = {
     **dict.fromkeys(("and", "or"), "c*"),
     "if": "cxx",
 }
+_ON_MATRICES = {"cell": "xxx", "row": "xx", "col": "xx", "total": "x", "permuted": "x"}
+_ON_MATRICES |= dict.fromkeys(BINDERS, "xcx+")
+_OPERANDS |= _ON_MATRICES
 _CONDITION_PARAMETERS = ("alternatives", "fact", "given", "within")  # of the kernel's rules
 
 
@@ -99,7 +104,7 @@ def _term(row: Any, terms: list[Term]) -> Term:
     match row:
         case ["num", str(written)]:
             return num(read_number(written))
-        case ["var", str(name)] if re.fullmatch(r"(\$|[^\W\d])[\w'.]{0,100}", name):
+        case ["var", str(name)] if re.fullmatch(r"([$#]|[^\W\d])[\w'.]{0,100}", name):
             return var(name)
         case [str(op), *positions] if op in _OPERANDS or re.fullmatch(r"@[^\W\d]\w{0,100}", op):
             args = tuple(_row(terms, position) for position in positions)
@@ -153,15 +158,21 @@ _SPACES = {
 }
 
 
+def _without(terms: list[Term], is_barred: Callable[[Term], Any]) -> list[Term | None]:
+    barred: set[Term] = set()
+    for term in terms:
+        if is_barred(term) or not barred.isdisjoint(term.args):
+            barred.add(term)
+    return [None if term in barred else term for term in terms]
+
+
 class Unpacker:
     def __init__(self, terms: list, steps: list) -> None:
-        self._with_calls = _terms(terms)
-        calling: set[Term] = set()
-        for term in self._with_calls:
-            if called(term) or not calling.isdisjoint(term.args):
-                calling.add(term)
-        # Only a claim's statement may call a measure: the kernel does not know what a call means.
-        self._terms = [None if term in calling else term for term in self._with_calls]
+        # The kernel knows neither calls nor sums. Only a claim's statement or a line on matrices has them.
+        every = _terms(terms)
+        self._with_calls = _without(every, lambda term: term.op in _ON_MATRICES)
+        self._with_sums = _without(every, called)
+        self._terms = _without(every, lambda term: called(term) or term.op in _ON_MATRICES)
         self._steps = _steps(steps, self._terms)
 
     def step(self, position: Any) -> Step:
@@ -172,6 +183,9 @@ class Unpacker:
 
     def quantity(self, position: Any) -> Term:
         return _of_sort(self.term(position), "x")
+
+    def on_matrices(self, position: Any, sort: str) -> Term:
+        return _of_sort(_row(self._with_sums, position), sort)
 
     def claim(self, saved: dict[str, Any]) -> Claim:
         if (space := _SPACES.get(tuple(map(str, saved["space"])))) is None:

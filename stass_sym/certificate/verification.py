@@ -142,26 +142,53 @@ class _Replay:
         ]
         return "; ".join(words), [claim._replace(condition=assumed) for claim in claims]
 
+    def attempt(self, label: str, words: str, replay: Callable[[], str | None]) -> Checked:
+        """`replay` gives what it leaves unchecked, if anything."""
+        self.evidence = []
+        try:
+            gap = replay()
+            status, reason = (NOT_REPLAYED, gap) if gap else (CONFIRMED, None)
+        except Rejected as error:
+            status, reason = REJECTED, str(error)
+        except (TooLarge, Undecided, OverflowError, RecursionError):
+            status, reason = REJECTED, "it is past the kernel's limits"
+        return Checked(label, words, status, reason, () if status == REJECTED else tuple(self.evidence))
+
+    def on_matrices(self, entry: Entry) -> Checked:
+        from . import matrices
+
+        if self.over != "whole":
+            raise InputError("a result on K classes is of whole counts")
+        saved = matrices.subject(entry, self.measure, self.assume)
+
+        def replay() -> str | None:
+            if entry["verdict"] == "unknown":
+                return "there is no verdict to check"
+            is_proof = entry["verdict"] == "proved"
+            shown = (
+                matrices.proof(entry, saved, self.rows) if is_proof else matrices.counterexample(entry, saved)
+            )
+            self.evidence = [Evidence(claim, "whole", by) for claim, by in shown]
+            return None
+
+        return self.attempt(saved.label, saved.words, replay)
+
     def checked(self, entry: Entry, negated: bool = False) -> Iterator[Checked]:
         if isinstance(entry, dict) and "having" in entry and not negated:
             from .possibility import checked  # it builds on this module
 
             yield from checked(self, entry)
             return
+        if isinstance(entry, dict) and "classes" in entry and not negated:
+            yield self.on_matrices(entry)
+            return
         negated |= bool(formats.valid_result(entry).get("negated"))
         label, claims = self.subject(entry, negated)
 
         def attempt(words: str, replay: Callable[[Entry, list[Claim]], str | None]) -> Checked:
-            self.evidence = []
-            try:
-                gap = replay(entry, claims)
-                status, reason = (NOT_REPLAYED, gap) if gap else (CONFIRMED, None)
-            except Rejected as error:
-                status, reason = REJECTED, str(error)
-            except (TooLarge, Undecided, OverflowError, RecursionError):
-                status, reason = REJECTED, "it is past the kernel's limits"
-            evidence = () if status == REJECTED else tuple(self.evidence)
-            return Checked(label, f"negation: {words}" if negated else words, status, reason, evidence)
+            return self.attempt(
+                label, f"negation: {words}" if negated else words, lambda: replay(entry, claims)
+            )
 
         if entry["verdict"] == "proved":
             vacuous = "vacuously " if entry.get("vacuous") else ""

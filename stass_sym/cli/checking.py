@@ -18,7 +18,6 @@ from ..errors import InputError
 from .options import output_option, write
 
 if TYPE_CHECKING:
-    from ..analysis.report import Report
     from ..library.measure import Measure
 
 TEX_SECONDS = 300
@@ -69,12 +68,15 @@ def property_options(command: Callable) -> Callable:
     return command
 
 
-def checked(measure: Measure, timeout: float, **asked: Any) -> tuple[Report, Any]:
+def checked(measure: Measure, timeout: float, **asked: Any) -> tuple[Any, Any]:
     """A report, and what to show: with it, what `--undefined` changes and which parameter values work."""
-    from ..analysis.report import check
+    from ..analysis.report import Report, check
 
     start = time.monotonic()
     shown: Any = (report := check(measure, timeout=timeout, **asked))
+
+    if not isinstance(report, Report):  # it is on K classes
+        return report, report
 
     def left() -> float:
         """Of each property's time."""

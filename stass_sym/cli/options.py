@@ -18,7 +18,7 @@ notation_option = click.option(
     "--notation",
     metavar="NAME",
     type=str.lower,
-    help="naish, confusion, spectrum, abcd-fp, abcd-fn, n11 or probability.  [default: inferred]",
+    help="naish, confusion, spectrum, abcd-fp, abcd-fn, n11, probability or matrix.  [default: inferred]",
 )
 _param_option = click.option(
     "--param",
@@ -38,22 +38,42 @@ def measure_options(command: Callable) -> Callable:
 
 
 def build_measure(
-    source: str, notation: str | None, params: tuple[str, ...], undefined: str | None
+    source: str,
+    notation: str | None,
+    params: tuple[str, ...],
+    undefined: str | None,
+    on_matrices: bool = False,
 ) -> Measure:
+    from ..library.matrix_measure import MatrixMeasure
     from ..library.measure import Measure
 
-    return Measure(source.strip(), notation, params=params, undefined=undefined)
+    return (MatrixMeasure if on_matrices else Measure)(
+        source.strip(), notation, params=params, undefined=undefined
+    )
 
 
 def build_measures(
-    sources: tuple[str, ...], notation: str | None, params: tuple[str, ...], undefined: str | None
+    sources: tuple[str, ...],
+    notation: str | None,
+    params: tuple[str, ...],
+    undefined: str | None,
+    classes: int | None = None,
 ) -> list[Measure]:
     """Each measure takes those of the parameters that it has."""
+    from ..library.matrix_measure import is_asked_of_matrices
     from ..library.measure import several
 
+    if is_asked_of_matrices(sources, classes, notation=notation):
+        return [build_measure(source, notation, params, undefined, on_matrices=True) for source in sources]
     return several([source.strip() for source in sources], notation, params=params, undefined=undefined)
 
 
+classes_option = click.option(
+    "--classes",
+    type=int,
+    metavar="K",
+    help="For a measure on K classes, ask about this K.  [default: every K]",
+)
 jobs_option = click.option("-j", "--jobs", type=int, help="The number of processes.  [default: one a core]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 full_option = click.option("--full", is_flag=True, help="Write out every proof and counterexample.")

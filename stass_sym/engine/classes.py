@@ -129,14 +129,18 @@ class Findings:
 
     def exhausted(self, size: int) -> int:
         """The most matrices in a search at this K that left out no choice of the named classes."""
-        is_full = all(len(list(islice(c.placings(size), MAX_PLACINGS + 1))) <= MAX_PLACINGS for c in self.claims)
+        is_full = all(
+            len(list(islice(c.placings(size), MAX_PLACINGS + 1))) <= MAX_PLACINGS for c in self.claims
+        )
         return max((most for k, most in self.done if k == size and is_full), default=0)
 
     def reversal(self, clock: Clock) -> Failure | None:
         """A failure of the claims once their strict comparisons allow ties."""
         strict = [claim for claim in self.claims if claim.conclusion.op in ("<", ">")]
         weak = [c._replace(conclusion=apply(c.conclusion.op + "=", *c.conclusion.args)) for c in strict]
-        found = Findings([c for c, own in zip(weak, strict, strict=True) if own not in self.general], self.classes)
+        found = Findings(
+            [c for c, own in zip(weak, strict, strict=True) if own not in self.general], self.classes
+        )
         with suppress(OutOfTime), clock.running():
             found.refute(clock, ((size, most) for size in self.sizes[:2] for most in (FEW, RANDOM)))
         return found.failure

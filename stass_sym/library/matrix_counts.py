@@ -27,7 +27,7 @@ def _count(value: Any, i: int, j: int) -> int:
 
 
 def in_order(rows: list, columns: list) -> list[int]:
-    """The place of each row's class among the columns. Labels that are not shared say nothing of the order."""
+    """The place of each row's class among the columns. Labels that are not shared give no order."""
     if len(set(rows)) == len(rows) and set(rows) == set(columns):
         places = {label: i for i, label in enumerate(columns)}
         return [places[label] for label in rows]
@@ -51,13 +51,20 @@ def counts_of(matrix: Any) -> np.ndarray:
     size = len(matrix)
     if odd := [(i, len(row)) for i, row in enumerate(matrix, 1) if len(row) != size]:
         raise InputError(
-            f"A confusion matrix is square, but this has {size} rows, and row {odd[0][0]} has {odd[0][1]} counts."
+            f"A confusion matrix is square, but this has {size} rows, and row {odd[0][0]} has"
+            f" {odd[0][1]} counts."
         )
     if not 2 <= size <= MAX_SIZE:
-        raise InputError(f"A confusion matrix has from 2 classes to the limit of {MAX_SIZE}, and this has {size}.")
+        raise InputError(
+            f"A confusion matrix has from 2 classes to the limit of {MAX_SIZE}, and this has {size}."
+        )
     with suppress(ValueError, OverflowError):
         counts = np.asarray(matrix)
-        if counts.ndim == 2 and counts.dtype.kind in "iuf" and np.all((counts >= 0) & (counts < 2**53)):
-            if np.all((whole := counts.astype(np.int64)) == counts):
-                return whole
-    return np.array([[_count(x, i, j) for j, x in enumerate(row)] for i, row in enumerate(matrix)], dtype=object)
+        is_small = (
+            counts.ndim == 2 and counts.dtype.kind in "iuf" and np.all((counts >= 0) & (counts < 2**53))
+        )
+        if is_small and np.all((whole := counts.astype(np.int64)) == counts):
+            return whole
+    return np.array(
+        [[_count(x, i, j) for j, x in enumerate(row)] for i, row in enumerate(matrix)], dtype=object
+    )

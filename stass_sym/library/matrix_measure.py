@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from numbers import Real
 from typing import Any, NoReturn
 
 from ..errors import InputError
@@ -16,9 +15,11 @@ from ..syntax.matrices import Vocabulary, read_matrix_formula, speaks_of_a_matri
 from ..syntax.naming import key
 from ..syntax.sums import BINDERS, matrix_latex, matrix_text
 from . import catalogue
+from .axioms import NAMED
 from .matrix_catalogue import published
 from .measure import _PAST_LIMITS, Measure, fixed, with_own
 
+NOTATION = "matrix"
 ORIENTATION = "C[i,j] counts the cases of true class i that are predicted as j: rows are true classes."
 
 
@@ -28,6 +29,20 @@ def is_on_matrices(source: Any) -> bool:
         return isinstance(source, MatrixMeasure)
     names = (source.strip(), *re.findall(r"[A-Za-z]+_\w+", source[:1000]))
     return speaks_of_a_matrix(source[:20_000]) or any(published(name, shared=False) for name in names)
+
+
+def is_asked_of_matrices(
+    sources: Iterable[Any], classes: Any, asked: Any = None, notation: Any = None
+) -> bool:
+    """Whether a question is about K classes. For a name such as accuracy, the properties may say."""
+    if classes is not None or notation == NOTATION or any(map(is_on_matrices, sources)):
+        return True
+    ids = asked.split(",") if isinstance(asked, str) else asked if isinstance(asked, list | tuple) else ()
+    if not (others := [id for id in ids if isinstance(id, str) and id not in NAMED]):
+        return False
+    from .matrix_properties import MATRIX_PROPERTIES
+
+    return any(id in MATRIX_PROPERTIES for id in others)
 
 
 @cache
@@ -43,11 +58,12 @@ def vocabulary(
     if free := [d for d in declared if not d.variables <= values.keys()]:
         name = free[0].names[0]
         raise InputError(f'On K classes a parameter needs a value, as in --param "{name}=1/2".')
+    inner = None if notation == NOTATION else notation
     own = {key(name): source for name, source in where.items()}
     numbers = {key(v.value[1:]): value for v, value in values.items()}
 
     def binary(text: str, filler: str | None) -> Term:
-        return fixed(with_own(own.get(key(text), text), notation, declared, filler)[0]).term
+        return fixed(with_own(own.get(key(text), text), inner, declared, filler)[0]).term
 
     def named(word: str) -> Term | None:
         if key(word) in own and (is_on_matrices(source := own[key(word)]) or published(str(source))):
@@ -61,28 +77,31 @@ def vocabulary(
     return Vocabulary(binary, named)
 
 
-def _where_defined(term: Term) -> Term:
+def where_defined(term: Term) -> Term:
     """A sum has a value if no term of it lacks one."""
     gaps = {}
     for t in subterms(term, into=lambda t: t.op not in BINDERS):
         if t.op in BINDERS:
             body, where, *indices = t.args
-            lacks = apply("if", _where_defined(apply("if", where, body, 0)), 0, 1)
+            lacks = apply("if", where_defined(apply("if", where, body, 0)), 0, 1)
             count = Term("sum", (lacks, TRUE, *indices))
             some = Term("sum", (apply("if", where, 1, 0), TRUE, *indices))
             inner = 1 if where is TRUE or t.op in ("sum", "prod") else 1 / some
-            is_total = _where_defined(apply("if", where, body, 0)) is TRUE and inner == 1
-            gaps[t] = t if is_total else apply("if", equal(count, 0), t + 0 * as_term(inner), Term("undefined"))
+            is_total = where_defined(apply("if", where, body, 0)) is TRUE and inner == 1
+            gaps[t] = (
+                t if is_total else apply("if", equal(count, 0), t + 0 * as_term(inner), Term("undefined"))
+            )
     return has_value(substitute(term, gaps))
 
 
 class MatrixMeasure(Measure):
     """A partial real function of a K x K matrix of counts, whose rows are the true classes.
 
-    `Measure` gives one for a formula such as "macro(f1)" or "sum(C[i,i] for i)/T", or a name such as "macro F1".
+    `Measure` gives one for a formula such as "macro(f1)" or "sum(C[i,i] for i)/T", and for its name.
     """
 
     formula: Term
+    typed: Term  # the same, without the value for its gaps
 
     def __init__(
         self,
@@ -93,28 +112,34 @@ class MatrixMeasure(Measure):
         undefined: Any = None,
         name: str | None = None,
     ) -> None:
+        notes: dict[str, None] = {}
         if isinstance(source, MatrixMeasure):
-            saved = source.to_dict()
-            source, name, params = saved["formula"], name or saved["name"], params or saved["params"]
-            undefined, notation = saved["undefined"] if undefined is None else undefined, saved["notation"]
+            saved, notes = source.to_dict(), dict.fromkeys(source.notes)
+            source, name, notation = saved["formula"], name or saved["name"], NOTATION
+            undefined = saved["undefined"] if undefined is None else undefined
         elif isinstance(source, Measure):  # its name may stand for a measure on K classes too
             source = source.name if source.name and Measure(source.name) == source else str(source)
         if not isinstance(source, str):
             raise InputError(f"a measure on K classes is text or a name, not {type(source).__name__}")
         if entry := published(source.strip()):
             source, name = entry.formula, name or entry.id
-        elif not is_on_matrices(source) and catalogue.meanings(source):
+        elif notation != NOTATION and not is_on_matrices(source) and catalogue.meanings(source):
             kinds = ", ".join(f"{kind}({source})" for kind in ("macro", "weighted"))
-            raise InputError(f"{source} is a measure on 2x2 tables. For K classes, write {kinds} or micro({source}).")
-        declared, notes = declarations(params), dict[str, None]()
-        reading = read_matrix_formula(source, vocabulary(declared, {}, notation, notes))
-        formula = reading.term
+            raise InputError(
+                f"{source} is a measure on 2x2 tables. For K classes, write {kinds} or micro({source})."
+            )
+        reading = read_matrix_formula(source, vocabulary(declarations(params), {}, notation, notes))
+        formula = typed = reading.term
+        if reading.has_names:  # through text, so that a saved result names the very term that was checked
+            formula = typed = read_matrix_formula(source := matrix_text(typed), vocabulary([], {})).term
         if undefined is not None:
             filler = number(undefined := str(undefined).strip(), "the value where a measure is undefined")
-            formula = formula if (test := _where_defined(formula)) is TRUE else apply("if", test, formula, filler)
-        recipe = {"formula": source, "notation": notation, "undefined": undefined}
+            formula = (
+                formula if (test := where_defined(formula)) is TRUE else apply("if", test, formula, filler)
+            )
+        recipe = {"formula": source, "notation": NOTATION, "params": (), "undefined": undefined}
         vars(self).update(formula=formula, name=name or reading.name, notes=(*notes, *reading.notes))
-        vars(self).update(_recipe=recipe | {"params": tuple(d.text for d in declared)}, typed=reading.term)
+        vars(self).update(_recipe=recipe, typed=typed)
         vars(self).update(notation="confusion", parameters=(), ranges=TRUE, is_distance=False, _derived=False)
 
     @property
@@ -131,10 +156,10 @@ class MatrixMeasure(Measure):
         return hash(self.formula)
 
     def __str__(self) -> str:
-        return matrix_text(vars(self)["typed"])
+        return matrix_text(self.typed)
 
     def _repr_latex_(self) -> str:
-        return f"$\\displaystyle {matrix_latex(vars(self)['typed'])}$"
+        return f"$\\displaystyle {matrix_latex(self.typed)}$"
 
     def value(self, matrix: Any) -> Operand | None:
         """The exact value, as the kernel holds it."""
@@ -153,23 +178,24 @@ class MatrixMeasure(Measure):
         from ..syntax.symbols import to_sympy
 
         if unnamed or table.keys() != {"matrix"}:
-            raise InputError("give the matrix by name, with true classes as rows: f.at(matrix=[[7, 2], [3, 5]])")
+            raise InputError(
+                "give the matrix by name, with true classes as rows: f.at(matrix=[[7, 2], [3, 5]])"
+            )
         return None if (value := self.value(table["matrix"])) is None else to_sympy(as_term(value))
 
     def __call__(self, matrix: Any) -> Any:  # type: ignore[override]
         return self.at(matrix=matrix)
 
-    def _written(self, formula: Term) -> MatrixMeasure:
-        return MatrixMeasure(matrix_text(formula))
-
-    def _combined(self, other: Any, operation: Callable[[Term, Term], Term], swap: bool = False) -> Measure:
-        if not isinstance(other, Measure | Real):
-            return NotImplemented
-        term = MatrixMeasure(other).formula if isinstance(other, Measure) else number(other, "a constant")
-        return self._written(operation(*((term, self.formula) if swap else (self.formula, term))))
-
     def __neg__(self) -> Measure:
-        return self._written(-self.formula)
+        return MatrixMeasure(matrix_text(-self.formula), NOTATION)
 
     def __abs__(self) -> Measure:
-        return self._written(apply("abs", self.formula))
+        return MatrixMeasure(matrix_text(apply("abs", self.formula)), NOTATION)
+
+
+def combined(first: Any, second: Any, operation: Callable[[Term, Term], Term]) -> MatrixMeasure:
+    terms = (
+        MatrixMeasure(x).formula if isinstance(x, Measure) else number(x, "a constant")
+        for x in (first, second)
+    )
+    return MatrixMeasure(matrix_text(operation(*terms)), NOTATION)

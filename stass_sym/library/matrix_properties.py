@@ -6,12 +6,47 @@ case, so that C is any matrix at all, and few hypotheses are needed.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import re
+from difflib import get_close_matches
+from typing import Any, NamedTuple
 
-from ..kernel.terms import ONE, Term, all_of, apply, equal, substitute, var
-from ..logic.matrices import NAMED, PERMUTED, G, H, I, J, Matrix, MatrixClaim, U, V, X, Y, treats_classes_alike
+from ..errors import InputError
+from ..kernel.terms import (
+    ONE,
+    SIGNS,
+    TRUE,
+    Term,
+    all_of,
+    any_of,
+    apply,
+    conjuncts,
+    equal,
+    negation,
+    substitute,
+    subterms,
+    var,
+)
+from ..logic.matrices import (
+    NAMED,
+    PERMUTED,
+    B,
+    G,
+    H,
+    I,
+    J,
+    Matrix,
+    MatrixClaim,
+    U,
+    V,
+    X,
+    Y,
+    treats_classes_alike,
+)
+from ..logic.parameters import declarations
 from ..logic.tables import s
-from ..syntax.sums import C, K, T, bind, cell, col, row, total
+from ..syntax.matrices import read_matrix_formula, read_matrix_statement
+from ..syntax.sums import C, K, T, bind, cell, col, matrix_text, row, total
+from .matrix_measure import vocabulary
 
 a, b, c, d = NAMED
 
@@ -25,16 +60,21 @@ class Comparison(NamedTuple):
     words: str  # what the two matrices are
     hypotheses: tuple[Term, ...] = ()
 
-    def about(self, formula: Term) -> MatrixClaim:
+    def about(self, formula: Term, condition: Term) -> MatrixClaim:
         values = (self.first.put_in(formula), self.second.put_in(formula))
         conclusion, matrices = apply(self.relation, *values), (self.first, self.second)
-        return MatrixClaim(conclusion, self.hypotheses, values, matrices, treats_classes_alike(formula))
+        hypotheses = conjuncts(all_of(*self.hypotheses, *(matrix.put_in(condition) for matrix in matrices)))
+        return MatrixClaim(conclusion, hypotheses, values, matrices, treats_classes_alike(formula, condition))
 
 
 class MatrixProperty(NamedTuple):
     id: str
     words: str
     comparisons: tuple[Comparison, ...]
+
+    def about(self, formula: Term, condition: Term = TRUE) -> list[MatrixClaim]:
+        """`condition` binds both matrices."""
+        return [one.about(formula, condition) for one in self.comparisons]
 
 
 def _plus(matrix: Matrix, *places: tuple[Term, Term]) -> Matrix:
@@ -198,3 +238,118 @@ _PROPERTIES = (
     ),
 )
 MATRIX_PROPERTIES = {one.id: one for one in _PROPERTIES}
+
+
+def selected(properties: Any, sets: Any) -> list[MatrixProperty]:
+    """Each once, in the order asked for. With none asked for, all of them."""
+    asked = (
+        [properties]
+        if isinstance(properties, str | MatrixProperty) or callable(properties)
+        else properties or ()
+    )
+    if [name for name in ([sets] if isinstance(sets, str) else sets or ()) if name != "classes"]:
+        raise InputError("The named sets of properties are of 2x2 tables. For K classes, leave --set out.")
+    found = []
+    for name in (
+        x for one in asked for x in (one.split(",") if isinstance(one, str) else [getattr(one, "id", one)])
+    ):
+        if (id := "-".join(re.findall(r"[^\W_]+", str(name).lower()))) not in MATRIX_PROPERTIES:
+            close = get_close_matches(id, MATRIX_PROPERTIES, 2, 0.5)
+            hint = f" Did you mean {' or '.join(close)}?" if close else ""
+            raise InputError(
+                f"{str(name)[:60]!r} is not a property of measures on K classes.{hint}"
+                " `stass properties --set classes` lists them."
+            )
+        found.append(MATRIX_PROPERTIES[id])
+    return list(dict.fromkeys(found + list(_PROPERTIES) * (bool(sets) or not found)))
+
+
+_SAME_ROWS = Matrix(cell(I, J, B), row(I), col(J, B), T)  # by the hypothesis of a ranking
+_KINDS = {"diagonal": DIAGONAL, "independent": INDEPENDENT}
+
+
+def _sides(*conditions: Term) -> tuple[Term, ...]:
+    parts = subterms(*conditions, into=lambda t: t.op in ("and", "or"))
+    return tuple(side for t in parts if t.op in SIGNS for side in t.args)
+
+
+def condition_on(text: str | None) -> Term:
+    """What the user assumes of every matrix. It is read as it will be saved."""
+    if text is None:
+        return TRUE
+    conclusion, given = Stated.read(text).terms
+    return conclusion if given is TRUE else any_of(negation(given), conclusion)
+
+
+class Stated(NamedTuple):
+    """A statement on one matrix, or that two measures rank alike. `saved` needs no catalogue to be read."""
+
+    id: str
+    saved: dict[str, Any]
+    terms: tuple[Term, Term]  # the conclusion and its condition, or the two measures
+    notes: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> str:
+        kind = next(iter(self.saved))
+        return (
+            self.id + f" on {kind} matrices" * (kind in _KINDS)
+            if kind != "same_ranking"
+            else _RANKS.get(self.id, self.id)
+        )
+
+    @classmethod
+    def from_saved(cls, kind: str, saved: Any) -> Stated:
+        plain = vocabulary([], {})
+        if kind != "same_ranking":
+            label = saved + f", on {kind} matrices" * (kind in _KINDS)
+            return cls(label, {kind: saved}, read_matrix_statement(saved, plain))
+        if len(saved) != 2 or not all(isinstance(text, str) for text in saved):
+            raise InputError("a ranking is of two formulas")
+        f, g = (read_matrix_formula(text, plain).term for text in saved)
+        return cls(f"{saved[0]} ranks as {saved[1]} does, given the row totals", {kind: saved}, (f, g))
+
+    @classmethod
+    def of(cls, conclusion: Term, id: str, kind: str = "statement", given: Term = TRUE) -> Stated:
+        text = matrix_text(conclusion) + ("" if given is TRUE else f" if {matrix_text(given)}")
+        return cls.from_saved(kind, text)._replace(id=id)
+
+    @classmethod
+    def ranking(cls, f: Term, g: Term, id: str) -> Stated:
+        return cls.from_saved("same_ranking", [matrix_text(f), matrix_text(g)])._replace(id=id)
+
+    @classmethod
+    def read(
+        cls,
+        text: str,
+        where: Any = None,
+        params: Any = None,
+        notation: str | None = None,
+        undefined: Any = None,
+    ) -> Stated:
+        if undefined is not None:
+            raise InputError(
+                "On K classes, fill gaps inside the statement, as in macro(precision, undefined=0)."
+            )
+        notes: dict[str, None] = {}
+        conclusion, given = read_matrix_statement(
+            text, vocabulary(declarations(params), where or {}, notation, notes)
+        )
+        return cls.of(conclusion, " ".join(text.split()), given=given)._replace(notes=tuple(notes))
+
+    def claim(self, condition: Term) -> MatrixClaim:
+        is_symmetric = treats_classes_alike(*self.terms, condition)
+        if "same_ranking" in self.saved:
+            matrices: tuple[Matrix, ...] = (ANY, _SAME_ROWS)
+            values = tuple(matrix.put_in(formula) for formula in self.terms for matrix in matrices)
+            conclusion = apply("same", values[0] - values[1], values[2] - values[3])
+            given = equal(row(I, B), row(I))
+        else:
+            matrices = (_KINDS.get(next(iter(self.saved)), ANY),)
+            conclusion, given = map(matrices[0].put_in, self.terms)
+            values = _sides(conclusion, given)
+        hypotheses = conjuncts(all_of(given, *(matrix.put_in(condition) for matrix in matrices)))
+        return MatrixClaim(conclusion, hypotheses, values, matrices, is_symmetric)
+
+
+_RANKS = {"same-ranking": "f and g rank alike", "reversed-ranking": "f and g rank in reverse"}

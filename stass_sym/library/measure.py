@@ -102,10 +102,10 @@ class Measure(Displayed):
     _recipe: dict[str, Any]  # all that is needed to read the same term again
     _derived: bool  # made by us, so shown simplified
 
-    def __new__(cls, source: Any = None, *arguments: Any, **options: Any) -> Measure:
-        from .matrix_measure import MatrixMeasure, is_on_matrices
+    def __new__(cls, source: Any = None, notation: str | None = None, **options: Any) -> Measure:
+        from .matrix_measure import NOTATION, MatrixMeasure, is_on_matrices
 
-        return super().__new__(MatrixMeasure if is_on_matrices(source) else cls)
+        return super().__new__(MatrixMeasure if notation == NOTATION or is_on_matrices(source) else cls)
 
     def __init__(
         self,
@@ -281,6 +281,10 @@ class Measure(Displayed):
 
     def _combined(self, other: Any, operation: Callable[[Term, Term], Term], swap: bool = False) -> Measure:
         """It has a value where both operands have, for the parameter values that both allow."""
+        if hasattr(self, "formula") or hasattr(other, "formula"):
+            from .matrix_measure import combined
+
+            return combined(*((other, self) if swap else (self, other)), operation)
         declared, derived = self.declared, self._derived
         if isinstance(other, Measure):
             term, declared, derived = other.term, declared + other.declared, derived or other._derived

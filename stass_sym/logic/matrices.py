@@ -4,7 +4,7 @@ A claim speaks of a few matrices, each written in terms of free ones, which hold
 allows. It may name distinct classes a, b, c, d. It is true at K if, for all such classes and counts, its
 conclusion holds wherever its hypotheses do, each matrix has a case, and its `values` are defined.
 
-    C   any K x K counts       U, V, X, Y   counts on the diagonal alone       G, H   counts off it alone
+    C, B   any K x K counts      U, V, X, Y   counts on the diagonal alone      G, H   counts off it alone
 
 A hypothesis with the index I holds of every class. `permuted(i)` is class i under any one permutation.
 At one K the sums are written out, which gives an ordinary `Claim` for each choice of the named classes.
@@ -49,9 +49,10 @@ I, J = var("#I"), var("#J")  # noqa: E741
 NAMED = tuple(map(var, "abcd"))
 OTHERS = tuple(map(var, "ijlh"))  # any further classes, in a proof for every K
 CLASSES = (*NAMED, *OTHERS)
-U, V, X, Y, G, H = map(var, "UVXYGH")
+B, U, V, X, Y, G, H = map(var, "BUVXYGH")
 # Whether each free matrix has counts on its diagonal, and off it.
-SHAPES = {C: (True, True), G: (False, True), H: (False, True)} | dict.fromkeys((U, V, X, Y), (True, False))
+SHAPES = {C: (True, True), B: (True, True), G: (False, True), H: (False, True)}
+SHAPES |= dict.fromkeys((U, V, X, Y), (True, False))
 
 
 def permuted(i: Term) -> Term:

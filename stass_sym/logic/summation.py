@@ -1,11 +1,11 @@
 """Proofs for every number of classes. The kernel does all the algebra; this file adds the rules of sums.
 
-A proof is a list of lines, and each adds a fact. Fix any K, named classes and counts at which the claim's
-hypotheses hold. A fact *at depth d* is then true, and so defined, however the first d of the symbols i, j, l, h
-stand for further classes, all different. There may be none to choose, so a fact never moves to a lesser depth.
+A proof is a list of lines, and each adds a fact. Fix any K, named classes and counts that make an instance of
+the claim. A fact *at depth d* is then true, and so defined, however the first d of the symbols i, j, l, h
+stand for further classes, all different. There may be none to choose, so no fact moves to a lesser depth.
 
 Here a sum always has a value: a summand with none counts as 0. A product, least or greatest passes over
-such terms too, and is any number if none is left. Where a formula has a value as typed, that is its value here.
+such terms too, and is any number if none is left. Where a formula has a value as typed, it has that here.
 
     deduce      from some facts, by the kernel, with each sum as an unknown number
     add_up      a comparison of summands at each class gives that of their sums
@@ -149,11 +149,13 @@ def _in_blocks(counts: list[Term]) -> tuple[dict[Term, Term], Terms]:
             within := tuple(t for t in counts if t.args == at[t.op])
         ):
             blocks.setdefault(within, var(f"x{len(blocks)}"))
-    return {t: sum_of([x for within, x in blocks.items() if t in within]) for t in counts}, (*blocks.values(),)
+    return {t: sum_of([x for within, x in blocks.items() if t in within]) for t in counts}, (
+        *blocks.values(),
+    )
 
 
 def abstraction(given: Iterable[Term], opaque: Terms) -> Callable[[Term], Term]:
-    """Puts variables for sums and opaque terms. A sum that a given fact equates to a term becomes that term."""
+    """Puts variables for sums and opaque terms. A sum that is given to equal a term becomes that term."""
     equals = {h.args[0]: h.args[1] for h in given if h.op == "==" and h.args[0].op in BINDERS}
     done: dict[Term, Term] = {}
     unknowns: list[Term] = []
@@ -230,11 +232,14 @@ class Facts:
 
     def take(self, line: Line) -> Term:
         """Check a line, and return the fact that it adds."""
-        _require(0 <= line.depth <= len(OTHERS) - (line.rule != "deduce"), "there are symbols for the classes")
+        _require(
+            0 <= line.depth <= len(OTHERS) - (line.rule != "deduce"), "there are symbols for the classes"
+        )
         terms, allowed = (line.subject, *line.given, *line.opaque), {K, s, *SHAPES, *self.classes(line.depth)}
         _require(all(loose(t) <= allowed for t in terms), "the line speaks of the classes in hand")
         indices = (x for t in subterms(*terms) if t.op in BINDERS for x in t.args[2:])
         _require(all(map(is_index, indices)), "each sum binds an index")
+        _require(bool(line.subject.args) or line.rule in ("deduce", "reorder"), "the line has a subject")
         return self.learn(RULES[line.rule](self, line), line.depth)
 
     def deduce(self, line: Line) -> Term:

@@ -37,6 +37,7 @@ from .functions import EULER
 from .grammar import parse, span
 from .limits import MAX_DEPTH, TOO_DEEP
 from .naming import key
+from .notations import CELLS, TABLE
 from .reading import title
 from .source import checked_bare, outermost, trimmed
 from .sums import COUNTS, K, T, against_the_rest, bind, cell, col, height, loose, row
@@ -76,6 +77,7 @@ class MatrixReading(NamedTuple):
     term: Term
     name: str | None
     notes: tuple[str, ...]
+    has_names: bool  # whether it needed the vocabulary
 
 
 def speaks_of_a_matrix(text: str) -> bool:
@@ -127,7 +129,7 @@ class _Reader:
         self.averages: dict[int, tuple[str, int, int]] = {}  # by where each starts
         self.operators: dict[int, re.Match[str]] = {}
         self.sizes, self.notes = {"K"}, dict[str, None]()
-        self.fresh, self.depth = count(), 0
+        self.fresh, self.depth, self.has_names = count(), 0, False
         self.building: list[str] = []
         self.built: dict[tuple, Term] = {}
         masked = self.masked()
@@ -264,6 +266,7 @@ class _Reader:
             self.notes[f"{name} is the total, T."] = None
             return T
         if (named := self.vocabulary.named(str(token))) is not None:
+            self.has_names = True
             return named
         if len(marks) == 2 and stem in _MATRICES and not set(marks).isdisjoint("+."):
             i, j = (None if x in "+." else self.subscript(x, token, scope) for x in marks)
@@ -289,13 +292,17 @@ class _Reader:
             return cell(*at) / T if stem == "p" else cell(*at)
         if len(at) == 1 and stem in ("row", "col"):
             return (row if stem == "row" else col)(at[0])
+        if len(at) == 1 and stem.lower() in CELLS:
+            return _at(TABLE[CELLS.index(stem.lower())], against_the_rest(at[0]))
         try:
             if len(at) == 1 and (len(stem) > 1 or (stem, 0) in self.definitions):
                 return _at(self.binary(stem, None), against_the_rest(at[0]))
         except InputError:
             pass
         advice = f"Write C[i,j], row[i], col[j] or tp[i], or define it, as in where {stem}[i] = row[i]/T."
-        raise self.fail(token, f"Unknown name {stem} with {len(at)} subscript{'s' * (len(at) != 1)}. {advice}")
+        raise self.fail(
+            token, f"Unknown name {stem} with {len(at)} subscript{'s' * (len(at) != 1)}. {advice}"
+        )
 
     def definition(self, token: Token, stem: str, at: list[Term]) -> Term:
         if (stem, *at) not in self.built:
@@ -309,6 +316,7 @@ class _Reader:
 
     def binary(self, text: str, filler: str | None) -> Term:
         """With the definitions that it uses."""
+        self.has_names = True
         used: dict[str, str] = {}
         waiting = [text]
         while waiting:
@@ -328,7 +336,9 @@ class _Reader:
         except InputError as error:
             raise InputError(f"In {kind}(...), which takes a measure on 2x2 tables: {error}") from None
 
-    def bound(self, op: str, at: Token, names: list[str], scope: Scope, body: Stream, *filters: Stream) -> Term:
+    def bound(
+        self, op: str, at: Token, names: list[str], scope: Scope, body: Stream, *filters: Stream
+    ) -> Term:
         if len(set(names)) < len(names) or not scope.keys().isdisjoint(names):
             raise self.fail(at, "This index is already in use. Give the inner one another letter.")
         own = {name: var(f"#n{next(self.fresh)}") for name in names}
@@ -382,7 +392,9 @@ class _Reader:
         if above == ["T"]:
             raise self.fail(above[0], "A sum runs over the K classes, and T is the number of cases.")
         if above and not (len(above) == 1 and above[0] in self.sizes):
-            filters += [[x.update(value=name), x.update("RELATION", "<="), *above] for name, x in names.items()]
+            filters += [
+                [x.update(value=name), x.update("RELATION", "<="), *above] for name, x in names.items()
+            ]
         elif above and above != ["K"]:
             self.notes[f"{above[0]} is the number of classes, K."] = None
         return list(names), filters
@@ -450,7 +462,7 @@ class _Reader:
 def read_matrix_formula(text: str, vocabulary: Vocabulary) -> MatrixReading:
     reader = _Reader(text, vocabulary, is_statement=False)
     term = reader.finished(reader.term(reader.body, {}, reader.body[0]))
-    return MatrixReading(term, reader.name, tuple(reader.notes))
+    return MatrixReading(term, reader.name, tuple(reader.notes), reader.has_names)
 
 
 def read_matrix_statement(text: str, vocabulary: Vocabulary) -> tuple[Term, Term]:

@@ -20,7 +20,7 @@ from .printing import to_latex, to_text
 K, C = var("K"), var("C")
 COUNTS = ("cell", "row", "col", "total")
 BINDERS = ("sum", "mean", "prod", "least", "greatest")
-_LETTERS = "ijlmuvw"
+_LETTERS = "ijlmuvwxyz"
 
 
 def cell(i: Term, j: Term, of: Term = C) -> Term:
@@ -93,14 +93,14 @@ def _shown(term: Term, letters: Mapping[Term, str], latex: bool) -> str:
 
     def count(t: Term) -> str:
         at = list(map(subscript, t.args[1:]))
-        if not latex:
-            return {"cell": "C[{},{}]", "row": "row[{}]", "col": "col[{}]", "total": "T"}[t.op].format(*at)
-        forms = {"cell": "C_{{{}{}}}", "row": "C_{{{}+}}", "col": "C_{{+{}}}", "total": "T"}
-        return forms[t.op].format(*at)
+        if t is T or (t.args[0] is C and t.op != "cell" and not latex):
+            return t.op + f"[{at[0]}]" if at else "T"
+        at = {"cell": at, "row": [*at, "+"], "col": ["+", *at], "total": ["+", "+"]}[t.op]
+        return t.args[0].value + (f"_{{{''.join(at)}}}" if latex else f"[{','.join(at)}]")
 
     def binder(t: Term) -> str:
         body, where, *indices = t.args
-        spare = [x for x in _LETTERS if x not in letters.values()]
+        spare = [x for x in _LETTERS if x not in letters.values() and var(x) not in t.free]
         inner = {**letters, **dict(zip(indices, spare, strict=False))}
         own, word = [inner[x] for x in indices], {"least": "min", "greatest": "max"}.get(t.op, t.op)
         inside, condition = (_shown(x, inner, latex) for x in (body, where))
@@ -111,21 +111,22 @@ def _shown(term: Term, letters: Mapping[Term, str], latex: bool) -> str:
         inside = rf"\left({inside}\right)" if body.op in ("add", "neg") else inside
         return rf"\left({operator}_{{{under}}} {inside}\right)"
 
-    names = dict(letters)
-    for t in subterms(term, into=lambda t: t.op not in (*BINDERS, *COUNTS)):
-        if t.op in BINDERS or t.op in COUNTS:
+    names, parts = dict(letters), set(subterms(term, into=lambda t: t.op not in (*BINDERS, *COUNTS)))
+    for t in parts:
+        if t not in names and (t.op in BINDERS or t.op in COUNTS):
             names[t] = binder(t) if t.op in BINDERS else count(t)
-        if t.op == "cell" and t.args[1] is t.args[2]:
+        if t.op == "cell" and t.args[0] is C and t.args[1] is t.args[2]:
             positives, negatives, tp, fp = against_the_rest(i := t.args[1])
-            for name, part in (("fp", fp), ("fn", positives - tp), ("tn", negatives - fp)):
+            cells = {"fp": fp, "fn": positives - tp, "tn": negatives - fp}
+            for name, part in (cells | {"tp": tp}).items() if parts.intersection(cells.values()) else ():
                 names[part] = rf"\mathit{{{name}}}_{{{subscript(i)}}}" if latex else f"{name}[{subscript(i)}]"
     return write(term, names=names)
 
 
-def matrix_text(term: Term) -> str:
+def matrix_text(term: Term, names: Mapping[Term, str] | None = None) -> str:
     """A term or condition on the matrix C. It reads back."""
-    return _shown(term, {}, latex=False)
+    return _shown(term, names or {}, latex=False)
 
 
-def matrix_latex(term: Term) -> str:
-    return _shown(term, {}, latex=True)
+def matrix_latex(term: Term, names: Mapping[Term, str] | None = None) -> str:
+    return _shown(term, names or {}, latex=True)

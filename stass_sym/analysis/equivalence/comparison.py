@@ -30,6 +30,8 @@ from ...engine.tactics.transfer import STEPS
 from ...engine.verdict import Verdict
 from ...errors import InputError
 from ...kernel.terms import FALSE, TRUE, Term, all_of, any_of, conjuncts, defined, equal, negation
+from ...library.matrix_catalogue import published
+from ...library.matrix_measure import is_asked_of_matrices
 from ...library.measure import Measure, several
 from ...logic.claims import Claim
 from ...logic.points import json_number
@@ -351,6 +353,7 @@ def compare(
     timeout: float | None = 10,
     *,
     assume: str | Term | None = None,
+    classes: int | None = None,
     **options: Any,
 ) -> Any:
     """Prove that two measures are identical, rank alike or rank in reverse, or show where they disagree.
@@ -358,18 +361,36 @@ def compare(
     Each is whatever `Measure` accepts, with `options` (notation, params, undefined) shared between them.
     `assume` restricts every table. `timeout` is in seconds, for each claim. One of the two may be a Python
     function of the counts, which is then tested against the formula to within a relative `tolerance`.
+    Measures on K classes are compared for every K unless `classes` gives one, and a function then takes a
+    matrix, or `y_true, y_pred`.
     """
     over, seconds = valid_over(over), valid_timeout(timeout)
-    if _is_code(first) or _is_code(second):
+    if _is_code(first) and _is_code(second):
+        raise InputError("one of the two must be a formula: a function is tested against exact values")
+    first, second = (second, first) if _is_code(first) else (first, second)
+    if is_asked_of_matrices([first, second], classes, notation=options.get("notation")) or _is_of_labels(
+        first, second
+    ):
+        from ..classes import comparing
+
+        return comparing.compare(first, second, _is_code(second), (classes, over, seconds, assume), **options)
+    if _is_code(second):
         from .implementation import audit
 
-        if _is_code(first) and _is_code(second):
-            raise InputError("one of the two must be a formula: a function is tested against exact values")
-        return audit(*((second, first) if _is_code(first) else (first, second)), seconds, assume, **options)
+        return audit(first, second, seconds, assume, **options)
     one, other = several((first, second), **options)
     comparison = Comparison(one, other, over, seconds, assumption(assume, over, one, other))
     _ = comparison.relation  # so that the wait, and any error, come here
     return comparison
+
+
+def _is_of_labels(name: Any, function: Any) -> bool:
+    """Whether a name such as accuracy meets a function of labels or of a matrix."""
+    if not (_is_code(function) and isinstance(name, str) and published(name)):
+        return False
+    from ..classes.implementation import takes_a_matrix
+
+    return takes_a_matrix(function)
 
 
 def _is_code(source: Any) -> bool:

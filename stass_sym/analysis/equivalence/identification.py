@@ -22,6 +22,7 @@ from ...engine.verdict import Verdict
 from ...errors import InputError
 from ...kernel.terms import TRUE, Term, num, substitute
 from ...library import catalogue
+from ...library.matrix_measure import MatrixMeasure, is_asked_of_matrices
 from ...library.measure import Measure
 from ...logic.spaces import valid_over
 from ...logic.statements import Statement
@@ -289,14 +290,21 @@ def identify(
     timeout: float | None = 30,
     *,
     assume: str | Term | None = None,
+    classes: int | None = None,
     **options: Any,
-) -> Identification:
+) -> Any:
     """Find each catalogue measure that is this one, or ranks the same or in reverse on every domain.
 
     For a family, also find the catalogue measures that its members match.
     `measure` and `options` (notation, params, undefined, name) are as for `Measure`. `timeout` is in seconds,
-    for the whole search, and what it leaves is `undecided`. `assume` restricts every table.
+    for the whole search, and what it leaves is `undecided`. `assume` and `classes` are as for `check`.
     """
+    if is_asked_of_matrices([measure], classes, notation=options.get("notation")):
+        from ..classes import comparing
+
+        return comparing.identify(
+            MatrixMeasure(measure, **options), comparing.Asker(classes, over, timeout, assume)
+        )  # type: ignore[arg-type]
     measure, over, seconds = Measure(measure, **options), valid_over(over), valid_timeout(timeout)
     condition = assumption(assume, over, measure)
     if not condition.free.isdisjoint(measure.parameters):

@@ -8,6 +8,7 @@ import click
 from ..checking import checked, property_options, save, save_option, show
 from ..options import (
     build_measure,
+    classes_option,
     emit,
     full_option,
     json_option,
@@ -23,6 +24,7 @@ from ..options import (
 @click.argument("source", metavar="MEASURE")
 @property_options
 @over_option
+@classes_option
 @timeout_option
 @measure_options
 @click.option(
@@ -38,6 +40,7 @@ def command(
     sets: tuple[str, ...],
     assume: str | None,
     over: str,
+    classes: int | None,
     timeout: float,
     require: bool,
     certificates: Path | None,
@@ -50,11 +53,14 @@ def command(
 
     MEASURE is a formula, such as "tp/sqrt((tp+fp)*(tp+fn))", or a name from `stass list`. With no -p
     or --set, the 26 core properties are checked. With -p, each is stated and its derivation shown.
+    A measure on K classes, such as "macro(f1)", has 16 properties of its own.
     """
     if output is not None and output.suffix.lower() != ".html":
         raise click.UsageError("the file's name should end in .html. `stass latex` writes .tex and .pdf")
-    f = build_measure(source, **reading)
-    report, shown = checked(f, timeout, properties=properties, over=over, sets=sets, assume=assume)
+    f = build_measure(source, **reading, on_matrices=classes is not None)
+    report, shown = checked(
+        f, timeout, properties=properties, over=over, sets=sets, assume=assume, classes=classes
+    )
     save(report, certificates)
     if output is not None:
         write(shown.to_html(), output)

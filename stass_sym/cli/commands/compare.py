@@ -8,6 +8,7 @@ import click
 from ..checking import assume_option, save, save_option, show
 from ..options import (
     build_measures,
+    classes_option,
     emit,
     full_option,
     json_option,
@@ -22,6 +23,7 @@ from ..options import (
 @click.argument("second", metavar="G")
 @assume_option
 @over_option
+@classes_option
 @timeout_option
 @measure_options
 @save_option
@@ -32,6 +34,7 @@ def command(
     second: str,
     assume: str | None,
     over: str,
+    classes: int | None,
     timeout: float,
     certificates: Path | None,
     full: bool,
@@ -46,7 +49,7 @@ def command(
     """
     from ...analysis.equivalence.comparison import compare
 
-    f, g = build_measures((first, second), **reading)
-    found = compare(f, g, over, timeout, assume=assume)
+    f, g = build_measures((first, second), **reading, classes=classes)
+    found = compare(f, g, over, timeout, assume=assume, classes=classes)
     emit(found, as_json, lambda result: show(result, full))
     save(found, certificates)

@@ -8,6 +8,7 @@ import click
 from ..checking import assume_option, save, save_option, show
 from ..options import (
     build_measure,
+    classes_option,
     emit,
     full_option,
     json_option,
@@ -21,6 +22,7 @@ from ..options import (
 @click.argument("measure")
 @assume_option
 @over_option
+@classes_option
 @timeout_option
 @measure_options
 @save_option
@@ -32,6 +34,7 @@ def command(
     certificates: Path | None,
     full: bool,
     over: str,
+    classes: int | None,
     timeout: float,
     as_json: bool,
     **reading: Any,
@@ -39,6 +42,12 @@ def command(
     """Find a measure's gaps, bounds and value at independence."""
     from ...analysis.ranges.edges import edges
 
-    found = edges(build_measure(measure, **reading), over, timeout, assume=assume)
+    f = build_measure(measure, **reading, on_matrices=classes is not None)
+    if hasattr(f, "formula"):
+        from ...analysis.classes import edges as on_matrices
+
+        found: Any = on_matrices.edges(f, on_matrices.Asker(classes, over, timeout, assume))  # type: ignore[arg-type]
+    else:
+        found = edges(f, over, timeout, assume=assume)
     save(found, certificates)
     emit(found, as_json, lambda result: show(result, full))

@@ -22,6 +22,35 @@ def _given(words: tuple[str, ...], flags: dict[str, str | None]) -> dict[str, st
     return dict(pairs)
 
 
+def _as_json(value: Any) -> dict[str, Any]:
+    from ...logic.points import decimal, json_number
+    from ...render.measures import exact_text
+
+    if value is None:
+        return {"value": None, "decimal": None}
+    near = decimal(value, 13)
+    is_short = (
+        isinstance(value, int | Fraction) and max(map(int.bit_length, value.as_integer_ratio())) < 12000
+    )
+    exact = json_number(value) if is_short else exact_text(value)
+    return {"value": exact, "decimal": float(near) if abs(near.adjusted()) < 300 else str(near)}
+
+
+def _at_matrix(f: Any, source: str, as_json: bool) -> None:
+    from ...analysis.classes.files import read_matrix
+    from ...library.matrix_measure import ORIENTATION
+    from ...render.measures import value_text
+
+    counts, labels, notes = read_matrix(source)
+    value, total = f.value(counts), int(counts.astype(object).sum())
+    if as_json:
+        found = {"name": f.name, "formula": str(f), "classes": len(counts), "labels": labels, "total": total}
+        return emit(found | {"rows": "true classes", "notes": notes} | _as_json(value), as_json)
+    names = f" ({', '.join(labels)})" if labels and len(labels) < 9 else ""
+    at = f"at {len(counts)} classes{names} and {total} cases: {value_text(value)}"
+    return click.echo("\n".join([repr(f), *f.notes, ORIENTATION, *notes, at]))
+
+
 @click.command()
 @click.argument("measure")
 @click.argument("counts", nargs=-1)
@@ -29,41 +58,42 @@ def _given(words: tuple[str, ...], flags: dict[str, str | None]) -> dict[str, st
 @click.option("--fp", metavar="COUNT", help="False positives, n.")
 @click.option("--fn", metavar="COUNT", help="False negatives, M - m.")
 @click.option("--tn", metavar="COUNT", help="True negatives, N - n.")
+@click.option("--matrix", metavar="FILE", help="A confusion matrix of K classes, with true classes as rows.")
 @measure_options
 @json_option
 def command(
     measure: str,
     counts: tuple[str, ...],
+    matrix: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Give a measure's exact value at one table.
 
-    The table is given by the four flags, or as tp=3 fp=1 fn=2 tn=4, or as M=5 N=5 m=3 n=1.
+    The table is given by the four flags, or as tp=3 fp=1 fn=2 tn=4, or as M=5 N=5 m=3 n=1. For a measure on
+    K classes, --matrix is a CSV file with or without labels, or rows such as "[[7,2],[3,5]]".
     """
     from ...kernel.terms import M, N, m, n
     from ...library.measure import value_at
-    from ...logic.points import CELLS, decimal, json_number, table_of
-    from ...render.measures import exact_text, reading, value_text
+    from ...logic.points import CELLS, json_number, table_of
+    from ...render.measures import reading, value_text
     from ...syntax.printing import to_text
 
     given = _given(counts, {cell: options.pop(cell) for cell in CELLS})
-    f = build_measure(measure, **options)
+    f = build_measure(measure, **options, on_matrices=matrix is not None)
+    if matrix is not None or hasattr(f, "formula"):
+        if matrix is None or given:
+            raise InputError(
+                "a measure on K classes is worked out at --matrix FILE, and takes no other counts"
+            )
+        return _at_matrix(f, matrix, as_json)
     value, table = value_at(f, given), table_of(given)
     cells = {"tp": table[m], "fp": table[n], "fn": table[M] - table[m], "tn": table[N] - table[n]}
     if not as_json:
         why = "" if table[M] or table[N] else " (a table needs at least one case)"
         where = ", ".join(f"{name} = {count}" for name, count in cells.items())
         click.echo(f"{reading(f)}\nat {where}: {value_text(value)}{why}")
-        return
+        return None
     result: dict[str, Any] = {"name": f.name, "formula": str(f), "reading": to_text(f.shown)}
     result |= {name: json_number(x) for name, x in cells.items()}
-    result |= {"value": None, "decimal": None}
-    if value is not None:
-        near = decimal(value, 13)
-        if isinstance(value, int | Fraction) and max(map(int.bit_length, value.as_integer_ratio())) < 12000:
-            result["value"] = json_number(value)
-        else:
-            result["value"] = exact_text(value)
-        result["decimal"] = float(near) if abs(near.adjusted()) < 300 else str(near)
-    emit(result, as_json)
+    return emit(result | _as_json(value), as_json)

@@ -8,6 +8,7 @@ import click
 from ..checking import assume_option, save, save_option, show
 from ..options import (
     build_measure,
+    classes_option,
     emit,
     full_option,
     json_option,
@@ -21,6 +22,7 @@ from ..options import (
 @click.argument("measure")
 @assume_option
 @over_option
+@classes_option
 @timeout_of(30, "The time allowed for the search, and again for the details of its matches.")
 @measure_options
 @save_option
@@ -30,6 +32,7 @@ def command(
     measure: str,
     assume: str | None,
     over: str,
+    classes: int | None,
     timeout: float,
     certificates: Path | None,
     full: bool,
@@ -44,7 +47,8 @@ def command(
     from ...analysis.equivalence.identification import identify
     from ...engine.budget import Clock
 
-    found = identify(build_measure(measure, **reading), over, timeout, assume=assume)
+    f = build_measure(measure, **reading, on_matrices=classes is not None)
+    found = identify(f, over, timeout, assume=assume, classes=classes)
     with Clock(timeout).overall():
         emit(found, as_json, lambda result: show(result, full))
         save(found, certificates)

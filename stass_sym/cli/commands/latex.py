@@ -8,6 +8,7 @@ import click
 from ..checking import checked, pdflatex, property_options, typeset
 from ..options import (
     build_measures,
+    classes_option,
     full_option,
     measure_options,
     output_option,
@@ -23,6 +24,7 @@ from ..options import (
 @click.option("--against", metavar="MEASURE", help="Write the comparison with this measure instead.")
 @property_options
 @over_option
+@classes_option
 @timeout_option
 @measure_options
 @output_option(help="The .tex or .pdf file to write.  [default: standard output]")
@@ -37,6 +39,7 @@ def command(
     sets: tuple[str, ...],
     assume: str | None,
     over: str,
+    classes: int | None,
     timeout: float,
     output: Path | None,
     fragment: bool,
@@ -61,13 +64,15 @@ def command(
         reserve(output.with_suffix(".pdf"))
     if pdf or only_pdf:
         pdflatex()
-    measures = build_measures((source, against) if against else (source,), **reading)
+    measures = build_measures((source, against) if against else (source,), **reading, classes=classes)
     if against:
         from ...analysis.equivalence.comparison import compare
 
-        result: object = compare(measures[0], measures[1], over, timeout, assume=assume)
+        result: object = compare(measures[0], measures[1], over, timeout, assume=assume, classes=classes)
     else:
-        _, result = checked(measures[0], timeout, properties=properties, over=over, sets=sets, assume=assume)
+        _, result = checked(
+            measures[0], timeout, properties=properties, over=over, sets=sets, assume=assume, classes=classes
+        )
     from ...render.latex import latex
 
     text, printed = latex(result, fragment, full, prefix), b""

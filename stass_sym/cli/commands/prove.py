@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ..checking import assume_option, pdflatex, save, save_option, show, typeset
-from ..options import emit, json_option, measure_options, output_option, timeout_option, write
+from ..options import classes_option, emit, json_option, measure_options, output_option, timeout_option, write
 
 
 @click.command()
@@ -22,6 +22,7 @@ from ..options import emit, json_option, measure_options, output_option, timeout
     show_default=True,
     help="Whether the cells are whole numbers.",
 )
+@classes_option
 @timeout_option
 @measure_options
 @click.option("--require", is_flag=True, help="Exit with 1 unless it is proved, and not vacuously.")
@@ -45,6 +46,7 @@ def command(
       stass prove "abs(kappa) <= abs(mcc)"
       stass prove "TPR > 0.8 if mcc > 0.9"
       stass prove "min(f1(A), f1(B)) <= f1(A+B)"
+      stass prove "micro(f1) = accuracy"
     """
     from ...analysis.proving import prove
 

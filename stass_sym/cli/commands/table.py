@@ -7,6 +7,7 @@ import click
 
 from ..checking import pdflatex, property_options, show, typeset
 from ..options import (
+    classes_option,
     json_option,
     json_text,
     measure_options,
@@ -24,6 +25,7 @@ _FORMATS |= {".html": "html"}
 @click.argument("sources", metavar="MEASURE...", nargs=-1, required=True)
 @property_options
 @over_option
+@classes_option
 @timeout_option
 @measure_options
 @click.option("--transpose", is_flag=True, help="Give each measure a row, and each property a column.")
@@ -42,6 +44,7 @@ def command(
     sets: tuple[str, ...],
     assume: str | None,
     over: str,
+    classes: int | None,
     timeout: float,
     transpose: bool,
     kind: str | None,
@@ -65,7 +68,15 @@ def command(
     if by_name == "pdf":
         pdflatex()
     found = table(
-        sources, properties, over, timeout, sets=sets, assume=assume, transpose=transpose, **reading
+        sources,
+        properties,
+        over,
+        timeout,
+        sets=sets,
+        assume=assume,
+        transpose=transpose,
+        classes=classes,
+        **reading,
     )
     if output is not None and by_name == "pdf":
         write(typeset(found.to_latex()), output)

@@ -12,9 +12,9 @@ import numpy as np
 
 from ...calculation.floats import Array, Floats, estimate_of
 from ...kernel.exact import Evaluation
-from ...kernel.terms import Term, all_of, constant, defined
+from ...kernel.terms import Term, all_of, constant
 from ...logic.claims import Assignment
-from ...logic.matrices import MatrixClaim, Placing, cells_of, count_name, written_out
+from ...logic.matrices import B, MatrixClaim, Placing, cells_of, count_name, written_out
 from ...logic.tables import s
 from ...syntax.cells import sum_of
 from ...syntax.sums import C, loose
@@ -74,9 +74,12 @@ def _names(matrices: list[Term], size: int) -> list[Term]:
     return [count_name(of, *place) for of in matrices for place in cells_of(of, size)]
 
 
-def _columns(names: list[Term], most: int) -> dict[Term, Array]:
-    counts = _every(len(names), reach(len(names), most)) if most else _random(len(names))
-    return dict(zip(names, counts.T.astype(float), strict=True))
+def counts(width: int, most: int) -> Array:
+    return _every(width, reach(width, most)) if most else _random(width)
+
+
+def columns_of(names: list[Term], most: int) -> dict[Term, Array]:
+    return dict(zip(names, counts(len(names), most).T.astype(float), strict=True))
 
 
 def _meeting(conditions: list[Term], columns: dict[Term, Array]) -> dict[Term, Array]:
@@ -87,9 +90,9 @@ def _meeting(conditions: list[Term], columns: dict[Term, Array]) -> dict[Term, A
 
 def _least_partner(claim: MatrixClaim, placing: Placing, names: list[Term]) -> dict[Term, float] | None:
     """If every matrix compares rightly with one other, they compare rightly among themselves, or nearly."""
-    value, total = (written_out(x, placing) for x in (claim.values[-1], claim.matrices[-1].total))
+    own = [h for h in claim.at(placing).statement.hypotheses if h.free.issubset(names)]
     for most in (200, FEW, RANDOM) if names else ():
-        if len((found := _meeting([total > 0, defined(value)], _columns(names, most)))[names[0]]):
+        if len((found := _meeting(own, columns_of(names, most)))[names[0]]):
             return {v: column[0] for v, column in found.items()}
     return None if names else {}
 
@@ -100,18 +103,40 @@ def _with_same_margins(columns: dict[Term, Array], of: Term, size: int) -> dict[
     cycles += [([(1, 3), (2, 4)], [(1, 4), (2, 3)]), ([(1, 2), (4, 3)], [(1, 3), (4, 2)])]
     cycles = [pair for pair in cycles if max(map(max, pair[0])) <= size] or [([], [])]
     return {
-        count_name(own, *at): np.stack([columns[count_name(C, *at)] + (at in c[side]) for c in cycles], 1).ravel()
+        count_name(own, *at): np.stack(
+            [columns[count_name(C, *at)] + (at in c[side]) for c in cycles], 1
+        ).ravel()
         for side, own in enumerate((C, of))
         for at in cells_of(own, size)
     }
 
 
+def _with_same_rows(size: int, most: int) -> dict[Term, Array]:
+    """Every such pair of small matrices; or random ones, each beside another spread of its rows."""
+    first = counts(size * size, most // 8).reshape(-1, size, size)
+    if most:
+        keys = np.unique(first.sum(axis=2), axis=0, return_inverse=True)[1].ravel()
+        pairs = [np.flatnonzero(keys == key) for key in range(keys.max() + 1)]
+        one, other = np.concatenate(
+            [group[np.array(np.triu_indices(len(group), 1))] for group in pairs], axis=1
+        )
+        first, second = first[one], first[other]
+    else:
+        shares = (first + 1) * np.random.default_rng(size).uniform(0.3, 1, first.shape)
+        rows = first.sum(axis=2).astype(int)
+        second = np.random.default_rng(size).multinomial(rows, shares / shares.sum(axis=2, keepdims=True))
+    both = np.concatenate([first, second], axis=1).reshape(len(first), -1)
+    return dict(zip(_names([C, B], size), both.T.astype(float), strict=True))
+
+
 def _instances(claim: MatrixClaim, placing: Placing, most: int) -> Batch | None:
     first = [of for of in claim.free if any(of in loose(part) for part in claim.matrices[0])]
     second = [of for of in claim.free if of not in first]
-    columns = _columns(_names(first, placing.size), most)
+    columns = columns_of(_names(first, placing.size), most)
     count = len(next(iter(columns.values())))
-    if second and C in loose(claim.matrices[-1].cell):
+    if second == [B]:
+        columns = _with_same_rows(placing.size, most)
+    elif second and C in loose(claim.matrices[-1].cell):
         columns = _with_same_margins(columns, second[0], placing.size)
     elif (partner := _least_partner(claim, placing, _names(second, placing.size))) is None:
         return None
@@ -124,7 +149,9 @@ def _instances(claim: MatrixClaim, placing: Placing, most: int) -> Batch | None:
         return None
     totals = written_out(sum_of([matrix.total for matrix in claim.matrices]), placing)
     if constant(totals) is None:
-        order = np.argsort(Floats({v: estimate_of(x) for v, x in columns.items()}).estimate(totals).value, kind="stable")
+        order = np.argsort(
+            Floats({v: estimate_of(x) for v, x in columns.items()}).estimate(totals).value, kind="stable"
+        )
         columns = {v: column[order] for v, column in columns.items()}
     return Batch(columns)
 

@@ -74,7 +74,9 @@ class _Guess(Algebra):
         return self.names[part]
 
     def flat(self, term: Term) -> Term:
-        return substitute(term, {t: self.name(t) for t in outside(term) if t.op in (*COUNTS, *BINDERS, "var")})
+        return substitute(
+            term, {t: self.name(t) for t in outside(term) if t.op in (*COUNTS, *BINDERS, "var")}
+        )
 
     def tidy(self, term: Term, by: Term | None = None) -> Term:
         """The term, or its derivative by a count or a sum."""
@@ -92,7 +94,9 @@ def _is_linear(term: Term) -> bool:
     varying = [arg for arg in term.args if sums_in(arg)]
     if term.op in BINDERS or not varying:
         return True
-    is_scaled = term.op in ("mul", "div") and len(varying) == 1 and (term.op == "mul" or not sums_in(term.args[1]))
+    is_scaled = (
+        term.op in ("mul", "div") and len(varying) == 1 and (term.op == "mul" or not sums_in(term.args[1]))
+    )
     return (is_scaled or term.op in ("add", "neg")) and all(map(_is_linear, varying))
 
 
@@ -127,6 +131,7 @@ class _Prover(Facts):
         self.corrected: dict[Term, Term] = {}  # the same, with terms for the named classes
         self.earlier: dict[Term, int] = {}  # sums that stay as they are, and their depths
         self.lines: list[tuple[Line, Term, list[Term]]] = []  # with what each adds and what it uses
+        self.met: set[Term] = set()
         self.asked: list[Term] = []
         self.lift = cache(self._lift)
 
@@ -214,12 +219,14 @@ class _Prover(Facts):
                 return True
         return False
 
-    def work_out(self, term: Term, depth: int, corrected: bool = True) -> Term:
+    def work_out(self, term: Term, corrected: bool = True) -> Term:
         """The term, once each of its sums has been worked out as far as it can be."""
         for one in sums_in(term):
-            if is_plain(one) and not any(one in seen for seen in (self.exact, self.corrected, self.earlier)):
-                if not self.solved(one, depth) and not self.exchanged(one, depth):
-                    self.earlier[one] = depth
+            if is_plain(one) and one not in self.met:
+                self.met.add(one)
+                own = max((i for i, x in enumerate(OTHERS, 1) if x in loose(one)), default=0)
+                if own < len(OTHERS) and not self.solved(one, own) and not self.exchanged(one, own):
+                    self.earlier[one] = own
         return self.rewritten(term, corrected)[0]
 
     def exchanged(self, one: Term, depth: int) -> bool:
@@ -241,7 +248,7 @@ class _Prover(Facts):
     def candidates(self, one: Term, depth: int) -> Iterator[Term]:
         """What a sum may equal, but for the named classes."""
         other, tidy = OTHERS[depth], self.guess.tidy
-        body = self.work_out(term_at(one, other), depth + 1)
+        body = self.work_out(term_at(one, other))
         weights = {term_at(x, other): x for x in self.weights(body, depth) if one.op == "sum"}
         with suppress(*_FAILURES):
             present = set(outside(tidy(body)))
@@ -251,7 +258,7 @@ class _Prover(Facts):
                 yield sum_of([*parts, over(one.op, INDEX, rest)] if rest is not ZERO or not parts else parts)
         for earlier in [x for x, at in self.earlier.items() if at <= depth and x.op == one.op]:
             with suppress(*_FAILURES):
-                theirs = self.work_out(term_at(earlier, other), depth + 1)
+                theirs = self.work_out(term_at(earlier, other))
                 ratio = ONE if theirs is body else tidy(body / theirs)
                 if ratio is ONE or (one.op == "sum" and other not in loose(ratio) and ratio is not ZERO):
                     yield _multiple(ratio, earlier)
@@ -261,7 +268,7 @@ class _Prover(Facts):
             apart: list[Term] = []
             for x, at in reversed(self.each(depth)):
                 pair = [(summand if one.op == "sum" else term_at)(side, x) for side in (one, value)]
-                gap = self.work_out(pair[0], at) - self.work_out(pair[1], at)
+                gap = self.work_out(pair[0]) - self.work_out(pair[1])
                 is_equal = pair[0] is pair[1] or at > depth or self.is_zero(gap)
                 if is_equal and self.leaf(equal(*pair), at, corrected=True):
                     continue
@@ -271,7 +278,9 @@ class _Prover(Facts):
             else:
                 rule = "add_up" if one.op == "sum" else "compare"
                 left, right = self.take(Line(rule, depth, equal(one, value), tuple(apart))).args
-                if left is not one and not self.leaf(equal(one, right), depth, (equal(left, right),), steps=0):
+                if left is not one and not self.leaf(
+                    equal(one, right), depth, (equal(left, right),), steps=0
+                ):
                     return False
                 self.keep(one, right, depth, bool(apart) and bool(sums_in(right)))
                 return True
@@ -288,7 +297,9 @@ class _Prover(Facts):
             with suppress(*_FAILURES):
                 short = self.guess.tidy(self.rewritten(value, corrected=True)[0])
                 self.corrected[one] = value
-                if _symbols(short).isdisjoint(CLASSES) and self.leaf(equal(one, short), depth, corrected=True):
+                if _symbols(short).isdisjoint(CLASSES) and self.leaf(
+                    equal(one, short), depth, corrected=True
+                ):
                     self.exact[one] = short
                     del self.corrected[one]
         else:
@@ -310,7 +321,7 @@ class _Prover(Facts):
 
         A term that is not linear is taken along its tangent, so the slopes hold sums that are then fixed.
         """
-        fact, written = Term(relation, (term, ZERO)), self.work_out(term, depth, corrected=False)
+        fact, written = Term(relation, (term, ZERO)), self.work_out(term, corrected=False)
         own = [x for x in sums_in(written) if x not in fixed]
         if self.holds(fact, depth) or not own:
             return self.leaf(fact, depth)
@@ -391,11 +402,11 @@ class _Prover(Facts):
             with suppress(Rejected):
                 self.take(Line("reorder", 0, goal.args[1]))
             return self.holds(goal, 0)
-        written = self.work_out(goal, 0, corrected=False)
+        written = self.work_out(goal, corrected=False)
         if not sums_in(written):
             given = tuple(h for h, depth in self.assumed.items() if not depth)
             return self.leaf(goal, 0, steps=MORE_STEPS) or (
-                all(self.work_out(h, 0) is not None for h in given) and self.leaf(goal, 0, given)
+                all(self.work_out(h) is not None for h in given) and self.leaf(goal, 0, given)
             )
         if self.leaf(goal, 0, corrected=True, steps=0):
             return True
@@ -411,19 +422,28 @@ class _Prover(Facts):
     def from_parts(self, goal: Term, written: Term) -> bool:
         """Ever more facts on the linear parts, and each time the kernel is asked to finish."""
         given = [h for h, depth in self.assumed.items() if not depth and sums_in(h) and h.op in SIGNS]
-        sides = [x for t in subterms(goal, into=lambda t: t.op in ("and", "or")) for x in t.args if t.op in SIGNS]
+        sides = [
+            x
+            for t in subterms(goal, into=lambda t: t.op in ("and", "or"))
+            for x in t.args
+            if t.op not in ("and", "or")
+        ]
         parts, sums = _linear_parts(*sides), sums_in(written)
         if goal.op in SIGNS:
             sums = sums_in(written, *(self.rewritten(h)[0] for h in given))
         bounds = self.bounds(sums)
         of_parts = self.signs(parts)
-        of_sums = self.signs(x - y for x, y in combinations(sums, 2) if y in self.corrected or x in self.corrected)
+        of_sums = self.signs(
+            x - y for x, y in combinations(sums, 2) if y in self.corrected or x in self.corrected
+        )
         if self.finished(goal, of_parts, bounds + of_sums, parts):
             return True
         self.assumed |= dict.fromkeys(bounds, 0)
         totals = [total(of) for of in SHAPES if of in loose(goal)][:1]
         counts = [x for x in sums_in(goal) if x.op == "sum" and self.is_a_count(x)]
-        extra = self.signs([*(t + k - x for x in counts for t in totals for k in [self.excess(x)]), *self.factors(goal)])
+        extra = self.signs(
+            [*(t + k - x for x in counts for t in totals for k in [self.excess(x)]), *self.factors(goal)]
+        )
         if extra and self.finished(goal, of_parts, extra + of_sums, []):
             return True
         varying = [x for x in parts if sums_in(self.rewritten(x)[0])]
@@ -435,7 +455,7 @@ class _Prover(Facts):
         return bool(means) and self.finished(goal, of_parts + means, [], parts)
 
     def is_a_count(self, one: Term) -> bool:
-        return self.guess.tidy(self.work_out(term_at(one, OTHERS[0]), 1)).op == "cell"
+        return self.guess.tidy(self.work_out(term_at(one, OTHERS[0]))).op == "cell"
 
     def excess(self, one: Term) -> Term:
         gaps = [term_at(one, x) - substitute(term_at(one, OTHERS[0]), {OTHERS[0]: x}) for x in self.named]

@@ -1,0 +1,9 @@
+"""Questions about measures on K classes. The functions of `analysis` hand such measures on to these.
+
+results          verdicts and counterexamples, as users see them
+checking         `check`, `prove` and `table`
+comparing        `compare` and `identify`
+edges            gaps, bounds, and the values of perfect and independent matrices
+implementation   a Python function against its formula
+files            a matrix from a CSV file
+"""
