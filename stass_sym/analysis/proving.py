@@ -14,7 +14,7 @@ from ..engine.examiner import Examiner
 from ..engine.results import Result
 from ..errors import InputError
 from ..kernel.terms import TRUE
-from ..library.matrix_measure import is_asked_of_matrices
+from ..library.matrix_measure import is_asked_of_matrices, is_on_matrices
 from ..library.measure import Measure
 from ..library.stating import Stated, read_assumption, read_theorem
 from ..syntax.printing import to_text
@@ -64,7 +64,7 @@ def prove(
     near_misses: bool = True,
     notation: str | None = None,
     undefined: Any = None,
-    classes: int | None = None,
+    classes: int | str | None = None,
 ) -> Any:
     """Prove or refute a statement such as "abs(kappa) <= abs(mcc)" or "f1(A+B) >= min(f1(A), f1(B))".
 
@@ -78,7 +78,8 @@ def prove(
     named = (
         where.values() if isinstance(where, Mapping) else [where] if isinstance(where, str) else where or ()
     )
-    if is_asked_of_matrices([statement, *named], classes, notation=notation):
+    own = where if isinstance(where, Mapping) else [x.partition("=")[0].strip() for x in named]
+    if is_asked_of_matrices(named, classes, notation=notation) or is_on_matrices(statement, own):
         from .classes import checking
 
         options = {"params": params, "notation": notation, "undefined": undefined}

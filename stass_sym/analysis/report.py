@@ -132,7 +132,7 @@ def check(
     sets: Iterable[str] | str = (),
     assume: str | None = None,
     near_misses: bool = True,
-    classes: int | None = None,
+    classes: int | str | None = None,
     **options: Any,
 ) -> Any:
     """Prove or refute properties of a measure: by default, the core ones.

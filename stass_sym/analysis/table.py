@@ -89,7 +89,7 @@ def table(
     assume: str | None = None,
     near_misses: bool = True,
     transpose: bool = False,
-    classes: int | None = None,
+    classes: int | str | None = None,
     **options: Any,
 ) -> PropertyTable:
     """Check several measures, with the arguments of `check`.

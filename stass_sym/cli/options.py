@@ -57,7 +57,7 @@ def build_measures(
     notation: str | None,
     params: tuple[str, ...],
     undefined: str | None,
-    classes: int | None = None,
+    classes: str | None = None,
 ) -> list[Measure]:
     """Each measure takes those of the parameters that it has."""
     from ..library.matrix_measure import is_asked_of_matrices
@@ -70,9 +70,9 @@ def build_measures(
 
 classes_option = click.option(
     "--classes",
-    type=int,
     metavar="K",
-    help="For a measure on K classes, ask about this K.  [default: every K]",
+    type=str.lower,
+    help="Ask about confusion matrices of K classes: a number, or all.  [default: all, for such a measure]",
 )
 jobs_option = click.option("-j", "--jobs", type=int, help="The number of processes.  [default: one a core]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from functools import cache
 
 from .catalogue import Entry, _key, meanings
 
 FIELD = "many classes"
+_NAME = re.compile(
+    r"(?=.{1,200}$)\w+(?:(?:[-‐–'’]|,? +)\w+)*"
+)  # so that -accuracy and macro(-f1) are formulas
 
 
 @cache
@@ -19,8 +23,8 @@ def entries() -> tuple[Entry, ...]:
 
 
 def _spelt(name: str) -> str:
-    """Macro-averaged is macro, and normalized is normalised."""
-    return _key(name).replace("averaged", "").replace("average", "").replace("iz", "is")
+    """Macro-averaged is macro, normalized is normalised, and multiclass goes without saying."""
+    return re.sub("averaged?|^multiclass", "", _key(name)).replace("iz", "is")
 
 
 @cache
@@ -29,9 +33,9 @@ def _index() -> dict[str, Entry]:
 
 
 def published(name: str, shared: bool = True) -> Entry | None:
-    """Without `shared`, a name that a 2x2 measure has too is left to that."""
-    found = _index().get(_spelt(name)) if len(name) <= 200 else None
-    return found if shared or found is None or not meanings(name) else None
+    """Without `shared`, a name that a 2x2 measure has too is left to that, unless it says macro."""
+    found = _index().get(_spelt(name)) if _NAME.fullmatch(name) else None
+    return found if shared or found is None or not meanings(name) or "macro" in name.lower() else None
 
 
 def search(text: str = "") -> list[Entry]:

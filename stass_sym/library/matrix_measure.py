@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cache
 from typing import Any, NoReturn
 
 from ..errors import InputError
-from ..kernel.terms import TRUE, Operand, Term, apply, as_term, equal, substitute, subterms
+from ..kernel.terms import TRUE, M, N, Operand, Term, apply, as_term, equal, m, n, substitute, subterms
 from ..logic.parameters import Declaration, Params, declarations, number, settled
+from ..logic.points import table_of
 from ..logic.summation import has_value
+from ..syntax.limits import MAX_LENGTH
 from ..syntax.matrices import Vocabulary, read_matrix_formula, speaks_of_a_matrix
 from ..syntax.naming import key
 from ..syntax.sums import BINDERS, matrix_latex, matrix_text
@@ -23,12 +25,21 @@ NOTATION = "matrix"
 ORIENTATION = "C[i,j] counts the cases of true class i that are predicted as j: rows are true classes."
 
 
-def is_on_matrices(source: Any) -> bool:
-    """Whether a measure or a statement can only be about K classes."""
+def is_on_matrices(source: Any, own: Container[str] | None = None) -> bool:
+    """Whether a measure can only be about K classes. A statement comes with its `own` names."""
     if not isinstance(source, str):
         return isinstance(source, MatrixMeasure)
-    names = (source.strip(), *re.findall(r"[A-Za-z]+_\w+", source[:1000]))
-    return speaks_of_a_matrix(source[:20_000]) or any(published(name, shared=False) for name in names)
+    text = source[: 2 * MAX_LENGTH]
+    # A title, or a name after where, is the user's own.
+    head, _, tail = text.partition("where") if own is not None else ("", "", text)
+    titles = re.findall(r"(\w{3,99})[}\s]{0,9}(?:\([^()]{0,99}\)\s{0,9})?(?::?=|<-|\\coloneqq)", tail)
+    words = {
+        x
+        for x in re.findall(r"\b[A-Za-z]\w{2,}", head + " " + tail)
+        if x.strip("ABCD") and x not in (own or ())
+    }
+    names = (text.strip(), *words.difference(titles))
+    return speaks_of_a_matrix(text) or any(published(name, shared=False) for name in names)
 
 
 def is_asked_of_matrices(
@@ -118,7 +129,7 @@ class MatrixMeasure(Measure):
             source, name, notation = saved["formula"], name or saved["name"], NOTATION
             undefined = saved["undefined"] if undefined is None else undefined
         elif isinstance(source, Measure):  # its name may stand for a measure on K classes too
-            source = source.name if source.name and Measure(source.name) == source else str(source)
+            source = vars(source).get("_asked_for") or str(source)
         if not isinstance(source, str):
             raise InputError(f"a measure on K classes is text or a name, not {type(source).__name__}")
         if entry := published(source.strip()):
@@ -174,9 +185,15 @@ class MatrixMeasure(Measure):
             raise InputError(_PAST_LIMITS) from None
 
     def at(self, *unnamed: Any, **table: Any) -> Any:
-        """The exact sympy number at `matrix=rows`, whose rows are the true classes; None where undefined."""
+        """The exact sympy number at `matrix=rows`, whose rows are the true classes; None where undefined.
+
+        tp, fp, fn and tn give the matrix of two classes, with the positive one first.
+        """
         from ..syntax.symbols import to_sympy
 
+        if not unnamed and "matrix" not in table:
+            counts = table_of(table, whole=True)
+            table = {"matrix": [[counts[m], counts[M] - counts[m]], [counts[n], counts[N] - counts[n]]]}
         if unnamed or table.keys() != {"matrix"}:
             raise InputError(
                 "give the matrix by name, with true classes as rows: f.at(matrix=[[7, 2], [3, 5]])"

@@ -131,6 +131,7 @@ class Measure(Displayed):
         elif isinstance(found, catalogue.Entry):
             recipe |= {"formula": found.formula, "notation": found.notation, "params": found.params}
             state |= {"name": found.id, "is_distance": found.distance}
+            state |= {} if given or undefined is not None else {"_asked_for": source}  # of K classes, perhaps
         elif isinstance(found, Formula):
             inherited = dict.fromkeys(d.text for d in found.declared if d not in given)
             recipe |= {"formula": found.text, "notation": found.notation, "params": inherited}

@@ -34,12 +34,13 @@ from ..kernel.terms import (
 from .building import Builder
 from .faults import fault
 from .functions import EULER
-from .grammar import parse, span
+from .grammar import outermost, parse, span
 from .limits import MAX_DEPTH, TOO_DEEP
 from .naming import key
 from .notations import CELLS, TABLE
 from .reading import title
-from .source import checked_bare, outermost, trimmed
+from .sets import Sizes
+from .source import checked_bare, trimmed
 from .sums import COUNTS, K, T, against_the_rest, bind, cell, col, height, loose, row
 from .tokens import tokens
 
@@ -142,7 +143,7 @@ class _Reader:
         return fault(self.text, *span(first), message)
 
     def tokens(self, plain: str, start: int, is_statement: bool = False) -> Stream:
-        return tokens(plain, self.text, start, lambda _: False, is_statement)
+        return tokens(plain, self.text, start, lambda _: False, is_statement, Sizes({}))
 
     def masked(self) -> str:
         """The text with one letter in place of each average and each operator such as a sum sign."""

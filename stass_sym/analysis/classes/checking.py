@@ -85,7 +85,7 @@ def check(
     timeout: float | None,
     sets: Any,
     assume: str | None,
-    classes: int | None,
+    classes: Any,
     **options: Any,
 ) -> MatrixReport:
     ask = Asker(classes, over, timeout, assume)
@@ -98,7 +98,7 @@ def prove(
     over: str,
     timeout: float | None,
     assume: str | None,
-    classes: int | None,
+    classes: Any,
     **options: Any,
 ) -> MatrixResult:
     return Asker(classes, over, timeout, assume)(Stated.read(statement, named(where), **options))

@@ -22,10 +22,18 @@ from ..report import valid_timeout
 def valid_classes(classes: Any, over: str = "whole") -> int | None:
     if over != "whole":
         raise InputError(f"A confusion matrix of K classes holds whole counts, so over cannot be {over!r}.")
+    if isinstance(classes, str):
+        classes = (
+            None
+            if classes == "all"
+            else int(classes)
+            if classes.isdecimal() and len(classes) < 9
+            else classes
+        )
     if classes is not None and (not hasattr(classes, "__index__") or not 2 <= classes <= MAX_CLASSES):
         raise InputError(
             f"classes is a whole number from 2 to the limit of {MAX_CLASSES}, not {classes!r:.30}."
-            " Leave it out to ask about every number of classes."
+            " For every number of classes, give all."
         )
     return None if classes is None else int(classes)
 
@@ -150,7 +158,7 @@ class MatrixResult(Displayed):
 class Asker:
     """Settles claims under one set of options. They share the lemmas that are proved."""
 
-    def __init__(self, classes: Any, over: str, timeout: float | None, assume: str | None) -> None:
+    def __init__(self, classes: Any, over: str, timeout: float | None, assume: Any) -> None:
         self.classes, self.timeout = valid_classes(classes, over), valid_timeout(timeout)
         self.condition = condition_on(assume)
         self.lemmas: Lemmas = {}

@@ -353,7 +353,7 @@ def compare(
     timeout: float | None = 10,
     *,
     assume: str | Term | None = None,
-    classes: int | None = None,
+    classes: int | str | None = None,
     **options: Any,
 ) -> Any:
     """Prove that two measures are identical, rank alike or rank in reverse, or show where they disagree.

@@ -290,7 +290,7 @@ def identify(
     timeout: float | None = 30,
     *,
     assume: str | Term | None = None,
-    classes: int | None = None,
+    classes: int | str | None = None,
     **options: Any,
 ) -> Any:
     """Find each catalogue measure that is this one, or ranks the same or in reverse on every domain.
@@ -302,9 +302,9 @@ def identify(
     if is_asked_of_matrices([measure], classes, notation=options.get("notation")):
         from ..classes import comparing
 
-        return comparing.identify(
-            MatrixMeasure(measure, **options), comparing.Asker(classes, over, timeout, assume)
-        )  # type: ignore[arg-type]
+        ask = comparing.Asker(classes, over, timeout, assume)
+        with Clock(ask.timeout).overall():
+            return comparing.identify(MatrixMeasure(measure, **options), ask)
     measure, over, seconds = Measure(measure, **options), valid_over(over), valid_timeout(timeout)
     condition = assumption(assume, over, measure)
     if not condition.free.isdisjoint(measure.parameters):

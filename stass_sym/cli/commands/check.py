@@ -40,7 +40,7 @@ def command(
     sets: tuple[str, ...],
     assume: str | None,
     over: str,
-    classes: int | None,
+    classes: str | None,
     timeout: float,
     require: bool,
     certificates: Path | None,

@@ -34,7 +34,7 @@ def command(
     second: str,
     assume: str | None,
     over: str,
-    classes: int | None,
+    classes: str | None,
     timeout: float,
     certificates: Path | None,
     full: bool,

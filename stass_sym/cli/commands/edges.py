@@ -34,7 +34,7 @@ def command(
     certificates: Path | None,
     full: bool,
     over: str,
-    classes: int | None,
+    classes: str | None,
     timeout: float,
     as_json: bool,
     **reading: Any,
@@ -46,7 +46,7 @@ def command(
     if hasattr(f, "formula"):
         from ...analysis.classes import edges as on_matrices
 
-        found: Any = on_matrices.edges(f, on_matrices.Asker(classes, over, timeout, assume))  # type: ignore[arg-type]
+        found: Any = on_matrices.edges(f, on_matrices.Asker(classes, over, timeout, assume))
     else:
         found = edges(f, over, timeout, assume=assume)
     save(found, certificates)

@@ -32,7 +32,7 @@ def command(
     measure: str,
     assume: str | None,
     over: str,
-    classes: int | None,
+    classes: str | None,
     timeout: float,
     certificates: Path | None,
     full: bool,

@@ -39,7 +39,7 @@ def command(
     sets: tuple[str, ...],
     assume: str | None,
     over: str,
-    classes: int | None,
+    classes: str | None,
     timeout: float,
     output: Path | None,
     fragment: bool,

@@ -44,7 +44,7 @@ def command(
     sets: tuple[str, ...],
     assume: str | None,
     over: str,
-    classes: int | None,
+    classes: str | None,
     timeout: float,
     transpose: bool,
     kind: str | None,

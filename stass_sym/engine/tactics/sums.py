@@ -57,7 +57,7 @@ class _Guess(Algebra):
         self.point = Evaluation({})
 
     def weak_sign(self, term: Term) -> int:
-        return sign(self.point.value(term) or 1) or 1
+        return 1 if (value := self.point.value(term)) is None else sign(value) or 1
 
     def decide(self, condition: Term) -> bool | None:
         return self.point.truth(condition)
