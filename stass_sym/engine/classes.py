@@ -16,11 +16,12 @@ from ..logic.summation import GeneralTheorem
 from .budget import Clock, OutOfTime
 from .decide import CLASSICAL, DIRECT, Schedule, decide, searching
 from .refute.matrices import FEW, MANY, MAX_PLACINGS, MOST, RANDOM, Failure, searched, shrunk
-from .tactics.sums import MAX_VARIABLES, Lemmas, for_every_size
+from .summing.lemmas import Lemmas
+from .summing.plans import for_every_size
 from .verdict import Verdict
 
 SEARCHED, WRITTEN_OUT = (2, 3, 4, 5), (2, 3)  # the K that stand in for all
-MAX_WRITTEN_OUT = 130  # claims at one K
+MAX_WRITTEN_OUT, MAX_VARIABLES = 130, 16  # claims at one K, and cells in one
 _LONGER: Schedule = (*searching(60), CLASSICAL)
 
 

@@ -174,9 +174,9 @@ class MatrixMeasure(Measure):
 
     def value(self, matrix: Any) -> Operand | None:
         """The exact value, as the kernel holds it."""
-        from ..calculation.matrices import AtMatrix
         from ..kernel.exact import Undecided
         from .matrix_counts import counts_of
+        from .matrix_values import AtMatrix
 
         try:
             at = AtMatrix(counts_of(matrix))

@@ -9,8 +9,9 @@ such terms too, and is any number if none is left. Where a formula has a value a
 
     deduce      from some facts, by the kernel, with each sum as an unknown number
     add_up      a comparison of summands at each class gives that of their sums
+    compare     the same for two products, two least or two greatest terms
+    evaluate    a sum of equal terms, or one that is a margin
     exchange    two sums in either order
-    compare     the same as add_up, for two products, two least or two greatest terms
     reorder     a sum through the classes in another order
 
 For the kernel, the classes that a line does not mention are merged into one. That leaves a small matrix of
@@ -29,6 +30,7 @@ from ..kernel.rules import Rejected, Sequent, Step
 from ..kernel.terms import (
     CACHED,
     ONE,
+    SIGNS,
     TRUE,
     ZERO,
     Term,
@@ -114,28 +116,24 @@ def term_at(binder: Term, x: Term) -> Term:
     return placed(binder.args[0], binder.args[2], x)
 
 
-def summand(combination: Term, x: Term) -> Term:
+def summand(combination: Term, x: Term, kind: str = "sum") -> Term:
     """Of a sum, 0, or a sum of multiples of sums, each with its coefficient first."""
     op, args = combination.op, combination.args
     if op == "add":
-        return Term(op, tuple(summand(part, x) for part in args))
+        return Term(op, tuple(summand(part, x, kind) for part in args))
     if op == "mul":
-        return Term(op, (*args[:-1], summand(args[-1], x)))
-    _require(combination is ZERO or (op == "sum" and is_plain(combination)), "this is a multiple of a sum")
+        return Term(op, (*args[:-1], summand(args[-1], x, kind)))
+    _require(combination is ZERO or (op == kind and is_plain(combination)), "this is a multiple of a sum")
     return ZERO if combination is ZERO else term_at(combination, x)
 
 
-def _known_value(combination: Term) -> Term:
-    """With each margin, and each sum of a constant, worked out."""
-    op, args = combination.op, combination.args
-    if op in ("add", "mul"):
-        fixed = len(args) - 1 if op == "mul" else 0
-        return Term(op, (*args[:fixed], *map(_known_value, args[fixed:])))
-    if combination is not ZERO and args[2] not in loose(args[0]):
-        return K * args[0] if op == "sum" else args[0] ** K if op == "prod" else args[0]
-    if op == "sum" and all(x is args[2] or x in CLASSES for x in args[0].args[1:]):
-        return combination if (found := margin(args[0], args[2:])) is None else found
-    return combination
+def known_value(binder: Term) -> Term | None:
+    """If its terms are all the same, or add up to a margin."""
+    body, _, index = binder.args
+    if index not in loose(body):
+        return K * body if binder.op == "sum" else body**K if binder.op == "prod" else body
+    is_of_classes = all(x is index or x in CLASSES for x in body.args[1:])
+    return margin(body, (index,)) if binder.op == "sum" and is_of_classes else None
 
 
 def _in_blocks(counts: list[Term]) -> tuple[dict[Term, Term], Terms]:
@@ -239,7 +237,7 @@ class Facts:
         _require(all(loose(t) <= allowed for t in terms), "the line speaks of the classes in hand")
         indices = (x for t in subterms(*terms) if t.op in BINDERS for x in t.args[2:])
         _require(all(map(is_index, indices)), "each sum binds an index")
-        _require(bool(line.subject.args) or line.rule in ("deduce", "reorder"), "the line has a subject")
+        _require(line.rule not in ("add_up", "compare") or line.subject.op in SIGNS, "it is a comparison")
         return self.learn(RULES[line.rule](self, line), line.depth)
 
     def deduce(self, line: Line) -> Term:
@@ -263,7 +261,7 @@ class Facts:
             is_apart = x in apart and depth == line.depth
             _require(self.holds(has_value(there) if is_apart else there, depth), "the summands compare")
             gaps += [there.args[0] - there.args[1]] * is_apart
-        return apply(relation, _known_value(sides[0]), sum_of([_known_value(sides[1]), *gaps]))
+        return apply(relation, sides[0], sum_of([sides[1], *gaps]))
 
     def exchange(self, line: Line) -> Term:
         outer = line.subject
@@ -275,22 +273,31 @@ class Facts:
     def compare(self, line: Line) -> Term:
         """Products keep their order only if no factor is negative.
 
-        For >, one strict class is enough for products of positive factors, and for a least or greatest term
-        beside a constant that all the terms reach from the other side.
+        A least or greatest term may have a coefficient, which must not be negative. For >, one strict class
+        is enough for products of positive factors; and for a constant above a least or below a greatest.
         """
-        relation, sides, op = line.subject.op, line.subject.args, line.subject.args[0].op
-        _require(relation in ("==", ">=", ">") and all(map(is_plain, sides)), "it is a comparison")
-        _require(op == sides[1].op != "sum", "the two are of one kind")
-        pairs = [(*(term_at(side, x) for side in sides), depth) for x, depth in self.each(line.depth)]
+        relation, (left, right) = line.subject.op, line.subject.args
+        op, scale = left.op, right.args[:1] if right.op == "mul" and len(right.args) == 2 else ()
+        _require(relation in ("==", ">=", ">") and is_plain(left) and op != "sum", "it is a comparison")
+        _require(is_plain(right.args[1] if scale and op != "prod" else right), "the two are of one kind")
+        pairs = [(term_at(left, x), summand(right, x, op), depth) for x, depth in self.each(line.depth)]
         needs = [(equal(a, b) if relation == "==" else a >= b, depth) for a, b, depth in pairs]
+        needs += [(coefficient >= 0, line.depth) for coefficient in scale]
         if op == "prod" and relation != "==":
             needs += [(all_of(b >= 0, a > 0 if relation == ">" else TRUE), depth) for a, b, depth in pairs]
         _require(all(self.holds(*need) for need in needs), "the terms compare")
         if relation == ">":
-            level = sides[op == "greatest"]
-            _require(op == "prod" or level.args[2] not in loose(level.args[0]), "one side is a constant")
+            level = right if op == "greatest" else left
+            is_level = not scale and level.args[2] not in loose(level.args[0])
+            _require(op == "prod" or is_level, "one side is a constant")
             _require(any(self.holds(a > b, depth) for a, b, depth in pairs[:-1]), "one class is strict")
-        return Term(relation, tuple(map(_known_value, sides)))
+        return line.subject
+
+    def evaluate(self, line: Line) -> Term:
+        if not is_plain(line.subject) or (value := known_value(line.subject)) is None:
+            raise Rejected("cannot see what the sum comes to")
+        _require(self.holds(has_value(value), line.depth), "the terms have a value")
+        return equal(line.subject, value)
 
     def reorder(self, line: Line) -> Term:
         """Only of a term that has a value as typed: else the summands that count as 0 might change."""
@@ -301,7 +308,8 @@ class Facts:
 
 
 RULES: dict[str, Callable[[Facts, Line], Term]] = {
-    rule.__name__: rule for rule in (Facts.deduce, Facts.add_up, Facts.exchange, Facts.compare, Facts.reorder)
+    rule.__name__: rule
+    for rule in (Facts.deduce, Facts.add_up, Facts.compare, Facts.evaluate, Facts.exchange, Facts.reorder)
 }
 
 

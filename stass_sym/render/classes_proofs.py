@@ -16,6 +16,7 @@ _SHAPES = {(True, False): "diagonal", (False, True): "zero on its diagonal"}
 _STEPS = {
     "add_up": "Summing over the classes",
     "compare": "Class by class",
+    "evaluate": "Adding up",
     "exchange": "Exchanging the sums",
     "reorder": "A sum may take the classes in any order, so",
 }

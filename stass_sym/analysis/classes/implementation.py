@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...calculation.matrices import AtMatrix
 from ...display import Displayed
 from ...engine.budget import Clock
 from ...engine.refute.matrices import RANDOM, counts
 from ...errors import InputError
 from ...kernel.exact import approximate
 from ...library.matrix_measure import MatrixMeasure
+from ...library.matrix_values import AtMatrix
 from .results import Asker
 
 SMALL, DRAWN = 220, 40  # matrices of each K

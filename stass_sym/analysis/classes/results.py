@@ -10,7 +10,7 @@ from ...display import Displayed
 from ...engine.budget import Clock, collector_at_rest
 from ...engine.classes import Findings
 from ...engine.refute.matrices import Failure, reach
-from ...engine.tactics.sums import Lemmas
+from ...engine.summing.lemmas import Lemmas
 from ...errors import InputError
 from ...kernel.exact import Evaluation, compare, simplest
 from ...kernel.terms import TRUE, Operand, Term

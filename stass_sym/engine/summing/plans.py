@@ -1,0 +1,187 @@
+"""Which facts on sums to prove, for a goal. They are chosen by its shape, and never by the measure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations, permutations, product
+
+from ...kernel.rules import Rejected
+from ...kernel.terms import ONE, SIGNS, ZERO, Term, substitute, subterms
+from ...logic.matrices import OTHERS, MatrixClaim
+from ...logic.summation import GeneralTheorem, Line, is_plain, over, summand, sums_in, term_at
+from ...syntax.cells import product_of, sum_of
+from ...syntax.sums import COUNTS, cell, total
+from ..budget import Clock
+from .guessing import is_linear, linear_parts
+from .lemmas import FAILURES, INDEX, MORE_STEPS, Lemmas
+from .lifting import Lifter
+
+MAX_PARTS = 6  # that are compared with one another
+
+
+def _gap(goal: Term) -> Term | None:
+    """An inequality as the greater side less the other, against 0."""
+    if goal.op not in ("<", "<=", ">", ">="):
+        return None
+    a, b = goal.args[:: -1 if "<" in goal.op else 1]
+    return Term(goal.op.replace("<", ">"), (a if b is ZERO else a - b, ZERO))
+
+
+def _sides(goal: Term) -> list[Term]:
+    comparisons = subterms(goal, into=lambda t: t.op in ("and", "or"))
+    return [side for t in comparisons if t.op not in ("and", "or") for side in t.args]
+
+
+def _scaled(coefficient: Term, combination: Term) -> Term:
+    return Term("mul", (coefficient, combination))
+
+
+class _Planner(Lifter):
+    def show(self, goal: Term) -> bool:
+        if goal.op == "and":
+            return all(map(self.show, goal.args))
+        if any(t.op == "permuted" for t in subterms(goal)):
+            with suppress(Rejected):
+                self.take(Line("reorder", 0, goal.args[1]))
+            return self.holds(goal, 0)
+        given = tuple(h for h, depth in self.at_first.items() if not depth)
+        written, _ = (self.work_out(x, corrected=False) for x in (goal, Term("and", given)))
+        if not sums_in(written):
+            return self.leaf(goal, 0, steps=MORE_STEPS) or self.leaf(goal, 0, given)
+        if self.degree > 1:
+            return self.by_aggregates(goal)
+        if self.leaf(goal, 0, corrected=True, steps=0):
+            return True
+        gap = _gap(goal)
+        if gap is not None and is_linear(self.rewritten(gap.args[0])) and self.by_tangent(goal):
+            return True
+        return self.from_parts(goal, written) or self.by_tangent(goal)
+
+    def by_tangent(self, goal: Term) -> bool:
+        if (gap := _gap(goal)) is None or not self.lift(gap.args[0], gap.op, 0):
+            return False
+        return self.leaf(goal, 0, (gap,), tuple(x for x in goal.args if sums_in(x)))
+
+    def bounds(self, sums: list[Term]) -> list[Term]:
+        """The sign of each sum, and the order of products and the like."""
+        found = self.signs(x for x in sums if x.op == "sum")
+        others = [x for x in sums if x.op != "sum" and is_plain(x)]
+        for x in others:
+            found += self.compared(x, over(x.op, INDEX, ZERO)) + self.compared(over(x.op, INDEX, ONE), x)
+        return found + [f for x, y in permutations(others, 2) if x.op == y.op for f in self.compared(x, y)]
+
+    def factors(self, goal: Term) -> list[Term]:
+        """Those of the goal's difference that hold sums."""
+        with suppress(*FAILURES):
+            gap = self.guess.tidy(self.rewritten(goal.args[0] - goal.args[1], corrected=True))
+            above = gap.args[0] if gap.op == "div" else gap
+            return [x for x in (above.args if above.op == "mul" else [above]) if sums_in(x)]
+        return []
+
+    def finished(self, goal: Term, facts: list[Term], parts: list[Term]) -> bool:
+        """With the linear parts as unknowns, then the sums, then the sums with the named classes apart."""
+        on_parts = tuple(h for h in facts if all(x in parts for x in linear_parts(*self.between(h, parts))))
+        return (
+            (bool(parts) and self.leaf(goal, 0, on_parts, tuple(parts)))
+            or self.leaf(goal, 0, tuple(facts), steps=MORE_STEPS)
+            or (bool(self.corrected) and self.leaf(goal, 0, tuple(facts), corrected=True))
+        )
+
+    @staticmethod
+    def between(fact: Term, parts: list[Term]) -> list[Term]:
+        """The sums in a fact that are in none of the parts, or else the parts themselves."""
+        inside = subterms(fact, into=lambda t: t not in parts and not is_plain(t) and t.op not in COUNTS)
+        return [t for t in inside if t in parts or is_plain(t)]
+
+    def from_parts(self, goal: Term, written: Term) -> bool:
+        """Ever more facts on the linear parts, and each time the kernel is asked to finish."""
+        given = [h for h, depth in self.at_first.items() if not depth and h.op in SIGNS and h.op != "!="]
+        sums = sums_in(written, *map(self.rewritten, given))
+        parts = [x for x in linear_parts(*_sides(goal)) if sums_in(self.rewritten(x))]
+        bounds, signs = self.bounds(sums), self.signs(parts)
+        moved = [
+            x - y for x, y in combinations(sums, 2) if x.op == y.op == "sum" and {x, y} & {*self.corrected}
+        ]
+        changes = self.signs(moved)
+        self.assumed |= dict.fromkeys(bounds, 0)
+        if self.finished(goal, signs + bounds + changes, parts):
+            return True
+        shares = [x for x in sums_in(goal, *given) if self.is_a_count(x)]
+        rests = [matrix.total - x for matrix in self.claim.matrices for x in shares]
+        factors = filter(is_linear, self.factors(goal)) if goal.op in SIGNS else ()
+        more = self.signs([*rests, *factors])
+        if more and self.finished(goal, signs + changes + more + [h for h in given if sums_in(h)], []):
+            return True
+        return len(parts) <= MAX_PARTS and any(
+            facts and self.leaf(goal, 0, (*signs, *facts), tuple(parts), steps=MORE_STEPS)
+            for facts in self.among(parts)
+        )
+
+    def is_a_count(self, one: Term) -> bool:
+        return one.op == "sum" and is_plain(one) and self.rewritten(term_at(one, OTHERS[0])).op == "cell"
+
+    def among(self, parts: list[Term]) -> Iterator[list[Term]]:
+        """The order of two parts; then one against the mean of two others, and their geometric mean."""
+        yield self.signs(x - y for x, y in combinations(parts, 2))
+        trios = [(x, y, z) for x, y in combinations(parts, 2) for z in parts if z not in (x, y)]
+        for x, y, z in trios:
+            yield self.signs([2 * z - x - y])
+        for x, y, z in trios:
+            yield self.cauchy_schwarz(x, y, z)
+
+    def cauchy_schwarz(self, x: Term, y: Term, z: Term) -> list[Term]:
+        """x (x y - z^2) is z^2 x - 2 x z z + x^2 y, whose last factors are taken class by class."""
+        if x in self.as_sums and y in self.as_sums:
+            with suppress(*FAILURES):
+                slopes, rest = self.guess.linear(own := self.rewritten(z), sums_in(own))
+                of_z = sum_of([slope * one for one, slope in slopes.items()])
+                weights = zip((z**2, -2 * x * z, x**2), (self.as_sums[x], of_z, self.as_sums[y]), strict=True)
+                parts, fact = sum_of([_scaled(*pair) for pair in weights]), x * (x * y - z**2) >= 0
+                each = [(summand(parts, i) >= 0, depth) for i, depth in self.each(0)]
+                if rest is ZERO and all(self.leaf(*one, opaque=(x, z)) for one in each[::-1]):
+                    return [fact] if self.leaf(fact, 0, (self.add_up(parts >= 0, 0),), corrected=True) else []
+        return []
+
+    def limits(self, one: Term) -> list[Term]:
+        """A sum of products of counts is least with the other classes empty, and most with them merged."""
+        counts = one.args[0].args if one.args[0].op == "mul" else one.args[:1]
+        of, (other, _) = counts[0].args[0], self.each(0)[-1]
+        if not all(x.op in COUNTS for x in counts) or not self.leaf(term_at(one, other) >= 0, 1):
+            return []
+        found = [self.add_up(one >= 0, 0, self.named)]
+        last = counts[-1]
+        whole = last if last.op != "cell" or last.args[1] is not last.args[2] else Term("row", (of, INDEX))
+        rests = [total(of) - sum_of([substitute(x, {INDEX: a}) for a in self.named]) for x in counts[:-1]]
+        if any(x.op == "cell" for x in counts[:-1]):
+            return found
+        parts = [over("sum", INDEX, whole)]
+        parts += [-ONE * over("sum", INDEX, cell(INDEX, a, of)) for a in self.named if whole is not last]
+        above = _scaled(product_of(rests), sum_of(parts))
+        if self.leaf(summand(above, other) >= term_at(one, other), 1):
+            found.append(self.add_up(above >= one, 0, self.named))
+        return found
+
+    def by_aggregates(self, goal: Term) -> bool:
+        """Each sum is a few sums of products of counts. The goal's factor is signed by bounds on those."""
+        if _gap(goal) is None or len(factors := self.factors(goal)) != 1:
+            return False
+        (factor,), signs = factors, self.signs(linear_parts(*_sides(goal)))
+        sums = sums_in(factor)
+        if len(sums) > 4 or any(x.args[2] is not INDEX or x.op != "sum" for x in sums):
+            return False
+        for bounds, relation in product(product(*map(self.limits, sums)), (">", "<")):
+            fact = Term(relation + goal.op[1:], (factor, ZERO))
+            if self.leaf(fact, 0, bounds):
+                return self.leaf(goal, 0, (fact, *signs), corrected=True, steps=MORE_STEPS)
+        return False
+
+
+def for_every_size(claim: MatrixClaim, clock: Clock, lemmas: Lemmas) -> GeneralTheorem | None:
+    """`lemmas` may be shared by the claims on one measure."""
+    for degree in (1, 3):
+        planner = _Planner(claim, clock, lemmas, degree)
+        with suppress(*FAILURES):
+            if planner.show(planner.goal):
+                return GeneralTheorem(claim, planner.needed())
+    return None
