@@ -101,6 +101,11 @@ def require_replaceable(path: Path, new: bytes | None = None) -> None:
     raise InputError(f"{path} {cause}. {ADVICE}")
 
 
+def is_input(path: Path, source: str | os.PathLike[str]) -> bool:
+    """Whether writing to the path would destroy the file being read, where - is standard input."""
+    return path.is_file() and os.path.samestat(path.stat(), os.stat(0 if source == "-" else source))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path of the same name, which replaces the file only if the block succeeds."""

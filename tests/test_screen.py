@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -159,6 +160,15 @@ def test_a_crash_a_hang_or_a_kill_costs_one_item():
     assert all(isinstance(result, workers.Lost) for item, result in found if result != item)
 
 
+def test_a_process_that_has_grown_is_replaced(monkeypatch):
+    def processes():
+        return {pid for _, pid in workers.spread(lambda _: os.getpid(), range(3), jobs=1)}
+
+    assert len(processes()) == 1
+    monkeypatch.setattr(workers, "MAX_MEMORY", 0)
+    assert len(processes()) > 1
+
+
 def test_items_are_read_only_a_little_ahead(monkeypatch):
     monkeypatch.setattr(workers, "WINDOW", 50)
     numbers = count()
@@ -187,6 +197,20 @@ def test_an_unguarded_script_that_is_ended_leaves_no_process(tmp_path, ending):
     assert len(children) >= 2
     time.sleep(0.2)
     assert not [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE]
+
+
+def _passes(formula):
+    return [record["passed"] for record in screen([formula], "monotone", jobs=1)]
+
+
+def test_inside_a_pool_of_daemons():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map(_passes, ["ef - ep", "ep"]) == [[True], [False]]
+
+
+def test_standard_input():
+    result = CliRunner().invoke(main, ["screen", "-", "-p", "monotone", "-j", "1"], input="ef - ep\nep\n")
+    assert [json.loads(line)["passed"] for line in result.stdout.splitlines()] == [True, False]
 
 
 def test_dask_with_a_worker_killed():

@@ -53,6 +53,9 @@ def prepared(command: click.Command, words: list[str]) -> list[str]:
     if "--param" not in options or {"-h", "--help"} & set(words):  # it takes no formula
         return words
     places = list(_arguments(words, options))
+    files = [getattr(x.type, "allow_dash", False) for x in command.params if isinstance(x, click.Argument)]
+    if len(places) == len(files) and any(files):  # a lone - there is standard input
+        places = [i for i, is_file in zip(places, files, strict=True) if not (is_file and words[i] == "-")]
     if advice := _advice(command, [words[i] for i in places], options):
         raise click.UsageError(advice + " Give each property its own -p." * ("-p" in words[1:-2]))
     # A space before a formula's minus sign keeps it from being read as an option.

@@ -6,6 +6,7 @@ Each line is split on its own, so that a stray quote or byte costs that line alo
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from io import BufferedReader, TextIOWrapper
 from itertools import chain, islice
@@ -51,7 +52,7 @@ def _texts(file: TextIO) -> Iterator[tuple[int, str]]:
             yield number, text
 
 
-def _encoding(file: BufferedReader, path: Path) -> str:
+def _encoding(file: BufferedReader, path: object) -> str:
     sample = file.peek(SAMPLE)
     if sample.decode("utf-8", "replace").count("\ufffd") <= 1 and b"\0" not in sample:
         return "utf-8"  # the sample may end inside a character
@@ -63,9 +64,10 @@ def _encoding(file: BufferedReader, path: Path) -> str:
     return found.encoding
 
 
-def _in_file(path: Path, notation: str | None) -> Iterator[Line]:
-    with path.open("rb", SAMPLE) as raw:
-        assert isinstance(raw, BufferedReader)
+def _in_file(source: str | PathLike[str], notation: str | None) -> Iterator[Line]:
+    path = "standard input" if source == "-" else source
+    stream: Any = sys.stdin.buffer if source == "-" else Path(source).open("rb")  # noqa: SIM115
+    with stream, BufferedReader(getattr(stream, "raw", stream), SAMPLE) as raw:
         texts = _texts(TextIOWrapper(raw, _encoding(raw, path), errors="replace"))
         first = list(islice(texts, FIRST))
         if not first:
@@ -98,9 +100,9 @@ def _listed(items: Iterable[Any]) -> Iterator[Line]:
 def lines(source: str | PathLike[str] | Iterable[Any], notation: str | None = None) -> Iterator[Line]:
     """From a file's path, or from formulas, (name, formula) pairs or a mapping of names to formulas."""
     if isinstance(source, str | PathLike):
-        if not Path(source).exists() or Path(source).is_dir():
+        if source != "-" and (not Path(source).exists() or Path(source).is_dir()):
             raise InputError(f"There is no file {str(source)[:200]}.")
-        return _in_file(Path(source), notation)
+        return _in_file(source, notation)
     if not isinstance(source, Iterable) or hasattr(source, "columns"):
         raise InputError("Give a file's path, a list of formulas, or a table's column of them.")
     return _listed(source.items() if isinstance(source, Mapping) else source)

@@ -23,7 +23,7 @@ from ...library.properties import CORE
 from ...library.selection import Asked, select
 from ...logic.spaces import valid_over
 from ...logic.statements import Property
-from ...outputs import ADVICE, replacing
+from ...outputs import ADVICE, is_input, replacing
 from ..report import Report, assumed, require_a_value, valid_timeout
 from .grouping import Groups, sketch
 from .listing import Line, lines
@@ -184,6 +184,6 @@ def screen(
     todo = lines(formulas, notation)
     todo = chain([*islice(todo, 1)], todo)
     path = None if output is None else Path(output)
-    if force and path and path.is_file() and isinstance(formulas, str | PathLike) and path.samefile(formulas):
+    if force and path and isinstance(formulas, str | PathLike) and is_input(path, formulas):
         raise InputError(f"Writing to {path} would destroy the formulas. Name another file.")
     return _records(task, thorough, todo, path, force, valid_jobs(jobs), scheduler)

@@ -7,25 +7,27 @@ from __future__ import annotations
 
 import gc
 import multiprocessing
+import os
+import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count, islice
-from threading import Lock
+from multiprocessing.connection import Connection
+from threading import Lock, Thread
 from time import monotonic
 from typing import Any, NamedTuple
 
-from loky import cpu_count
-from loky.backend import get_context
-from pebble import ProcessExpired, ProcessPool
+import psutil
+from loky import ProcessPoolExecutor, cpu_count
 
 from ...errors import InputError
 
 CHUNK_SECONDS = 0.5  # after this a process hands back what it has done
 MAX_CHUNK = 200  # items
-LIFETIME = 300  # chunks, after which a process is replaced, so that its heap does not creep up
+MAX_MEMORY = 320e6  # bytes, past which a process is replaced. A little later loky would, with a warning
 WINDOW = 2500  # results that may wait for a slow item before them, for each process
 MAX_JOBS = 1024
 
@@ -50,50 +52,87 @@ def _work(function: Callable, items: list) -> list:
     return results
 
 
-def _end(*pools: ProcessPool) -> None:
-    for pool in pools:
-        pool.stop()
-    for pool in pools:
-        pool.join()
+def _begin(lifeline: Connection) -> None:
+    """Ctrl-C is the parent's to deal with. The pipe closes however the parent ends, and this ends with it."""
+
+    def follow() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=follow, daemon=True).start()
+
+
+def _pid(function: Callable) -> int:
+    """The function is sent so that its modules are imported."""
+    return os.getpid()
+
+
+class _Process:
+    """A pool of one, as a killed process breaks its pool. It does not import the user's script."""
+
+    def __init__(self, function: Callable) -> None:
+        self.lifeline = multiprocessing.Pipe(duplex=False)
+        self.pool = ProcessPoolExecutor(1, initializer=_begin, initargs=self.lifeline[:1])
+        # A Dask or multiprocessing worker is a daemon, and may start no process, for fear of orphans.
+        parent = multiprocessing.current_process()
+        is_daemon, parent.daemon = parent.daemon, False
+        try:
+            self.ready = self.pool.submit(_pid, function)
+        finally:
+            parent.daemon = is_daemon
+
+    def run(self, function: Callable, items: list, limit: float | None) -> list | Lost:
+        try:
+            self.ready.result()  # starting and importing do not count towards the limit
+            return self.pool.submit(_work, function, items).result(limit and limit + CHUNK_SECONDS)
+        except TimeoutError:
+            return Lost(f"it was stopped after {limit:g} seconds")
+        except BrokenProcessPool:
+            return Lost("its process was killed, or ran out of memory")
+
+    def is_small(self) -> bool:
+        with suppress(psutil.Error):
+            return psutil.Process(self.ready.result()).memory_info().rss < MAX_MEMORY
+        return False
+
+    def end(self) -> None:
+        self.pool.shutdown(kill_workers=True)
 
 
 class _Processes:
-    """A pool of one process for each busy thread: a killed process can leave a shared pool locked."""
+    """A process for each busy thread. Whoever takes one out of `idle` or `busy` for good must end it."""
 
     def __init__(self) -> None:
         self.lock, self.closed = Lock(), False
-        self.idle: list[ProcessPool] = []
-        self.busy: set[Future] = set()
+        self.idle: list[_Process] = []
+        self.busy: set[_Process] = set()
 
     def run(self, function: Callable, items: list, limit: float | None) -> list | Lost:
         with self.lock:
             if self.closed:
                 raise CancelledError
-            self.idle = [pool for pool in self.idle if pool.active]
-            # loky's processes do not import the user's script, so that needs no __main__ guard.
-            pool = self.idle.pop() if self.idle else ProcessPool(1, LIFETIME, context=get_context("loky"))
-            future = pool.schedule(_work, (function, items), timeout=limit and limit + CHUNK_SECONDS)
-            self.busy.add(future)
+            self.busy.add(process := self.idle.pop() if self.idle else _Process(function))
+        results: list | Lost = Lost("")
         try:
-            results: list | Lost = future.result()
-        except (TimeoutError, CancelledError):
-            results = Lost(f"it was stopped after {limit or 0:g} seconds")
-        except (ProcessExpired, BrokenProcessPool):
-            results = Lost("its process was killed, or ran out of memory")
-        with self.lock:
-            self.busy.remove(future)
-            if not (self.closed or isinstance(results, Lost)):
-                self.idle.append(pool)
-                return results
-        _end(pool)
-        return results
+            return (results := process.run(function, items, limit))
+        finally:
+            with self.lock:
+                is_ours = process in self.busy
+                self.busy.discard(process)
+                if is_sound := is_ours and not isinstance(results, Lost) and process.is_small():
+                    self.idle.append(process)
+            if is_ours and not is_sound:
+                process.end()
 
     def release(self, for_good: bool = False) -> None:
         with self.lock:
-            idle, self.idle, self.closed = self.idle, [], for_good
-            for future in self.busy if for_good else ():
-                future.cancel()
-        _end(*idle)
+            ended, self.idle, self.closed = self.idle, [], for_good
+            if for_good:
+                ended, self.busy = [*ended, *self.busy], set()
+        for process in ended:
+            process.end()
 
 
 class _Workers(NamedTuple):
@@ -116,8 +155,6 @@ _ON_THIS_WORKER = _Processes()
 
 
 def _run_on_dask(*task: Any) -> list | Lost:
-    # A Dask worker is a daemon, which may start no process. Ours end by themselves when it does.
-    multiprocessing.current_process().daemon = False
     return _ON_THIS_WORKER.run(*task)
 
 

@@ -18,7 +18,7 @@ from ...logic.points import CELLS, MARGINS, table_of
 
 Place = Callable[[int, int], str]  # says where a cell is, given its row and column
 
-_WORDS = {"true": 1, "yes": 1, "false": 0, "no": 0}
+_WORDS = {"true": 1, "t": 1, "yes": 1, "false": 0, "f": 0, "no": 0}
 _SPECTRUM = dict(zip(("ef", "ep", "nf", "np"), CELLS, strict=True))
 CHUNK = 1 << 21  # cells at a time, so that each pass over them stays in the cache
 
@@ -40,7 +40,7 @@ def _bad_cell(value: Any, where: str) -> InputError:
     text = "" if value is None else str(value).strip()
     what = "is empty" if text in ("", "nan", "<NA>") else f"holds {text[:40]!r}"
     return InputError(
-        f"{where} {what}, but a cell must be 0/1, true/false or yes/no."
+        f"{where} {what}, but a cell must be 0/1, true/false, T/F or yes/no."
         " Mend it, or leave the column out with --ignore (in Python, ignore=)."
     )
 
@@ -238,3 +238,15 @@ def ready_counts(header: Sequence[Any], rows: Iterable[Sequence[Any]], names: It
     sizes = (int(tables[0][M]), int(tables[0][N])) if tables else (0, 0)
     kind = np.int64 if sum(sizes) < 1 << 62 else object
     return Counts(names, *sizes, *(np.array([table[x] for table in tables], kind) for x in (m, n)))
+
+
+def count_table(data: Any, base: Any, names: Sequence[Any] | None, ignore: Iterable[Any]) -> Counts:
+    """From a row for each case or, with no base, from a DataFrame of ready counts."""
+    if base is not None:
+        return count_cases(data, base, names, ignore)
+    if not hasattr(data, "itertuples"):
+        raise InputError(NO_COUNTS)
+    data = data.iloc[:, attribute_columns(list(data.columns), ignore, None)]
+    if names is None and (data.shape[1] == 4 or data.index.dtype.kind != "i"):
+        names = data.index
+    return ready_counts(list(data.columns), data.itertuples(index=False), names)

@@ -1,164 +1,135 @@
-"""Counts from a delimited text file."""
+"""Opens a data file, tells its format from its content, and has it counted."""
 
 from __future__ import annotations
 
 import csv
+import gzip
+import re
+import sys
+import zlib
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from contextlib import ExitStack
+from io import BytesIO, StringIO, TextIOWrapper
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any
 
-import numpy as np
 from charset_normalizer import from_bytes
 
 from ...errors import InputError
-from .counting import (
-    NO_COUNTS,
-    Counts,
-    attribute_columns,
-    column_of,
-    columns_named,
-    count_columns,
-    flags,
-    matches,
-    meaning,
-    ready_counts,
-)
+from .baskets import are_baskets, count_baskets
+from .counting import Counts, count_table
+from .delimited import count_delimited, is_filled
+from .spectra import count_gzoltar, count_tcm
 
-BATCH = 1 << 16  # cells at a time
-MAX_TITLE = 50  # rows down to the header
-SEPARATORS = ",;\t|"
+FORMATS = ("table", "gzoltar", "tcm", "baskets")
+SAMPLE = 1 << 22  # bytes from which the encoding is judged
+FIRST = 60  # lines that hold anything, from which the layout is judged
 
 
-class _Header(NamedTuple):
-    start: int  # the index of its line
-    separator: str
-    names: list[str]
-
-    @property
-    def width(self) -> int:
-        return sum(map(bool, self.names))
+def _opened(path: str | PathLike, stack: ExitStack) -> Any:
+    """A file that can be read more than once, and is decompressed."""
+    file: Any = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
+    file = file if path != "-" and file.seekable() else BytesIO(file.read())
+    return stack.enter_context(gzip.open(file)) if _start(file).startswith(b"\x1f\x8b") else file
 
 
-def _lines(path: Path) -> list[str]:
-    text = from_bytes(path.read_bytes(), threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None or "\0" in str(text):
-        raise InputError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252: save it as CSV")
-    return [line + "\n" for line in str(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")]
+def _start(file: IO[bytes]) -> bytes:
+    start = file.read(4)
+    file.seek(0)
+    return start
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _text(file: IO[bytes], stack: ExitStack) -> Iterator[str]:
+    sample = file.read(SAMPLE) + file.readline(SAMPLE)  # to the end of a line, which ends a character too
+    sample += file.read(len(sample) % 2 * (b"\0" in sample))
+    found = from_bytes(sample, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if found is None or "\0" in str(found):
+        raise InputError("this is not a text file in UTF-8, UTF-16 or Windows-1252: save it as CSV")
+    file.seek(0)
+    encoding = "utf_8_sig" if found.encoding == "utf_8" else found.encoding
+    return stack.enter_context(TextIOWrapper(file, encoding, errors="replace"))
 
 
-def _is_data(line: str, separator: str, needed: int) -> bool:
-    """Whether the line, quotes aside, has this many cells that are flags or counts."""
-    cells = (cell.strip(' "\t\n') for cell in line.split(separator))
-    values = (cell for cell in cells if cell.isdigit() or meaning(cell) >= 0)
-    return len(list(islice(values, needed))) == needed
+def _sheet(file: IO[bytes]) -> Iterator[str]:
+    """A workbook's first sheet, as lines of CSV."""
+    from python_calamine import CalamineError, CalamineWorkbook
 
-
-def _open_quote(line: int) -> InputError:
-    return InputError(
-        f"line {line} opens a quotation mark that is not closed in its cell, and so takes in the rows below."
-        " Close it or remove it."
+    try:
+        workbook = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        rows = workbook.get_sheet_by_index(0).to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise InputError(f"this is not a workbook that can be read: {error}") from None
+    csv.writer(text := StringIO(), lineterminator="\n").writerows(
+        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row] for row in rows
     )
+    text.seek(0)
+    return text
 
 
-def _header(lines: list[str], base: Any) -> _Header:
-    """The row that names the columns needed. A title above it may mention the base, but is narrower."""
-    filled = (i for i, line in enumerate(lines) if line.strip(SEPARATORS + ' "\n'))
-    seen: list[_Header] = []
-    found: list[_Header] = []
-    for i in islice(filled, MAX_TITLE):
-        rows = [_Header(i, separator, _names(lines, i, separator)) for separator in SEPARATORS]
-        seen += rows
-        naming = [
-            row
-            for row in rows
-            if row.width > 1
-            and (count_columns(row.names) if base is None else columns_named(base, row.names))
-        ]
-        # A base called 0 or 1 is in the rows below too.
-        if found and (not naming or meaning(base) >= 0) and _is_data(lines[i], found[-1].separator, 2):
-            break
-        found += naming
-    if found:
-        return max(found, key=lambda row: row.width)
-    if not seen:
-        raise InputError("the file is empty")
-    widest = max(row.width for row in seen)
-    likeliest = next(row for row in seen if row.width >= min(max(widest - 1, 2), widest))
-    for i in range(likeliest.start + 1):
-        if lines[i].count('"') % 2:
-            raise _open_quote(i + 1)
-    if widest < 2:
-        raise InputError("the file cannot be read as columns: part them by commas, semicolons, tabs or bars")
-    if base is not None:
-        column_of(base, likeliest.names)
-    raise InputError(NO_COUNTS)
+def _parquet(file: IO[bytes]) -> Any:
+    from pandas import read_parquet
+    from pyarrow import ArrowException
 
-
-def _names(lines: list[str], start: int, separator: str) -> list[str]:
     try:
-        return [cell.strip() for cell in next(_reader(islice(lines, start, None), separator))]
-    except csv.Error:  # one huge cell, as a wide row is under the wrong separator
-        return []
+        return read_parquet(file)
+    except (ArrowException, OSError) as error:
+        raise InputError(f"this is not a Parquet file that can be read: {error}") from None
 
 
-def _rows(lines: list[str], header: _Header, needed: int) -> Iterator[tuple[int, list[str]]]:
-    """The rows below the header that hold anything, each with its line. A row has `needed` values."""
-    reader, start = _reader(islice(lines, header.start, None), header.separator), header.start
-    width = len(header.names)
-    try:
-        for row in reader:
-            end = header.start + reader.line_num
-            if end > start + 1:
-                # A cell may hold line breaks, but two stray quotes must not make one cell of several rows.
-                next(_reader(spanned := lines[start:end], header.separator, strict=True))
-                if sum(_is_data(line, header.separator, needed) for line in spanned) > (start > header.start):
-                    raise _open_quote(start + 1)
-            if start > header.start and any(map(str.strip, row)):
-                yield start + 1, row if len(row) >= width else row + [""] * (width - len(row))
-            start = end
-    except csv.Error:
-        if header.start + reader.line_num > start + 1:
-            raise _open_quote(start + 1) from None
-        raise InputError(
-            f"line {start + 1} has a cell of over {csv.field_size_limit():,} characters"
-        ) from None
+def _beside(folder: Path, stem: str) -> Path | None:
+    names = (stem + suffix + packed for suffix in (".txt", ".csv", "") for packed in ("", ".gz"))
+    return next((folder / name for name in names if (folder / name).is_file()), None)
 
 
-def _count_rows(lines: list[str], header: _Header, base: Any, ignore: Iterable[Any]) -> Counts:
-    names, width = header.names, len(header.names)
-    own = column_of(base, names)
-    others = attribute_columns(names, ignore, own)
-    kept = [j for j in others if names[j]]
-    unnamed = [j for j in others if j and not names[j]]  # a first column with no name holds the rows' labels
-    found, cases, members = np.zeros((2, len(kept)), np.int64), 0, 0
-    rows = _rows(lines, header, len(kept) + 1)
-
-    def place(row: int, column: int) -> str:
-        return f"line {batch[row][0]}, column {names[[own, *kept][column]]!r}"
-
-    while batch := list(islice(rows, BATCH // width + 1)):
-        for line, row in batch:
-            if unnamed or len(row) > width:
-                if filled := [j for j in (*unnamed, *range(width, len(row))) if row[j].strip()]:
-                    raise InputError(f"line {line} has a cell in column {filled[0] + 1}, which has no name")
-                del row[width:]
-        chunk = flags(np.array([row for _, row in batch], object)[:, [own, *kept]], place)
-        found += matches(chunk[:, 1:], chunk[:, 0], place)
-        cases, members = cases + len(batch), members + int(chunk[:, 0].sum())
-    return Counts([names[j] for j in kept], members, cases - members, *found)
+def _first(lines: Iterator[str]) -> list[str]:
+    first, filled = [], 0
+    while filled < FIRST and (line := next(lines, "")):
+        first.append(line)
+        filled += is_filled(line)
+    return first
 
 
-def count_file(path: str | PathLike, base: Any, ignore: Iterable[Any]) -> Counts:
-    """With no base, the file holds ready counts."""
-    header = _header(lines := _lines(Path(path)), base)
-    if base is not None:
-        return _count_rows(lines, header, base, ignore)
-    kept = [j for j in attribute_columns(header.names, ignore, None) if header.names[j] or j == 0]
-    rows = ([row[j].strip() for j in kept] for _, row in _rows(lines, header, 4))
-    return ready_counts([header.names[j] for j in kept], rows, None)
+def _format(first: list[str], base: Any) -> str:
+    top = next((line.strip() for line in first if line.strip()), "")
+    if top == "#tests":
+        return "tcm"
+    if re.fullmatch(r"[01][01 ]* [-+]", top):
+        return "gzoltar"
+    return "baskets" if are_baskets(first, base) else "table"
+
+
+def _count(
+    path: str | PathLike, base: Any, ignore: list[Any], format: str | None, stack: ExitStack
+) -> Counts:
+    if path != "-" and Path(path).is_dir():
+        if (matrix := _beside(Path(path), "matrix")) is None:
+            raise InputError(f"{path} is a folder, and has no matrix.txt from GZoltar: name a file")
+        path = matrix
+    start = _start(file := _opened(path, stack))
+    if start == b"PAR1" and format in (None, "table"):
+        return count_table(_parquet(file), base, None, ignore)
+    lines = _sheet(file) if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") else _text(file, stack)
+    first = _first(lines)
+    match format or _format(first, base):
+        case "gzoltar":
+            spectra = None if path == "-" else _beside(Path(path).parent, "spectra")
+            names = list(map(str.strip, _text(_opened(spectra, stack), stack))) if spectra else None
+            return count_gzoltar(chain(first, lines), names, base, ignore)
+        case "tcm":
+            return count_tcm(chain(first, lines), base, ignore)
+        case "baskets":
+            return count_baskets(first, lines, base, ignore)
+    return count_delimited(first, lines, base, ignore)
+
+
+def count_file(path: str | PathLike, base: Any, ignore: Iterable[Any], format: str | None = None) -> Counts:
+    """The path - is standard input. With no base, a table holds ready counts."""
+    if format not in (None, *FORMATS):
+        raise InputError(f"there is no format {format!r}: choose from {', '.join(FORMATS)}")
+    with ExitStack() as stack:
+        try:
+            return _count(path, base, list(ignore), format, stack)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"the gzip file is damaged or cut short: {error}") from None

@@ -22,7 +22,7 @@ from ...library.measure import Measure, fixed
 from ...logic.points import decimal
 from ..order import Points, enclosures
 from ..surds import packed
-from .counting import NO_COUNTS, Counts, attribute_columns, count_cases, ready_counts
+from .counting import Counts, count_table
 from .extended import Value, compare, extended_value
 
 Shown = float | Decimal | None  # a Decimal only where a float would overflow or underflow
@@ -173,13 +173,15 @@ def rank(
     *,
     names: Sequence[Any] | None = None,
     ignore: Iterable[Any] = (),
+    format: str | None = None,
 ) -> Ranking:
     """Rank the attributes by their similarity to the base set.
 
     `data` is a DataFrame, an array, a sparse matrix or a file's path, with a row for each case and a column
     for each attribute. `base` is one of its columns, or a cell for each case. With no `base`, it holds ready
     counts: a row for each attribute, in columns tp, fp, fn, tn, or ef, ep, nf, np, or M, N, m, n.
-    `names` names the attributes of an array, and `ignore` lists columns to leave out.
+    `names` names the attributes of an array, and `ignore` lists columns to leave out. A file's `format`
+    is "table", "gzoltar", "tcm" or "baskets", and is inferred where the file leaves no doubt.
     """
     measure, ignore = fixed(measure), [ignore] if isinstance(ignore, str | int) else list(ignore)
     if isinstance(data, str | PathLike):
@@ -187,7 +189,9 @@ def rank(
 
         if names is not None or not (base is None or np.isscalar(base)):
             raise InputError("a file's header names its columns: give one of them as the base, and no names")
-        return _ranking(measure, count_file(data, base, ignore))
+        return _ranking(measure, count_file(data, base, ignore, format))
+    if format is not None:
+        raise InputError("only a file has a format")
     if isinstance(data, Mapping):
         from pandas import DataFrame
 
@@ -195,11 +199,4 @@ def rank(
             data = DataFrame(data)
         except ValueError as error:
             raise InputError(f"the columns do not make a table: {error}") from None
-    if base is not None:
-        return _ranking(measure, count_cases(data, base, names, ignore))
-    if not hasattr(data, "itertuples"):
-        raise InputError(NO_COUNTS)
-    data = data.iloc[:, attribute_columns(list(data.columns), ignore, None)]
-    if names is None and (data.shape[1] == 4 or data.index.dtype.kind != "i"):
-        names = data.index
-    return _ranking(measure, ready_counts(list(data.columns), data.itertuples(index=False), names))
+    return _ranking(measure, count_table(data, base, names, ignore))

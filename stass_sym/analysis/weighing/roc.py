@@ -148,8 +148,8 @@ def roc(
 ) -> Roc:
     """The ROC curve, its area, and the best threshold for the costs of a false alarm and of a miss.
 
-    Give `data` as for `rank`, with its `base`, `names` and `ignore`, and name the attributes that are true
-    `causes`. Or give a debugging `model`, whose bugs are the causes.
+    Give `data` as for `rank`, with its `base`, `names`, `ignore` and `format`, and name the attributes that
+    are true `causes`. Or give a debugging `model`, whose bugs are the causes.
     """
     f = similarity(measure)
     costs = [_cost(fn_cost, "the cost of a false negative"), _cost(fp_cost, "the cost of a false positive")]

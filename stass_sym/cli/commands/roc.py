@@ -5,12 +5,13 @@ from typing import Any
 
 import click
 
+from ..datafiles import DATA_FILE, data_options
 from ..options import build_measure, emit, json_option, measure_options, output_option
 
 
 @click.command()
 @click.argument("measure")
-@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", required=False, type=DATA_FILE)
 @click.option(
     "--cause",
     "causes",
@@ -18,10 +19,7 @@ from ..options import build_measure, emit, json_option, measure_options, output_
     metavar="NAME",
     help="An attribute that is a true cause. May be repeated.",
 )
-@click.option(
-    "--base", metavar="COLUMN", help="The column that marks the base set, unless the file holds ready counts."
-)
-@click.option("--ignore", multiple=True, metavar="COLUMN", help="A column to leave out. May be repeated.")
+@data_options
 @click.option(
     "--model", metavar="MODEL", help='In place of a file: M1 to M6, or chances such as "0.3,0.9,0,0".'
 )
@@ -36,7 +34,8 @@ from ..options import build_measure, emit, json_option, measure_options, output_
 @json_option
 def command(
     measure: str,
-    file: Path | None,
+    file: str | None,
+    format: str | None,
     causes: tuple[str, ...],
     base: str | None,
     ignore: tuple[str, ...],
@@ -55,12 +54,13 @@ def command(
     """
     from ...analysis.weighing.roc import roc
 
-    if (file is None) == (model is None) or (file is None) == bool(causes) or (not file and (base or ignore)):
+    of_a_file = causes or base or ignore or format
+    if (file is None) == (model is None) or (not causes if file else of_a_file):
         raise click.UsageError("give either a file and --cause, or a model such as --model M3")
     if per is not None and not output:
         raise click.UsageError("--per is a line in the picture: add -o roc.png")
     source: dict[str, Any] = (
-        {"data": file, "causes": causes, "base": base, "ignore": ignore}
+        {"data": file, "causes": causes, "base": base, "ignore": ignore, "format": format}
         if file
         else {"model": model, "tests": tests}
     )

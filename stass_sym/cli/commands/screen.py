@@ -47,13 +47,12 @@ def command(file: str, output: Path | None, **options: Any) -> None:
     from ...analysis.batch.listing import lines
     from ...analysis.batch.screening import screen
 
-    path = Path("/dev/stdin" if file == "-" else file)
     counts = Counter(dict.fromkeys(("passed", "refuted", "unknown", "errors"), 0))
-    with closing(screen(path, output=output, force=is_forced(), **options)) as records:
+    with closing(screen(file, output=output, force=is_forced(), **options)) as records:
         shown = sys.stderr.isatty() and (output is not None or not sys.stdout.isatty())
         total = (
-            sum(1 for _ in lines(path, options["notation"]))
-            if shown and file != "-" and path.is_file()
+            sum(1 for _ in lines(file, options["notation"]))
+            if shown and file != "-" and Path(file).is_file()
             else None
         )
         for record in tqdm(records, total=total, unit=" formulas", disable=not shown, smoothing=0.02):

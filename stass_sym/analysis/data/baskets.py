@@ -1,0 +1,62 @@
+"""Counts from market baskets: a line for each case, with the items that it has, and no header."""
+
+from __future__ import annotations
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from .counting import Counts, attribute_columns, meaning
+from .delimited import SEPARATORS
+
+
+def _baskets(first: list[str], rest: Iterable[str]) -> Iterator[dict[str, None]]:
+    text = "".join(first)
+    separator = max(" " + SEPARATORS, key=lambda x: x != " " and text.count(x))
+    for number, line in enumerate(chain(first, rest), 1):
+        if line.count('"') % 2:
+            raise InputError(f"line {number} opens a quotation mark that is not closed")
+        try:
+            items = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        except csv.Error as error:
+            raise InputError(f"line {number}: {error}") from None
+        if basket := dict.fromkeys(filter(None, map(str.strip, items))):
+            yield basket
+
+
+def are_baskets(first: list[str], base: Any) -> bool:
+    """Only if the lines differ in length, hold no 0, 1 or the like, and name the base more than once."""
+    if sum(str(base) in line for line in first) < 2 or any(line.count('"') % 2 for line in first):
+        return False
+    baskets = list(_baskets(first, ()))
+    return (
+        len(set(map(len, baskets))) > 1
+        and sum(base in basket for basket in baskets) > 1
+        and all(meaning(item) < 0 for basket in baskets for item in basket)
+    )
+
+
+def count_baskets(first: list[str], rest: Iterator[str], base: Any, ignore: list[Any]) -> Counts:
+    if base is None:
+        raise InputError("name the item whose baskets are the base set with --base (in Python, base=)")
+    base, cases = str(base), 0
+    everywhere: Counter[str] = Counter()
+    with_base: Counter[str] = Counter()
+    for basket in _baskets(first, rest):
+        cases += 1
+        everywhere.update(basket.keys())
+        if base in basket:
+            with_base.update(basket.keys())
+    names = list(everywhere)
+    if base not in everywhere:
+        close = ", ".join(map(repr, get_close_matches(base, names) or names[:8]))
+        raise InputError(f"no basket has {base!r}; there is {close or 'no basket'}")
+    names = [names[j] for j in attribute_columns(names, ignore, names.index(base))]
+    m, both = (np.array([counter[name] for name in names], np.int64) for counter in (with_base, everywhere))
+    return Counts(names, everywhere[base], cases - everywhere[base], m, both - m)
