@@ -27,7 +27,8 @@ from ...errors import InputError
 
 CHUNK_SECONDS = 0.5  # after this a process hands back what it has done
 MAX_CHUNK = 200  # items
-MAX_MEMORY = 320e6  # bytes, past which a process is replaced. A little later loky would, with a warning
+MAX_MEMORY = 400e6  # bytes, past which a process is replaced
+_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}  # or loky would replace it first, with a warning
 WINDOW = 2500  # results that may wait for a slow item before them, for each process
 MAX_JOBS = 1024
 
@@ -74,7 +75,7 @@ class _Process:
 
     def __init__(self, function: Callable) -> None:
         self.lifeline = multiprocessing.Pipe(duplex=False)
-        self.pool = ProcessPoolExecutor(1, initializer=_begin, initargs=self.lifeline[:1])
+        self.pool = ProcessPoolExecutor(1, initializer=_begin, initargs=self.lifeline[:1], env=_ENVIRONMENT)
         # A Dask or multiprocessing worker is a daemon, and may start no process, for fear of orphans.
         parent = multiprocessing.current_process()
         is_daemon, parent.daemon = parent.daemon, False

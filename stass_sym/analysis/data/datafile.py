@@ -57,8 +57,8 @@ def _sheet(file: IO[bytes]) -> Iterator[str]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        workbook = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-        rows = workbook.get_sheet_by_index(0).to_python(skip_empty_area=False)
+        workbook = CalamineWorkbook.from_filelike(file)
+        rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python(skip_empty_area=False)
     except CalamineError as error:
         raise InputError(f"this is not a workbook that can be read: {error}") from None
     csv.writer(text := StringIO(), lineterminator="\n").writerows(
