@@ -45,7 +45,7 @@ TEXTS = {
     "write.table": '"failed" "a" "b" "c"\n"1" 1 1 1 0\n"2" 0 1 0 1\n"3" 1 1 1 1\n"4" 0 0 0 0\n',
     "row names": FRAME.set_axis(["x, y", "z", "u", "v"]).to_csv(index_label=False),
     "tcm": TCM,
-    "baskets": "failed,a,b\na,c,c\nb, a,failed,c\nd\n",
+    "baskets": "Item 1,Item 2,Item 3\nfailed,a,b\na,c,c\nb, A,Failed,c\nd\n",
 }
 
 

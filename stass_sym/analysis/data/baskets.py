@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import csv
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -16,25 +19,38 @@ from .counting import Counts, attribute_columns, meaning
 from .delimited import SEPARATORS
 
 
-def _baskets(first: list[str], rest: Iterable[str]) -> Iterator[dict[str, None]]:
+_NO_BASKET = re.compile(r"""\s*(?:```\w*|sep=.|(?:[\s",;|]*(?i:item)(?:\(s\)|[ _.]?\d+))+[\s",;|]*)\s*""")
+
+
+def _folded(item: Any) -> str:
+    return " ".join(unicodedata.normalize("NFKC", str(item)).split()).casefold()
+
+
+def _baskets(first: list[str], rest: Iterable[str], base: str) -> Iterator[dict[str, None]]:
+    """An item is one whatever its letter case, and goes by its first spelling."""
+    spellings = {_folded(base): base}
+    spelt = cache(lambda item: spellings.setdefault(_folded(item), item.strip()))
     text = "".join(first)
     separator = max(" " + SEPARATORS, key=lambda x: x != " " and text.count(x))
     for number, line in enumerate(chain(first, rest), 1):
+        if len(line) < 1000 and _NO_BASKET.fullmatch(line):
+            continue
         if line.count('"') % 2:
             raise InputError(f"line {number} opens a quotation mark that is not closed")
         try:
             items = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
         except csv.Error as error:
             raise InputError(f"line {number}: {error}") from None
-        if basket := dict.fromkeys(filter(None, map(str.strip, items))):
+        if basket := dict.fromkeys(filter(None, map(spelt, items))):
             yield basket
 
 
 def are_baskets(first: list[str], base: Any) -> bool:
     """Only if the lines differ in length, hold no 0, 1 or the like, and name the base more than once."""
-    if sum(str(base) in line for line in first) < 2 or any(line.count('"') % 2 for line in first):
+    base = str(base)
+    if sum(base.lower() in line.lower() for line in first) < 2 or any(x.count('"') % 2 for x in first):
         return False
-    baskets = list(_baskets(first, ()))
+    baskets = list(_baskets(first, (), base))
     return (
         len(set(map(len, baskets))) > 1
         and sum(base in basket for basket in baskets) > 1
@@ -48,7 +64,7 @@ def count_baskets(first: list[str], rest: Iterator[str], base: Any, ignore: list
     base, cases = str(base), 0
     everywhere: Counter[str] = Counter()
     with_base: Counter[str] = Counter()
-    for basket in _baskets(first, rest):
+    for basket in _baskets(first, rest, base):
         cases += 1
         everywhere.update(basket.keys())
         if base in basket:
