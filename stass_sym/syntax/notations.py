@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import re
 import unicodedata
 from typing import NamedTuple
@@ -74,19 +73,14 @@ def _abcd(cells: str) -> Notation:
     return Notation(letters, letters, _cells(cells), _cells(cells.upper()) | _TOTALS | {"|U|": TOTAL})
 
 
-def _sizes() -> dict[str, Term]:
-    """|A|, |A∩~B| and so on, where A is the set with the attribute and B the base set."""
-    members = {"A": {TP, FP}, "~A": {FN, TN}, "B": {TP, FN}, "~B": {FP, TN}}
-    links = {"∩": operator.and_, "∪": operator.or_, "∖": operator.sub, "△": operator.xor}
-    members |= {
-        x + sign + y: link(members[x], members[y])
-        for x in members
-        for y in members
-        if x[-1] != y[-1]
-        for sign, link in links.items()
-    }
-    parts = {name: tuple(cell for cell in TABLE if cell in cells) for name, cells in members.items()}
-    return {f"|{name}|": Term("add", cells) if cells[1:] else cells[0] for name, cells in parts.items()}
+def size_name(cells: int) -> str:
+    """Of the set whose cells are these bits, from tp up."""
+    return f"|{'+'.join(cell for i, cell in enumerate(CELLS) if cells >> i & 1)}|"
+
+
+def _size(cells: int) -> Term:
+    parts = tuple(cell for i, cell in enumerate(TABLE) if cells >> i & 1)
+    return Term("add", parts) if parts[1:] else parts[0]
 
 
 NOTATIONS = {
@@ -131,7 +125,7 @@ NOTATIONS = {
     "sets": Notation(
         CELLS,
         _ITALIC,
-        _sizes() | _synonyms({"J j": TP}),
+        {size_name(cells): _size(cells) for cells in range(1, 16)} | _synonyms({"J j": TP}),
         _synonyms({"a A": HAS, "b B": M, "c C": TP, "n N T P |U|": TOTAL}) | _cells("tp fp fn tn"),
     ),
 }

@@ -138,6 +138,15 @@ def _conditional(stream: list[Token], i: int) -> None:
         stream[i : others[0]] = stream[end + 1 : others[0]] + stream[i : end + 1]
 
 
+def _vector(stream: list[Token], i: int) -> None:
+    """R's c(x, y) becomes [x, y], and a sum or mean of such a list becomes a call."""
+    end, commas = _arguments(stream, i + 1)
+    if stream[i] == "c" and commas and i and stream[i - 1] == "(":
+        stream[i : end + 1] = [stream[i + 1].update(value="["), *stream[i + 2 : end + 1]]
+    elif stream[i] != "c" and (commas or stream[i + 2] == "["):
+        stream[i] = stream[i].update("FUNCTION", "SUM" if stream[i] == "sum" else "AVERAGE")
+
+
 def _function(text: str, stream: list[Token], i: int, notes: list[str]) -> None:
     """A letter that stands for a function where it is not declared, as in Γ(x), Φ^{-1}(x) and z(x)."""
     token, after = stream[i], "".join(stream[i + 1 : i + 7])
@@ -153,11 +162,13 @@ def _function(text: str, stream: list[Token], i: int, notes: list[str]) -> None:
 def translate(text: str, stream: list[Token], own: Collection[str], notes: list[str]) -> None:
     """Rewrites the tokens of other languages' calls in place, and adds to the notes of the echo."""
     for i in reversed(range(len(stream) - 1)):
-        if stream[i] in _LETTERS and stream[i] not in own:
+        if stream[i].value in _LETTERS and stream[i] not in own:
             _function(text, stream, i, notes)
         elif stream[i + 1].type == "OPEN" and stream[i + 1] in "([":
             before = stream[i - 1].type if i else ""
-            if stream[i].type == "IF" and before not in ENDS_VALUE:
+            if stream[i].value in ("c", "sum", "mean") and stream[i] not in own:
+                _vector(stream, i)
+            elif stream[i].type == "IF" and before not in ENDS_VALUE:
                 _conditional(stream, i)
             elif stream[i].type == "FUNCTION" and stream[i] == "log":
                 _logarithm(text, stream, i, notes)

@@ -1,29 +1,42 @@
-"""Reads the sizes of two sets, such as |A ∩ B|, each as one name of the sets notation."""
+"""Reads the sizes of sets, such as |A ∩ B| and n_{XY}, each as one name of the sets notation.
+
+A set is made of cells, so it is four bits: for tp, fp, fn and tn.
+"""
 
 from __future__ import annotations
 
+import operator
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from lark import Token
-
 from ..errors import InputError
+from .notations import size_name
 
-_LINKS = {
-    "∩": r"∩|\\cap(?![a-z])",
-    "∪": r"∪|\\cup(?![a-z])",
-    "∖": r"∖|\\(?:(?:small)?setminus|backslash)(?![a-z])|\\(?=[A-Z]\W)|-",
-    "△": r"[△▵∆Δ⊕⊖]|\\(?:(?:bigtriangleup|triangle)|Delta|oplus|ominus)(?![a-z])",
-}
-_NAME = r"(?:[A-Za-z](?:\s*_\s*(?:\w|\{[\w\s]+\}))?|[A-Za-z]{2,20}(?: [a-z]{2,20})?)"
-_COMPLEMENT = rf"\\(?:overline|bar)\s*\{{?\s*{_NAME}\s*\}}?"
-_SET = rf"(?:{_COMPLEMENT}|(?:\\?\{{\s*)+{_NAME}(?:\s*\\?\}})+|{_NAME}(?:\^c|\^\{{c\}}|')?)"
-_INSIDE = rf"\s*(?P<first>{_SET})\s*(?:(?P<link>{'|'.join(_LINKS.values())})\s*(?P<second>{_SET})\s*)?"
+_ATTRIBUTE, _BASE, _ALL = 0b0011, 0b0101, 0b1111
+_KNOWN = dict.fromkeys(["A", "X", "retrieved", "predicted"], _ATTRIBUTE)
+_KNOWN |= dict.fromkeys(["B", "Y", "relevant"], _BASE) | dict.fromkeys("NUΩ", _ALL)
+_LINKS = {"∩": operator.and_, "∪": operator.or_, "∖": lambda a, b: a & ~b, "△": operator.xor}
+_REWRITES = [
+    (r"\\cap(?![a-z])", "∩"),
+    (r"\\cup(?![a-z])", "∪"),
+    (r"\\(?:(?:small)?setminus|backslash)(?![a-z])|\\(?=[A-Z]\b)|-", "∖"),
+    (r"[▵∆Δ⊕⊖]|\\(?:bigtriangleup|triangle|Delta|oplus|ominus)(?![a-z])", "△"),
+    (r"\\(?:overline|bar|neg|lnot)(?![a-z])|¬", "~"),
+    (r"\^\s*(?:c|\{c\})|[\u0304\u0305]", "'"),
+    (r"\\Omega", "Ω"),
+    (r"_\s*\{\s*(\w+)\s*\}", r"_\1"),
+    (r"\\?\{", "("),
+    (r"\\?\}", ")"),
+]
 _BAR = r"(?:\\(?:left|right|[bB]igg?[lr])\s*)?(?:\||\\[lr]?vert(?![a-z]))"
-_SIZE = rf"(?:(?P<bar>{_BAR})|(?:\b(?:n|card)|\\?\#)\s*\(){_INSIDE}(?(bar){_BAR}|\))"
-_SIGN = re.compile(r"[∩∪∖△▵∆]|\\(?:c[au]p|setminus|triangle)")
-_ROLES = {"A": "A", "X": "A", "retrieved": "A", "predicted": "A", "B": "B", "Y": "B", "relevant": "B"}
+_BETWEEN_BARS = rf"(?=({_BAR}((?:(?!{_BAR})[^|+*/=]){{1,150}}){_BAR}))"
+_COUNTED = r"((?:\b(?:n|card)|\\?\#)\s*\(((?:[^()]|\([^()]*\)){1,150})\))"
+_SIDE = r"(?:(?:\\overline|\\bar|\\neg)\s*)?(?:[ABXY]|\{\s*[ABXY]\s*\})"
+_SUBSCRIPTED = (
+    rf"(?<![A-Za-z])[nN]\s*_\s*(?:(?:AB|XY|[ABCXY])(?![A-Za-z0-9])|\{{\s*(?:(?:{_SIDE}[\s,]*){{1,2}}|C)\}})"
+)
+_SIGN = re.compile(r"[∩∪∖△▵∆]|\\(?:c[au]p|setminus|triangle)|\|\s*[XY]\s*\||[nN]\s*_\s*\{?\s*[ABXY\\]")
 
 
 class Sizes(NamedTuple):
@@ -32,41 +45,87 @@ class Sizes(NamedTuple):
     is_ordered: bool = True  # whether their names say which is which
 
 
-def _name(typed: str) -> str:
-    return " ".join(re.sub(r"\\overline|\\bar|\^\{?c|[\\{}']", "", typed).split())
+def _symbols(typed: str) -> list[str]:
+    for pattern, replacement in _REWRITES:
+        typed = re.sub(pattern, replacement, typed)
+    return re.findall(r"[^\W\d]\w*(?: [a-z]+\b)?|\S", typed)
 
 
-def sizes(text: str, start: int) -> Sizes:
-    """A bar is a size only in a text that joins two sets: elsewhere |A - B| is an absolute value."""
-    matches = list(re.compile(_SIZE).finditer(text, start)) if _SIGN.search(text) else []
-    joins = [found for found in matches if found["link"] not in (None, "-")]
-    if not joins:
+def _operand(symbols: list[str], sets: dict[str, int]) -> int:
+    symbol = symbols.pop()
+    if symbol == "~":
+        return _ALL ^ _operand(symbols, sets)
+    cells = _expression(symbols, sets) if symbol == "(" else sets[symbol]
+    if symbol == "(" and symbols.pop() != ")":
+        raise LookupError
+    return _ALL ^ cells if symbols[-1:] == ["'"] and symbols.pop() else cells
+
+
+def _expression(symbols: list[str], sets: dict[str, int]) -> int:
+    """Takes symbols off the end of the list. Different operations need brackets between them."""
+    cells, link = _operand(symbols, sets), "".join(symbols[-1:])
+    while link in _LINKS and symbols[-1:] == [link]:
+        cells = _LINKS[symbols.pop()](cells, _operand(symbols, sets))
+    return cells
+
+
+def _cells(symbols: list[str], sets: dict[str, int]) -> int | None:
+    try:
+        cells = _expression(rest := symbols[::-1], sets)
+    except LookupError:
+        return None
+    return None if rest else cells
+
+
+def _roles(names: list[str]) -> tuple[dict[str, int], bool]:
+    known = {name: _KNOWN[name.split()[0]] for name in names if name.split()[0] in _KNOWN}
+    own = [name for name in names if known.get(name) != _ALL]
+    if own[2:]:
+        raise InputError(f"A formula speaks of two sets, but this has {own[0]}, {own[1]} and {own[2]}.")
+    if len(known) == len(names) and len({known[name] for name in own}) == len(own):
+        return known, True
+    return known | dict(zip(own, (_ATTRIBUTE, _BASE), strict=False)), False
+
+
+def _subscripted(text: str, start: int, own: Collection[str]) -> Iterator[tuple[re.Match[str], int]]:
+    """N_A and the like are told from products, such as NA, by their subscripts."""
+    for found in re.compile(_SUBSCRIPTED).finditer(text, start):
+        sides = re.findall(r"(\\[a-z]+)?\W*([A-Z])", found[0][1:])
+        is_defined = re.search(rf"(?:where|and|,)\s*{re.escape(found[0])}\s*=", text)
+        if re.sub(r"[\W_]", "", found[0]) not in own and not is_defined:
+            cells = _ALL
+            for bar, letter in sides:
+                cells &= _KNOWN.get(letter, _ATTRIBUTE & _BASE) ^ (_ALL if bar else 0)
+            yield found, cells
+
+
+def sizes(text: str, start: int, own: Collection[str]) -> Sizes:
+    """Bars are sizes only in a text that joins two sets: elsewhere |A - B| is an absolute value."""
+    if not _SIGN.search(text):
         return Sizes({})
-    names = [_name(joins[0][part]) for part in ("first", "second")]
-    roles = [_ROLES.get(name.split()[0]) for name in names]
-    attribute, base = names[::-1] if roles == ["B", "A"] else names
-    found = {}
-    for match in matches:
-        typed = [match[part] for part in ("first", "second") if match[part]]
-        if {*map(_name, typed)} <= {attribute, base}:
-            sides = ["~" * bool(re.search(r"\\over|\\bar|[\^']", x)) + "AB"[_name(x) == base] for x in typed]
-            link = next((x for x, form in _LINKS.items() if re.fullmatch(form, match["link"] or "")), "")
-            found[match.start()] = match.end(), f"|{(link or '∖' * bool(match['link'])).join(sides)}|"
-        elif match["link"] not in (None, "-"):
-            raise InputError(
-                f"A formula speaks of two sets, here {attribute} and {base}: {match[0]} has another."
-            )
-    return Sizes(found, (attribute, base), set(roles) == {"A", "B"})
-
-
-def counts(stream: list[Token], own: Collection[str]) -> list[Token]:
-    """N_A, n_{XY} and the like as sizes. They are told from products, such as NA, by their subscripts."""
-    keys = {"A": "|A|", "B": "|B|", "AB": "|A∩B|", "X": "|A|", "Y": "|B|", "XY": "|A∩B|"}
-    if "N_A" in stream:  # elsewhere N_C counts the tests that cover a statement
-        keys["C"] = keys["AB"]
-    names = {f"{n}_{'_'.join(letters)}": key for letters, key in keys.items() for n in "Nn"}
-    names |= {f"{n}_{letters}": key for letters, key in keys.items() for n in "Nn"}
-    return [
-        token.update(value=names[token]) if token in names and token.replace("_", "") not in own else token
-        for token in stream
+    candidates = [
+        (found.span(1), symbols)
+        for pattern in (_BETWEEN_BARS, _COUNTED)
+        for found in re.compile(pattern).finditer(text, start)
+        if (symbols := _symbols(found[2]))
+        and _cells(symbols, dict.fromkeys(filter(_is_name, symbols), 0)) is not None
     ]
+    found = {x.start(): (x.end(), size_name(cells)) for x, cells in _subscripted(text, start, own) if cells}
+    joins = [
+        symbols
+        for place, symbols in candidates
+        if ("-" not in text[slice(*place)] and _LINKS.keys() & symbols) or (symbols in (["X"], ["Y"]))
+    ]
+    names = list(dict.fromkeys(x for symbols in joins for x in symbols if _is_name(x) and x not in own))
+    if not names:
+        return Sizes(found)
+    sets, is_ordered = _roles(names)
+    for (begin, end), symbols in candidates:
+        if cells := _cells(symbols, dict.fromkeys("NUΩ", _ALL) | sets):
+            found[begin] = end, size_name(cells)
+    role = {cells: name for name, cells in sets.items()}
+    return Sizes(found, (role.get(_ATTRIBUTE, "the other"), role.get(_BASE, "the other")), is_ordered)
+
+
+def _is_name(symbol: str) -> bool:
+    return symbol[0].isalpha()

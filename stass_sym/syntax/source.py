@@ -19,7 +19,7 @@ from .naming import Names, Naming, key, owners, separated
 from .notations import CELLS, NOTATIONS, parameter
 from .printing import to_text
 from .programs import translate
-from .sets import counts, sizes
+from .sets import sizes
 from .tokens import tokens
 
 Measures = Mapping[str, Term]  # the term that each name stands for
@@ -116,7 +116,7 @@ class Source:
                 raise InputError(f"{to_text(other)} and {to_text(term)} are one name. Rename one of them.")
         self.plain = plain = checked_bare(text)
         self.notes: list[str] = []
-        self.sizes = sizes(plain, start)
+        self.sizes = sizes(plain, start, {*self.parameters, *self.measures})
         stream = tokens(
             plain,
             text,
@@ -130,8 +130,6 @@ class Source:
             own |= {key(name) for name, after in pairwise(stream) if after == "=="}
         translate(text, stream, own, self.notes)
         stream = self.prepared(stream)
-        if "_" in plain and not self.has_tables:
-            stream = counts(stream, own)
         if "x" in plain or "X" in plain:
             stream = _with_times(stream, own)
         if re.search(r"[TF]\s+[PN]", plain) and not {*self.parameters, *self.measures} & set("TFPN"):
@@ -200,7 +198,7 @@ class Source:
         self.notes += namings[0].notes
         if len(readings) > 1:
             self.reconcile(namings, readings)
-        if self.sizes.found:
+        if self.sizes.sets:
             self.check_roles(readings[0])
         return readings[0], namings[0]
 

@@ -94,6 +94,8 @@ _STARTS_VALUE = re.compile(r"\s*(?:[A-Za-z0-9(]|\\(?!cdot|times|le|ge|ne|right|r
 _ROUNDING = dict.fromkeys(["⌊", "⌋", r"\lfloor", r"\rfloor"], "floor")
 _ROUNDING |= dict.fromkeys(["⌈", "⌉", r"\lceil", r"\rceil"], "ceiling")
 _RAISED_POINT = re.compile(r"(?:[·⋅∙•]|\{\\cdot\}|(?<=\b0)\\cdot ?)(?!10[\^⁻⁰-⁹²³])[0-9]+")
+_GOES_ON = re.compile(r"\\\\[\s&]*[-+=]|&\s*[+=]|&\s+-\s")
+_RULE = re.compile(r"\s*\(\s*([AXBY])\s*(?:[-=]>|[→⇒]|\\(?:to|[rR]ightarrow|implies))\s*[BCYAX]\s*\)")
 _PERCENT = re.compile(r"\s*\\?%(?!\s*[\w(])")
 _ARGUMENTS = re.compile(r"(?<![A-Za-z^{])[ABC](?![A-Za-z])|,.*,")
 _RANGE = "Write a range here with inequalities, as in 0 <= tp <= 5."
@@ -211,7 +213,15 @@ class _Scanner:
         if name and name[0] == "where":
             self.end += len("where")
             self.emit("FUNCTION", "ifelse")
-        elif name is None or name[0].lower() not in (*SPELLINGS, *BORROWED, "pi", "nan", "gamma"):
+        elif name is None or name[0].lower() not in (
+            *SPELLINGS,
+            *BORROWED,
+            "pi",
+            "nan",
+            "gamma",
+            "sum",
+            "mean",
+        ):
             raise self.fail("This is not a function that a formula may use. Write * for a product.")
 
     def log(self, text: str) -> None:
@@ -262,7 +272,16 @@ class _Scanner:
             self.end -= 1  # the total times a probability
             self.emit("NAME", text[0])
         elif text[0] not in "PpSsCc" or not self.probability():
+            if self.follows("(") or self.latex:
+                text = self.of_a_rule(text)
             self.emit("NAME", word_key(text))
+
+    def of_a_rule(self, name: str) -> str:
+        """lift(X → Y) is lift. Of the converse rule, it is a name that nothing has."""
+        if rule := _RULE.match(self.text, self.end):
+            self.end = rule.end()
+            return name if rule[1] in "AX" else f"{name}(converse)"
+        return name
 
     def follows(self, prefix: str) -> bool:
         return self.text.startswith(prefix, self.end)
@@ -365,7 +384,7 @@ class _Scanner:
             level.doubtful_bar &= kind in ("SIGN", "TIMES", "POWER", "FRACTION")
             level.owed += 2 * (kind == "FRACTION")
             self.emit(kind, value)
-        elif text in ("&", "\\\\") and self.aligned:
+        elif text in ("&", "\\\\") and (self.aligned or self.breaks_a_line(text)):
             return
         elif text == "." and self.tables and self.last in ("NAME", "CLOSE"):
             self.emit("DOT", text)
@@ -384,6 +403,11 @@ class _Scanner:
         elif not self.probability():
             hint = _HINTS.get(text, "A formula holds only numbers, names, operators and functions.")
             raise self.fail(f"{text if text.isprintable() else ascii(text)} is not understood here. {hint}")
+
+    def breaks_a_line(self, text: str) -> bool:
+        """Whether LaTeX lays out a long formula here, in an environment that was not copied with it."""
+        is_after = self.last in ("SIGN", "TIMES", "RELATION")
+        return self.latex and (is_after or _GOES_ON.match(self.text, self.start) is not None)
 
     def in_cases(self, kind: str, text: str) -> bool:
         """Deals with the punctuation of a row, `value, & if condition. \\\\`."""

@@ -18,7 +18,6 @@ from ...errors import InputError
 from .counting import Counts, attribute_columns, meaning
 from .delimited import SEPARATORS
 
-
 _NO_BASKET = re.compile(r"""\s*(?:```\w*|sep=.|(?:[\s",;|]*(?i:item)(?:\(s\)|[ _.]?\d+))+[\s",;|]*)\s*""")
 
 
