@@ -14,8 +14,8 @@ MANIFEST, VERSION = ".manifest", 1
 
 
 class Folder:
-    def __init__(self, path: Path, force: bool = False) -> None:
-        self.path, self.force, self.digests = path, force, {}
+    def __init__(self, path: Path, force: bool = False, command: str = "atlas") -> None:
+        self.path, self.force, self.command, self.digests = path, force, command, {}
         if (manifest := path / MANIFEST).exists():
             try:
                 saved = json.loads(manifest.read_bytes())
@@ -23,9 +23,9 @@ class Folder:
                 is_valid = saved["version"] == VERSION
             except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
                 is_valid = False
-            if not is_valid or not all(re.fullmatch(r"(\w+/)?[\w-]+\.\w+", name) for name in self.digests):
+            if not is_valid or not all(re.fullmatch(r"(\w+/)?[\w-]+(\.\w+)?", name) for name in self.digests):
                 self.digests = {}
-                self._refuse(f"{manifest} is not an atlas's manifest of version {VERSION}.")
+                self._refuse(f"{manifest} is not a manifest of version {VERSION}.")
 
     def _refuse(self, cause: str) -> None:
         if not self.force:
@@ -41,7 +41,7 @@ class Folder:
     def require_free(self, names: Iterable[str]) -> None:
         for name in names:
             if ((file := self.path / name).exists() or file.is_symlink()) and not self.owns(name):
-                self._refuse(f"{file} was not written by `stass atlas`, or has been changed since.")
+                self._refuse(f"{file} was not written by `stass {self.command}`, or has been changed since.")
 
     def write(self, files: Mapping[str, str], keep: Iterable[str] = ()) -> None:
         """Write some files, and remove those written before that are neither among them nor in `keep`."""
