@@ -237,6 +237,7 @@ def test_unknown_name():
         "h40 where h0 = m, " + ", ".join(f"h{i + 1} = h{i} + h{i}" for i in range(40)),
         "h600 where h0 = m, " + ", ".join(f"h{i + 1} = h{i}" for i in range(600)),
         "9" * 5000,
+        "tp = " * 1000 + "tp",
         "m+" * MAX_LENGTH + "m",
     ],
     ids=lambda text: text[:12],

@@ -16,6 +16,7 @@ from .naming import Naming
 from .pasting import formula
 from .source import Source
 
+MAX_SIDES = 10
 _TABLES = [(7, 3, 5, 11), (2, 9, 13, 4), (17, 1, 6, 3), *product((1, 2, 0), repeat=4)][:-1]
 
 
@@ -57,6 +58,8 @@ def read_chain(
     source: Source, sides: list[list[Token]], notation: str | None, is_title: Callable[[str], bool]
 ) -> tuple[Term, Naming]:
     """The last of the sides with the fewest gaps. Each side may have a notation of its own."""
+    if len(sides) > MAX_SIDES:
+        raise fault(source.text, *span(sides[MAX_SIDES][0]), f"This is past the limit of {MAX_SIDES} sides.")
     before, found, skipped = list(source.notes), [], []
     for side in sides:
         place = span(side[0])[0], span(side[-1])[1]
