@@ -279,7 +279,7 @@ def separated(tokens: list[Token], naming: Naming) -> list[Token]:
     """The tokens with each product of names taken apart, and each name as its key."""
     result = []
     for token in tokens:
-        if token.type != "NAME":
+        if token.type != "NAME" or (len(naming.pieces[str(token)]) == 1 and "_" not in token):
             result.append(token)
             continue
         pieces, (start, end) = naming.pieces[str(token)], span(token)

@@ -370,7 +370,7 @@ class _Scanner:
 
     def symbol(self, text: str) -> None:
         level = self.levels[-1]
-        kind, value = _SYMBOLS.get("".join(text.split()), ("", text))
+        kind, value = _SYMBOLS.get(text) or _SYMBOLS.get("".join(text.split()), ("", text))
         if text == "~" and self.latex:  # a space, in LaTeX
             return
         if level.kind == "cases" and self.in_cases(kind, text):
