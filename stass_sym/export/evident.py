@@ -49,7 +49,7 @@ class _Prover(Functions):
         """A comparison to split on: one that the goal's own form turns on, if there is any."""
         others = list(self.doubts)
         self.forget()
-        if goal.op == "or" and (first := next(parts(goal.args[0]), FALSE)).op in SIGNS:
+        if goal.op == "or" and goal.args and (first := next(parts(goal.args[0]), FALSE)).op in SIGNS:
             self.sees(first)
         self.normal(goal)
         comparisons = (c.args[0] if c.op == "or" else c for c in (*self.doubts, *others))

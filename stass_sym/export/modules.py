@@ -18,7 +18,7 @@ from .replay import proof_of, refutation_of
 from .statements import Glossary, Stated
 from .terms import Unexportable
 
-_IMPORTS = "From Stass Require Import Signs Algebra Checker Laws Slope."
+IMPORTS = "From Stass Require Import Signs Algebra Checker Functions Laws Slope."
 
 
 class Argument(NamedTuple):
@@ -125,7 +125,7 @@ class Module:
             data.lines.append(f"Definition proof_of_{export.theorem} := {proof}.")
         head = [comment("Written by stass_sym. Coq checks this file, and nobody need read it.")]
         head += ["From Interval Require Import Tactic."] * data.needs_interval
-        return "\n".join([*head, _IMPORTS, *data.lines]) + "\n"
+        return "\n".join([*head, IMPORTS, *data.lines]) + "\n"
 
 
 def _lemma(argument: Argument, data: Data) -> str:

@@ -2,8 +2,9 @@
 
     python -m tests.benchmarks.coq atlas [--sample 40 --seed 1]
 
-The certificates are the atlas's, or are made first: for the unseen measures, or for the published theorems
-and distances. Files go through Coq one at a time. Each claim that it does not accept is printed.
+The certificates are the atlas's, or are made first: for the papers' measures, for the unseen ones, or for
+the published theorems and distances. Files go through Coq one at a time. What is left out is printed. The
+exit status is 1 if Coq refuses anything that was exported.
 """
 
 import random
@@ -35,8 +36,10 @@ def seconds(who):
 def subjects(kind):
     if kind == "atlas":
         return sorted(ATLAS.glob("*.json"))
+    if kind == "papers":
+        return [row["formula"] for row in rows(DATA / "papers.jsonl")]
     if kind == "unseen":
-        return (DATA / "unseen.txt").read_text(encoding="utf-8").splitlines()
+        return (DATA / "unseen.txt").read_text(encoding="utf-8").split()
     return [row for name in ("theorems", "distances") for row in rows(DATA / f"{name}.jsonl")]
 
 
@@ -58,10 +61,11 @@ def kind_of(claim):
 
 
 @click.command(help=__doc__)
-@click.argument("kind", type=click.Choice(["atlas", "unseen", "theorems"]))
+@click.argument("kind", type=click.Choice(["atlas", "papers", "unseen", "theorems"]))
 @click.option("--sample", type=int, help="Take only so many, at random.")
 @click.option("--seed", default=1, show_default=True)
-def main(kind, sample, seed):
+@click.option("--least", default=0.0, help="Exit with 1 too if a smaller share of the claims is accepted.")
+def main(kind, sample, seed, least):
     chosen = random.Random(seed).sample(subjects(kind), sample) if sample else subjects(kind)
     claims, accepted, times, exporting, faults = Counter(), Counter(), [], 0, 0
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as thread:
@@ -91,7 +95,7 @@ def main(kind, sample, seed):
         print(f"{label}: {good} of {total} accepted ({good / max(total, 1):.1%})")
     print(f"coqc: median {median(times):.1f} s a file, at most {max(times):.0f} s, {sum(times):.0f} s in all")
     print(f"Replaying and exporting the {len(chosen)} files: {exporting:.0f} s")
-    sys.exit(faults > 0)
+    sys.exit(faults > 0 or accepted.total() < least * claims.total())
 
 
 if __name__ == "__main__":
