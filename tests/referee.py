@@ -85,6 +85,9 @@ class Referee:
         self.claim, self.faults, self.tried = claim, [], 0
         self.rng, self.whole = np.random.default_rng(0), scope != "real"
         self.values, self.letters, self.last = {}, {}, None
+        self.has_xlogy = any(
+            t.op == "xlogy" for t in subterms(*claim.formulas)
+        )  # the text then says that 0 log 0 is 0
         self.too_large = np.zeros(COUNT, bool)
         tp, fp, fn, tn = (self.drawn(var(x)) for x in "1234")
         self.values |= {M: tp + fn, N: fp + tn, m: tp, n: fp}
@@ -124,6 +127,9 @@ class Referee:
                 x = self.value(
                     substitute(self.claim.formula(t), dict(zip((M, N, m, n), t.args, strict=True)))
                 )
+            elif t.op == "mul" and self.has_xlogy and any(arg.op == "log" for arg in t.args):
+                is_zero = reduce(np.logical_or, (done[arg] == 0 for arg in t.args))
+                x = np.where(is_zero, 0, FUNCTIONS["mul"](*(done[arg] for arg in t.args)))
             elif t.op == "slope":
                 x = self.slope(t)
             else:
@@ -200,10 +206,12 @@ class Referee:
                 parts = factor.args if factor.op == "add" and not is_linear(factor) else ()
                 for part in parts:
                     self.require(self.value(part) >= 0, f"terms of mixed sign: {about}")
-        if "the terms have one sign" in words:
-            parts = [x for factor in factors(self.last)[-1:] if factor.op == "add" for x in factor.args]
-            signs = np.array([np.sign(self.value(x)) for x in parts] or [np.zeros(COUNT)])
-            self.require(signs.max(axis=0) - signs.min(axis=0) < 2, about)
+        if said := re.search(r"no term is (\w+)", words):
+            total = next((x for x in reversed(factors(self.last)) if x.op == "add"), self.last)
+            for part in total.args if total.op == "add" else [total]:
+                self.assertion(
+                    Term("<=" if said[1] == "positive" else ">=", (part, Term("num", (), 0))), about
+                )
 
     def role(self, words):
         if words.role == "claim":
@@ -218,6 +226,7 @@ class Referee:
             self.live, self.loose = self.outer.pop()
         elif words.role == "define":
             self.letters[words.term.args[0]] = words.term.args[1]
+            self.inline([part for part in words if isinstance(part, Role)])
         elif words.role == "assert":
             self.assertion(words.term, f"false: {plain(words)}")
         elif words.role == "deny":

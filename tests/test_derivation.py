@@ -105,7 +105,9 @@ def test_an_equation_is_derived_before_it_is_a_reason():
 
 
 def test_a_polynomial_of_mixed_terms_is_given_a_reason_for_its_sign():
-    assert "in which the terms have one sign" in proof(WEIGHTED, "cover-monotone", params="w>0")
+    told = proof(WEIGHTED, "cover-monotone", params="w>0")
+    assert "(tp'*tn' + w*fp'*fn' + (tp' + tn')*(fp' + fn')/2)" in told  # as typed, and not expanded
+    assert "in which no term is negative" in proof("ochiai", "discriminant-biased")
 
 
 def test_cases_are_merged_only_where_the_claim_is_symmetric():
@@ -123,7 +125,7 @@ def proof(source, id, **options):
 def test_a_derivative_is_shown_factored_with_its_continuity():
     told = proof("ochiai", "increasing-in-m")
     assert "df/dm = (m + 2*n)/(2*(m + n)^(3/2)*sqrt(M)), and every factor is positive" in told
-    assert "f is continuous, being defined there and built from continuous functions" in told
+    assert "so f is defined on the closed segment. There it is continuous, being built from" in told
 
 
 def test_a_ranking_is_shown_by_its_positive_multiple():
@@ -144,13 +146,13 @@ def test_a_proof_on_whole_tables_says_so():
 
 def test_a_lemma_on_two_tables_is_stated_with_all_that_it_needs():
     told = proof("op", "general-scalable")
-    assert "f(m, n) > f(m', n') for any two whole tables of one domain with m > m'." in told
+    assert "f(m, n) > f(m', n') for any two whole points of one domain with m > m'." in told
     assert "We apply this to (m, n) and (m', n'), and to (s*m, t*n; s*M, t*N) and" in told
     assert "n/n = 1" in proof("sqrt(m) + m + n/n", "rotation-antisymmetric")
 
 
 def test_every_rule_of_the_kernel_can_be_told():
-    assert all(hasattr(derivation.ProofWriter, rule) for rule in (*rules.RULES, "solver"))
+    assert set(derivation.RULES) == {*rules.RULES, "solver"}
 
 
 def test_a_step_that_rests_on_the_solver_says_so():

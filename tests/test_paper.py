@@ -12,10 +12,11 @@ from stass_sym.kernel.terms import substitute, var
 from stass_sym.library.measure import Measure
 from stass_sym.logic.tables import TO_SECOND, D, P
 from stass_sym.render.derivation import derivation
+from stass_sym.render.derivation_place import Shown
 from stass_sym.render.document import Display, Math, Paragraph, Proof, Proposition, pieces
 from stass_sym.render.paper import paper
 from stass_sym.render.paper_implications import consequences, premises
-from stass_sym.render.paper_parts import with_named_parts
+from stass_sym.render.paper_parts import with_long_sums, with_margins
 from stass_sym.render.terminal import text
 
 from .referee import links, refereed
@@ -39,25 +40,29 @@ def test_every_property_is_mentioned_and_an_implied_one_has_no_proposition():
 
 
 def test_a_shared_argument_is_one_lemma():
-    report = check("op", ["general-scalable", "null-invariant", "shift-invariant"])
-    assert sum(label.startswith("lem:") for label in labels(report)) == 2
-    assert words(report).count("Word for word") == 2
-    assert "Let the cells, s and t be integers." in words(report)
+    report = check("op")
+    assert sum(label.startswith("lem:") for label in labels(report)) == 1
+    assert words(report).count("Word for word") == 2 and words(report).count("positive integer") == 1
+    assert "Let the cells, s and t be integers." in words(report) and "lexicographic" in words(report)
 
 
-def test_lemmas_and_the_proofs_that_cite_them_are_true_as_printed():
-    (verdict,) = check("op", "general-scalable")[0].verdicts
-    apart = {}
-    proofs = [derivation(verdict, "naish", apart=apart)]
-    proofs += [[Paragraph(lemma.statement), *lemma.proof] for lemma in apart.values()]
-    assert len(proofs) == 3
+@pytest.mark.parametrize(
+    ("id", "property", "count"), [("op", "general-scalable", 2), ("c1", "general-scalable", 1)]
+)
+def test_lemmas_and_the_proofs_that_cite_them_are_true_as_printed(id, property, count):
+    (verdict,) = check(id, property)[0].verdicts
+    proofs = [derivation(verdict, "naish", shown := Shown(in_paper=True))]
+    proofs += [[Paragraph(lemma.statement), *lemma.proof] for lemma in shown.lemmas.values()]
+    assert len(proofs) == 1 + count
     for tried, faults in (refereed(verdict, proof) for proof in proofs):
         assert tried and not faults
 
 
 def test_a_refutation_is_a_sentence():
     told = words(check("tp - fp", ["commutative", "general-scalable", "absolute-general-scalable"]))
-    assert re.search(r"We have f\([\d, ]+\) = -?\d, but at its image f\([\d, ]+\) = -?\d\.", told)
+    assert re.search(
+        r"We have f\([\d, ]+\) = -?\d, but after \(tp, fp, fn, tn\) -> \(tp, fn, fp, tn\) we have f\(", told
+    )
     assert "So absolute-general-scalable (scaling each column keeps the value) fails too." in told
 
 
@@ -93,8 +98,10 @@ def test_no_implication_leads_from_proofs_to_a_refutation(id):
     assert proved
 
 
-def test_a_proof_that_is_left_out_says_so():
-    report = check("c1", "null-invariant")
+def test_a_proof_that_is_left_out_says_so(monkeypatch):
+    report = check("c1", "general-scalable")
+    assert "full version" not in words(report)
+    monkeypatch.setattr("stass_sym.render.paper.FOR_PROPERTIES", (10, 10))
     assert "given in the full version" in words(report)
     assert r"\begin{proof}" in report.to_latex(full=True)
 
@@ -103,7 +110,13 @@ def test_letters_keep_the_values_of_formulas():
     long = Measure("tp*tn + 2*fp*fn + 3*tp*fp + 5*fn*tn + tp^2").term
     terms = [D / (P.M * P.N), long / (P.m + P.n), P.M - P.m + 1, (P.M + P.N) * long, P.M + 1]
     terms += [a - substitute(b, TO_SECOND) for a, b in combinations(terms, 2)]
-    sentence, (display,) = with_named_parts(Measure("tp"), [Display(list(map(Math, terms)))])
+    claim = check("tp", "increasing-in-m")[0].verdicts[0].claim
+    sums = with_long_sums(
+        claim, "confusion", [Display(list(map(Math, [*terms, -D + 0, P.M * P.n - P.N * P.m])))]
+    )
+    terms += [-D, -D]
+    margins, (opening, display) = with_margins(claim, "confusion", sums)
+    sentence = [margins, opening.content]
     rng = random.Random(0)
     at = {v: rng.randint(1, 9) + 10 * (v in P[:2]) for v in (*P, *TO_SECOND.values())}
     for letter, meaning in (links(x) for x in pieces(sentence) if isinstance(x, Math)):

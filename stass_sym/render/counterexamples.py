@@ -51,7 +51,8 @@ def _rounded(values: Sequence[Operand], digits: int) -> list[Symbol]:
     return [Symbol(x, x.replace("e", r" \cdot 10^{") + "}" * ("e" in x)) for x in texts]
 
 
-def _brief(values: Sequence[Operand]) -> list[Math]:
+def briefly(values: Sequence[Operand]) -> list[Math]:
+    """Exactly if all are short, and else rounded."""
     exact = [None if isinstance(x, Term) or len(str(x)) > SHORT else Math(str(x)) for x in values]
     if all(exact):
         return [x for x in exact if x]
@@ -82,7 +83,7 @@ def _sets(found: Instance) -> list[Inline]:
 
 def _values(found: Instance, printer: StatementPrinter) -> list[Inline]:
     calls = found.claim.statement.calls
-    shown = _brief([found.value(call) for call in calls])
+    shown = briefly([found.value(call) for call in calls])
     return separated((printer.math(call, " = ", x) for call, x in zip(calls, shown, strict=True)), ", ")
 
 
@@ -90,7 +91,7 @@ def _two_orders(found: Instance, sides: Sequence[Term], is_mapped: bool) -> list
     """How two tables compare, twice. Where a claim negates both values, they are shown as they are."""
     is_negated = all(side.op == "neg" for side in sides[2:])
     values = [found.value(x) for x in (*sides[:2], *(x.args[0] if is_negated else x for x in sides[2:]))]
-    a, b, c, d = _brief(values)
+    a, b, c, d = briefly(values)
     before, after = (ORDER[compare(*values[i : i + 2])] for i in (0, 2))
     words = (" stays ", " becomes ") if is_mapped else (" and ", " but ")
     return [Math(a, before, b), words[before != after], Math(c, after, d)]
@@ -100,14 +101,14 @@ def _at_tables(found: Instance, negated: bool) -> list[Inline]:
     """The measure at each table, and what is wrong with that."""
     conclusion, calls = found.claim.statement.conclusion, found.claim.statement.calls
     values = [found.value(call) for call in calls]
-    shown = _brief(values)
+    shown = briefly(values)
     tables = [Math("-" * negated, measure_name(called(call)), _numbers(found, call.args)) for call in calls]
     equations = [Math(a, " = ", b) for a, b in zip(tables, shown, strict=True)]
     words: list[Inline] = separated(equations, ", ")
     if len(calls) == 2 and conclusion.op == "==" and conclusion.args == (calls[0], -calls[1]):
         is_fixed = tables[0].spelt("text") == tables[1].spelt("text")
         own: list[Inline] = [equations[0], ", not 0, and the table is its own image"]
-        words = own if is_fixed else [*words, ", not ", _brief([-values[0], *values])[0]]
+        words = own if is_fixed else [*words, ", not ", briefly([-values[0], *values])[0]]
     elif len(calls) == 2 and shown[0].spelt("text") == shown[1].spelt("text"):
         words = [Math(tables[0], " = ", tables[1], " = ", shown[0])]
     elif len(calls) == 2 and conclusion.op != "==" and found.claim.statement.has_two_points:

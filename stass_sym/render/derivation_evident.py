@@ -2,13 +2,30 @@
 
 from __future__ import annotations
 
-from ..kernel.normal import Form, product, term_of
+from fractions import Fraction
+from math import lcm
+
+from ..calculation.simplify import simplified
+from ..kernel.normal import Form, is_rational, product, term_of
 from ..kernel.signs import difference
-from ..kernel.terms import ONE, SIGNS, TRUE, ZERO, Term, substitute, subterms
+from ..kernel.terms import (
+    ONE,
+    SIGNS,
+    TRUE,
+    ZERO,
+    Term,
+    conjuncts,
+    constant,
+    equal,
+    substitute,
+    subterms,
+    unequal,
+)
 from ..logic.statements import called, has_calls
-from ..logic.tables import P, Table
+from ..logic.tables import P, Table, operands
 from .derivation_signs import LARGEST, LONGEST, Signs, equation
-from .document import Block, Inline, Paragraph, listed
+from .derivation_view import factors
+from .document import Block, Inline, Paragraph, Role, listed
 from .statements import has_branches, is_held, written_out
 
 
@@ -16,6 +33,8 @@ class Leaf(Signs):
     def goal(self, label: Term, lead: Inline) -> list[Block]:
         """`label` is the goal as the reader knows it."""
         goal = self.claim.goal
+        if goal.op != "same" and not is_rational(goal) and set(conjuncts(goal)) <= set(self.claim.hypotheses):
+            return [Paragraph([lead, " ", self.printer.condition(label), "."])]
         if goal.op == "==":
             return self._identity(label, lead)
         if goal.op == "same":
@@ -54,6 +73,10 @@ class Leaf(Signs):
             return equation(lead, self._chain(left, right), "as their difference reduces to 0")
         if term_of(form).order[0] > LARGEST or (common := self.shown(form)).order[0] > LONGEST:
             return equation(lead, self._chain(left, right), "as the two sides expand to the same expression")
+        if has_branches(b) and is_rational(
+            branch := self.as_taken(self.substitution.forth(right if right.args == P else left))
+        ):
+            common = simplified(self.substitution.back(branch), self.printer.notation, factored=False)
         images = {
             call: written_out(formula, Table(*call.args), self.printer.notation)
             for call in self.printer.statement.calls
@@ -91,10 +114,49 @@ class Leaf(Signs):
                 return equation(lead, self._chain(left, scale * right), words) + self.reasons(scale)
         if is_held(self.claim.goal):
             return [Paragraph([lead, " ", self.printer.condition(label), "."])]
+        if blocks := self.by_powers(label, lead):
+            return blocks
         blocks = self.signed(lead, left, x) + self.signed("Also,", right, y)
         if len(self.context.possible(x)) == 1:
             return blocks
         return [*blocks, Paragraph("Factor by factor, the two have the same sign, whichever cells are zero.")]
+
+    def by_powers(self, label: Term, lead: Inline) -> list[Block]:
+        """Two terms have one sign, if one has a factor a - b and a^q - b^q is a multiple of the other."""
+        if self.claim.goal.op != "same" or label.op != "same" or is_held(self.claim.goal):
+            return []
+        x, y = map(self.context.form, self.claim.goal.args)
+        shown = self.shown(x) if x.number and y.number and term_of(x).order[0] <= LONGEST else ZERO
+        for gap, k in factors(shown):
+            q = lcm(*(Fraction(constant(t.args[1]) or 1).denominator for t in subterms(gap) if t.op == "pow"))
+            if k != 1 or q == 1 or (pair := operands(gap)) is None or any(-1 in self.sign(z) for z in pair):
+                continue
+            a, b = (self.substitution.forth(z) for z in pair)
+            scale = product((self.context.form(a**q - b**q), 1), (y, -1))
+            unless = [] if self._is_positive(scale) else [unequal(self.claim.goal.args[1], 0)]
+            there = Leaf(self.claim.given(*unless), self.substitution, self.printer)
+            has_poles = any(k < 0 and 0 in self.context.possible(factor) for factor, k in scale.powers)
+            if (
+                self.sign(substitute(shown, {gap: ONE})) == (1,)
+                and there.context.faces
+                and there._is_positive(scale)
+                and not has_poles
+            ):
+                factor, powers = (
+                    self.shown(scale),
+                    "squaring both terms of the difference"
+                    if q == 2
+                    else f"raising both terms of the difference to the power {q}",
+                )
+                result = label.args[1] if factor is ONE else factor * label.args[1]
+                said = Role("assert", equal(pair[0] ** q - pair[1] ** q, result))
+                words: Inline = [said, f"On {powers}, this has the sign of"]
+                self.explained.add(gap)
+                told = equation(lead, self._chain(label.args[0], shown)) + self.reasons(shown)
+                multiple: Inline = ["a positive multiple of ", self.printer.math(label.args[1])]
+                after: Inline = "" if factor is ONE else [multiple, " unless that is 0" * len(unless)]
+                return told + equation(words, self.printer.math(result), after) + self.reasons(factor)
+        return []
 
     def _is_positive(self, form: Form) -> bool:
         is_defined = all(0 not in self.context.possible(factor) for factor, _ in form.powers)

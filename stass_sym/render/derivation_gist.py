@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..engine.verdict import Verdict
@@ -9,7 +10,7 @@ from ..kernel.terms import SIGNS, Term
 from ..logic.statements import called, has_calls
 from ..logic.tables import P
 from .derivation_substitution import BOOKKEEPING, Substitution, steps
-from .document import Inline, Math
+from .document import Inline, Math, listed
 from .statements import StatementPrinter, measure_name, printer_of, relation
 
 ROOM = 58  # characters
@@ -28,7 +29,22 @@ def _lemma(fact: Term, printer: StatementPrinter) -> Inline:
     return ""
 
 
-def gist(outcome: Verdict, notation: str) -> Inline:
+def gist(outcomes: Sequence[Verdict], notation: str) -> Inline:
+    """Of the proofs of a property's statements, with each idea once."""
+    ideas = [_idea(outcome, notation) for outcome in outcomes]
+    plain = [outcome for outcome, idea in zip(outcomes, ideas, strict=True) if not idea]
+    rules = [{step.rule for step in steps(outcome.proof)} for outcome in plain if outcome.proof]
+    for outcome, own in zip(plain, rules, strict=True):
+        is_equation = outcome.claim.statement.conclusion.op == "=="
+        how = "both sides simplify to one formula" if is_equation else "by the signs of factors"
+        ideas.append("by the sign of a derivative" if "slope" in own else how)
+    used = set().union(*rules)
+    words = listed(idea for i, idea in enumerate(ideas) if idea and idea not in ideas[:i])
+    return [words, ", in each case" * ("cases" in used), ", as counts are integers" * ("whole" in used)]
+
+
+def _idea(outcome: Verdict, notation: str) -> Inline:
+    """Empty if it has none of its own."""
     assert outcome.proof is not None
     claim, step = outcome.claim, outcome.proof
     printer, op = printer_of(claim, notation), claim.statement.conclusion.op
@@ -50,7 +66,4 @@ def gist(outcome: Verdict, notation: str) -> Inline:
             fact = Substitution.of(claim).fact(terms[2], printer)
             if has_calls(fact) and (words := _lemma(fact, printer)):
                 return words
-    rules = {step.rule for step in steps(outcome.proof)}
-    how = "both sides simplify to one formula" if op == "==" else "by the signs of factors"
-    how = "by the sign of a derivative" if "slope" in rules else how
-    return how + ", in each case" * ("cases" in rules) + ", as counts are integers" * ("whole" in rules)
+    return ""

@@ -8,31 +8,30 @@ from __future__ import annotations
 
 from functools import cached_property
 from itertools import count
+from typing import Any
 
-from ..calculation.polynomials import sign_in_cells
-from ..kernel.normal import Form, atom, is_rational, product, term_of
+from ..calculation.polynomials import opposite, place, sign_in_cells
+from ..calculation.simplify import simplified
+from ..engine.tactics.polynomials import Polynomial, coefficients
+from ..kernel.normal import Form, atom, is_rational, product, rational_form, term_of
 from ..kernel.rules import Sequent
 from ..kernel.signs import difference, same_sign_as
 from ..kernel.terms import (
     ONE,
     SIGNS,
     ZERO,
-    M,
-    N,
     Term,
     all_of,
     apply,
     constant,
     equal,
-    m,
-    n,
     substitute,
     subterms,
     unequal,
     var,
 )
 from ..logic.statements import has_calls
-from ..logic.tables import operands
+from ..logic.tables import IN_CELLS, P, operands
 from .derivation_substitution import Substitution
 from .derivation_view import View, factors
 from .document import Block, Display, Inline, Math, Paragraph, Role, chain, listed
@@ -47,10 +46,9 @@ WORDS = {
     (-1, 1): "non-zero",
 }
 _RELATIONS = {signs: op for op, signs in SIGNS.items()}
-_CELLS = {var("fn"): M - m, var("tn"): N - n}
+OF_CELLS = {var(name): P.cells[name] for name in ("fn", "tn")}
 LARGEST, LONGEST = 4000, 900  # sizes of a normal form that is worked on, and of one that is printed
 INLINE = 48  # length of an equation that stays in its sentence
-SHORT = 12  # size of a term that is repeated rather than referred to
 MAX_DEPTH = 6
 
 
@@ -61,6 +59,10 @@ def equation(before: Inline, formula: Math, after: Inline = "") -> list[Block]:
         return [Paragraph([before, " ", formula, [", ", after] if after else "", "."])]
     rest = [Paragraph([after, "."])] if after else []
     return [Paragraph(before), Display([formula], "," if after else "."), *rest]
+
+
+def _one_sign(*signs: int) -> str:
+    return f"in which no term is {'positive' if -1 in signs else 'negative'}"
 
 
 class Signs(View):
@@ -105,9 +107,32 @@ class Signs(View):
         if not shown.free and signs in _RELATIONS and shown is not ZERO:
             return equation(lead, self._chain(name, Term(_RELATIONS[signs], (shown, ZERO))))
         formula, self.latest = self._chain(name, shown), shown
+        if verdict and (told := self._expanded(lead, name, shown, verdict)):
+            return told + self.reasons(shown, depth)
         if len(formula.parts) == 1 and not depth and signs in _RELATIONS:
+            if lead == "Also," and is_rational(term) and self._is_given(term):
+                return []
             formula, verdict = self._signed_as(shown, signs), ""
         return equation(lead, formula, verdict or "") + self.reasons(shown, depth)
+
+    def _expanded(self, lead: Inline, name: Term | Math, shown: Term, verdict: Inline) -> list[Block]:
+        """With each polynomial that hides its sign given straight away in variables that show it."""
+        plain, way = {}, 1
+        for x, k in factors(shown):
+            is_polynomial = x.op == "add" and is_rational(x) and not is_linear(x)
+            if is_polynomial and not self._is_plain(x) and not self._is_given(self.substitution.forth(x)):
+                form = self._in_new_variables(x)
+                if form is not None and all(e > 0 for _, e in form.powers):
+                    plain[x] = term_of(Form(max(form.number, -form.number), form.powers))
+                    way *= -1 if form.number < 0 and k % 2 else 1
+        if not plain:
+            return []
+        letters = self._introduced(*plain.values())
+        self.explained.update(plain)
+        shown = substitute(shown, {x: self._lettered(term) for x, term in plain.items()})
+        lead = [lead, *(Role(x.role, x.term) for x in letters)]
+        after: Inline = [verdict, ["; here ", listed(letters)] if letters else ""]
+        return equation(lead, self._chain(name, shown if way > 0 else opposite(shown)), after)
 
     def _sides_settle(self, difference: Term, signs: tuple[int, ...]) -> bool:
         """Whether it is a - b with 0 between the two, which is all that its sign needs."""
@@ -133,7 +158,6 @@ class Signs(View):
     def _too_long(self, name: Math, form: Form, signs: tuple[int, ...]) -> Inline:
         terms = max(len(factor.args) for factor, _ in form.powers)
         return [
-            self._introduced(term_of(form), "with ", ", "),
             name,
             f" has factors of up to {terms} terms, too long to print. The kernel checks the sign of each",
             f", and finds the whole {WORDS[signs]}." if signs in WORDS else ".",
@@ -199,7 +223,7 @@ class Signs(View):
 
     def _core(self, form: Form) -> frozenset[Term]:
         """Its factors, but for denominators and single cells."""
-        new = self.substitution.behind.keys() - _CELLS.keys()
+        new = self.substitution.behind.keys() - OF_CELLS.keys()
         return frozenset(f for f, k in form.powers if k > 0 and (f.op != "var" or f in new))
 
     @cached_property
@@ -231,33 +255,39 @@ class Signs(View):
         if shown.op in ("add", "min", "max") and alike and not is_rational(shown):
             return [block for part in shown.args for block in self.reasons(part, depth)]
         return (
-            self._in_new_variables(shown, term)
+            self._by_assumption(shown, depth)
+            or self._by_coefficients(shown)
             or self._by_writing("Here", shown, term, depth)
-            or self._by_origin(shown, term, depth)
         )
 
-    def _by_origin(self, shown: Term, term: Term, depth: int) -> list[Block]:
-        """The term as a multiple of a sum in the formula itself, whose terms show its sign."""
-        form = self.context.form(term)
-        for part in subterms(*self.substitution.values.values(), into=lambda t: t.op != "if"):
-            there = self.substitution.forth(part)
+    def _by_assumption(self, shown: Term, depth: int) -> list[Block]:
+        """A polynomial as a multiple of one that is assumed positive, plus terms that plainly are."""
+        for v in self.substitution.new_variables(self.substitution.forth(shown)):
+            given = self.printer.tidy(self.substitution.behind[v])
+            if is_linear(given) or not is_rational(given) or len(self.sign(shown)) == 3:
+                continue
+            way = -1 if -1 in self.sign(shown) else 1
+            forms = [rational_form(substitute(x, IN_CELLS)) for x in (way * shown, given) if is_rational(x)]
             if (
-                part.op != "add"
-                or is_linear(part)
-                or self._mixed(there)
-                or not self.context.form(there).number
+                len(forms) < 2
+                or any(k < 0 for form in forms for _, k in form.powers)
+                or any(form.number % 1 for form in forms)
             ):
                 continue
-            ratio = product((form, 1), (self.context.form(there), -1))
-            is_defined = all(0 not in self.context.possible(factor) for factor, _ in ratio.powers)
-            if not is_defined or any(x.op == "add" and self._mixed(x) for x, _ in ratio.powers):
-                continue
-            if not self._core(form).isdisjoint(self._core(self.context.form(there))):
-                scale = self.shown(ratio)
-                formula = self._chain(shown, part if scale is ONE else scale * part)
-                return (
-                    equation("Here", formula, "in which the terms have one sign") if formula.parts[1:] else []
-                )
+            poly = Polynomial(*map(term_of, forms))
+            divisor = poly.ring.expand(term_of(forms[1]))
+            rest, times = poly.value, 0 * divisor
+
+            def below(value: Any, poly: Polynomial = poly) -> Any:
+                return poly.built({powers: -c for powers, c in coefficients(value).items() if c < 0})
+
+            for _ in range(MAX_DEPTH):
+                more = below(rest) // below(divisor) if len(below(divisor)) == 1 else 0 * divisor
+                rest, times = rest - more * divisor, times + more
+            if times and not below(rest):
+                a, b = (simplified(way * substitute(poly.term(x), OF_CELLS)) for x in (times, rest))
+                total = apply("hold", a) * given + b
+                return equation("Here", self._chain(shown, total), _one_sign(way))
         return []
 
     def _by_lemma(self, shown: Term, term: Term) -> list[Block]:
@@ -303,41 +333,51 @@ class Signs(View):
         meaning = self.substitution.back(term)
         return Math(meaning, names={meaning: Math(letter)})
 
-    def _introduced(self, term: Term, before: str, after: str) -> Inline:
-        """Words that define the new variables in a term, if the reader has not met them."""
-        definitions: list[Inline] = []
+    def _introduced(self, *terms: Term) -> list[Role]:
+        """Definitions of the new variables in the terms, if the reader has not met them."""
+        definitions = []
         used = self.printer.taken | {v.value for v in self.letters.values()}
         letters = (f"{x}{i or ''}" for i in count() for x in "uvw" if f"{x}{i or ''}" not in used)
-        for v in self.substitution.new_variables(term):
+        for v in self.substitution.new_variables(*terms):
             if v not in self.letters:
                 meaning = self.substitution.behind[v]
-                is_cell, plain = _CELLS.get(v) is meaning, self.printer.tidy(meaning)
+                is_cell, plain = OF_CELLS.get(v) is meaning, self.printer.tidy(meaning)
                 has_name = is_cell or plain.op == "var" or " " not in self.printer.math(plain).spelt("text")
                 has_name = has_name and (is_cell or is_linear(plain) and plain.op != "neg")
                 self.letters[v] = v if is_cell else apply("hold", plain) if has_name else var(next(letters))
                 if not has_name or (is_cell and self.printer.notation == "naish"):
                     bound = Term(_RELATIONS.get(self.context.possible(v), ">="), (plain, ZERO))
-                    name = Role("define", equal(self.letters[v], plain))
-                    definitions.append([name, self.printer.math(self.letters[v], " = ", bound)])
-        return [before, listed(definitions), after] if definitions else ""
+                    words = self.printer.math(self.letters[v], " = ", bound)
+                    definitions.append(Role("define", equal(self.letters[v], plain), words))
+        return definitions
 
-    def _in_new_variables(self, shown: Term, term: Term) -> list[Block]:
+    def _in_new_variables(self, shown: Term) -> Form | None:
         """The term in non-negative variables, if its coefficients then show its sign."""
-        form = self.context.form(term)
-        sums = [factor for factor, k in form.powers if factor.op == "add" and k % 2]
-        mixed = any({-1, 1} <= {s for x in total.args for s in self.context.possible(x)} for total in sums)
-        if mixed or not self.substitution.new_variables(term_of(form)) or term_of(form).order[0] > LONGEST:
+        form = self.context.form(self.substitution.forth(shown))
+        mixed = any(factor.op == "add" and k % 2 and self.is_mixed(factor) for factor, k in form.powers)
+        term = term_of(form)
+        return None if mixed or not self.substitution.new_variables(term) or term.order[0] > LONGEST else form
+
+    def _lettered(self, term: Term) -> Term:
+        """With the reader's letters, and each monomial's in the usual order."""
+
+        def walk(t: Term) -> Term:
+            if t.op == "hold" or not t.args:
+                return self.letters.get(t, self.substitution.back(t))
+            args = list(map(walk, t.args))
+            if t.op == "mul":
+                args.sort(key=lambda x: place(x.args[0] if x.op == "pow" else x))
+            return Term(t.op, tuple(args))
+
+        return walk(term)
+
+    def _by_coefficients(self, shown: Term) -> list[Block]:
+        if (form := self._in_new_variables(shown)) is None:
             return []
-        words = self._introduced(term_of(form), "Indeed, with ", ",") or "Indeed,"
-        held = {t: self.substitution.behind[t] for t in subterms(term_of(form)) if t.op == "hold"}
-        expanded = substitute(term_of(form), self.letters | held)
-        if len((formula := self._chain(shown, expanded)).parts) < 2:
+        letters = self._introduced(term := term_of(form))
+        if len((formula := self._chain(shown, self._lettered(term))).parts) < 2:
             return []
-        above = self.latest.args[0] if self.latest is not None and self.latest.op == "div" else None
-        if shown is above and shown.order[0] > SHORT:
-            numerator = Role("assert", equal(shown, expanded), " the numerator is")
-            return equation([words, numerator], self.printer.math(expanded))
-        return equation(words, formula)
+        return equation(["Indeed, with ", listed(letters), ","] if letters else "Indeed,", formula)
 
     def _by_writing(self, lead: Inline, name: Term, term: Term, depth: int) -> list[Block]:
         """By a way of writing the term that the certificate notes."""
@@ -352,7 +392,7 @@ class Signs(View):
                 self._core(self.context.form(writing))
             ):
                 continue
-            if any(f.op == "add" and self._mixed(f) for f, _ in ratio.powers):
+            if any(f.op == "add" and self.is_mixed(f) for f, _ in ratio.powers):
                 continue
             if poles := [f for f, _ in ratio.powers if 0 in self.context.possible(f)]:
                 nonzero = all_of(*(unequal(self.shown(atom(f)), 0) for f in poles))
@@ -362,6 +402,9 @@ class Signs(View):
                 return self._through(how, name, simpler, ways[0], depth)
             if writing.op == "neg":
                 writing, ratio = writing.args[0], Form(-ratio.number, ratio.powers)
+            if writing.order[0] > LONGEST:
+                words = f" is a sum of {len(writing.args)} terms of one sign, which the certificate lists."
+                return [Paragraph([lead, " ", self.printer.math(name), words])]
             return self._by_parts(lead, name, writing, depth, self.shown(ratio))
         return []
 
@@ -369,9 +412,6 @@ class Signs(View):
         if shown.op == "neg":
             return self._signed_as(shown.args[0], tuple(-s for s in reversed(signs)))
         return self.printer.math(Term(_RELATIONS[signs], (shown, ZERO)))
-
-    def _mixed(self, total: Term) -> bool:
-        return {-1, 1} <= {sign for part in total.args for sign in self.context.possible(part)}
 
     def _by_parts(self, lead: Inline, name: Term, term: Term, depth: int, scale: Term = ONE) -> list[Block]:
         """The term, which is `name` over `scale`, as a sum whose parts have known signs."""
@@ -389,7 +429,15 @@ class Signs(View):
         formula = chain(self.printer.math(name), right)
         signs = [self.context.possible(part) for part in parts]
         if all(map(self._is_plain, shown)) and all(x.op != "add" for x in shown):
-            return equation(lead, formula, "in which the terms have one sign")
+            return equation(
+                lead,
+                formula,
+                _one_sign(*(s for own in signs for s in own))
+                if shown[1:]
+                else f"which is {WORDS[self.sign(total)]}"
+                if self.sign(total) in WORDS and scale is ONE
+                else "",
+            )
         facts = [
             self._signed_as(x, own)
             for x, own in zip(shown, signs, strict=True)
@@ -402,12 +450,15 @@ class Signs(View):
             blocks = equation(lead, formula, f"which is {word}, whichever cells are zero" if word else "")
         elif len(formula.parts) == 1:
             blocks = [Paragraph([lead, " ", listed(facts), "."])]
-        elif len(facts) > 3 or not facts or sum(len(x.spelt("text")) for x in facts) > 2 * INLINE:
-            words = listed(WORDS[own] for own in signs)
-            verdict: Inline = (
-                ["in which the terms are, in turn, ", words]
-                if len(signs) < 4
-                else "in which the terms have one sign"
+        elif len(facts) > 3 or not facts or sum(len(x.spelt("text")) for x in facts) > INLINE:
+            each = all_of(*(Term(_RELATIONS[own], (x, ZERO)) for x, own in zip(shown, signs, strict=True)))
+            words: Inline = ["the terms are, in turn, ", listed(WORDS[own] for own in signs)]
+            words = [f"each term is {WORDS[signs[0]]}"] if len(set(signs)) == 1 else words
+            verdict: Inline = Role("assert", each, "in which ", words)
+            verdict = (
+                _one_sign(*(s for own in signs for s in own))
+                if len(set(signs)) > 1 and signs[3:]
+                else verdict
             )
             blocks = equation(lead, formula, verdict)
         else:

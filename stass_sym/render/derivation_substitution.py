@@ -1,13 +1,13 @@
 """The link between the variables of a certificate and those of the reader.
 
-A certificate changes variables freely. A chart follows the changes in both directions, so that any
+A certificate changes variables freely. A substitution follows the changes in both directions, so that any
 term on the way can be shown in the user's own variables, and the sign of any shown term looked up.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..kernel.normal import is_rational
 from ..kernel.rules import Step
@@ -60,7 +60,10 @@ class Substitution(NamedTuple):
                 return Term(t.op, tuple(map(walk, t.args)))
             return printer.tidy(t)
 
-        return walk(self.labelled(self.back(term)))
+        calls = {self.forth(call): call for call, value in self.values.items() if not is_rational(value)}
+        return walk(
+            self.labelled(self.back(substitute(term, {x: c for x, c in calls.items() if x.free and x.args})))
+        )
 
     def fact(self, condition: Term, printer: StatementPrinter) -> Term:
         """A condition for the reader, with its two sides kept apart."""
@@ -74,7 +77,12 @@ class Substitution(NamedTuple):
             left = alike[-1] if alike else left
         return Term(condition.op, (left, right))
 
-    def replaced(self, old: Term, new: Term) -> Substitution:
+    def after(self, step: Step) -> Substitution:
+        terms: Any = step.terms
+        changes: Any = {"let": self._let, "put": self._replaced, "hold": self._held}
+        return changes[step.rule](*terms) if step.rule in changes else self
+
+    def _replaced(self, old: Term, new: Term) -> Substitution:
         change = {old: new}
         ahead = {key: substitute(term, change) for key, term in self.ahead.items()}
         if old.op == "var" and old not in self.behind:
@@ -82,11 +90,11 @@ class Substitution(NamedTuple):
         behind = {substitute(key, change): term for key, term in self.behind.items() if key is not old}
         return self._replace(ahead=ahead, behind=behind)
 
-    def let(self, x: Term, value: Term, u: Term, fact: Term) -> Substitution:
-        substitution = self.replaced(x, value)
+    def _let(self, x: Term, value: Term, u: Term, fact: Term) -> Substitution:
+        substitution = self._replaced(x, value)
         return substitution._replace(behind={**substitution.behind, u: self.back(difference(fact))})
 
-    def held(self, terms: tuple[Term, ...]) -> Substitution:
+    def _held(self, terms: tuple[Term, ...]) -> Substitution:
         holds = {term: apply("hold", term) for term in terms}
         labels = {hold: apply("hold", self.labelled(self.back(term))) for term, hold in holds.items()}
         ahead = {key: substitute(term, holds) for key, term in self.ahead.items()}

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
-from ..calculation.polynomials import opposite, signed_sum
-from ..kernel.normal import Form, TooLarge, is_rational, term_of
+from ..calculation.polynomials import opposite, sign_in_cells, signed_sum
+from ..kernel.normal import Form, TooLarge, is_rational, product, root_index, term_of
 from ..kernel.rules import Sequent
 from ..kernel.signs import Context, difference
-from ..kernel.terms import ONE, ZERO, Term, constant, num, substitute, subterms
+from ..kernel.terms import ONE, ZERO, Term, apply, constant, num, substitute, subterms
 from ..logic.tables import Table
 from .derivation_substitution import Substitution
-from .statements import StatementPrinter, is_linear, written_out
+from .statements import StatementPrinter, has_branches, is_linear, written_out
 
 
 def factors(term: Term, power: Fraction = Fraction(1)) -> Iterator[tuple[Term, Fraction]]:
@@ -65,7 +65,7 @@ class View:
     def sign(self, shown: Term) -> tuple[int, ...]:
         return self.context.possible(self.substitution.forth(shown))
 
-    def _resolved(self, term: Term) -> Term:
+    def as_taken(self, term: Term) -> Term:
         """Without the branches that are not taken."""
         while taken := {
             t: t.args[1 if way else 2]
@@ -77,10 +77,66 @@ class View:
 
     def shown(self, form: Form) -> Term:
         """A normal form, factored again in the reader's variables."""
-        term = self.substitution.back(self._resolved(term_of(form)))
-        term = self._upright(self._pruned(self.printer.tidy(term)))
-        sums = (x for x, _ in factors(term) if x.op == "add" and len(x.args) > 3 and not is_linear(x))
-        return substitute(term, {x: typed for x in sums if (typed := self._as_typed(x)) is not None})
+        form, whole = self._kept_whole(self._without_zeros(form))
+        term = self.substitution.back(self.as_taken(term_of(form)))
+        return self._upright(self._pruned(self.printer.tidy(Term("mul", (term, *whole)) if whole else term)))
+
+    def _without_zeros(self, form: Form) -> Form:
+        """With 0 for each variable that can only be 0, unless that would leave nothing to see."""
+        term = term_of(form)
+        zeros = {
+            v: ZERO for v in self.claim.nonnegative if v in term.free and self.context.possible(v) == (0,)
+        }
+        if not zeros or any(t.op in ("hold", "log") for t in subterms(term)):
+            return form
+        return less if (less := self.context.form(substitute(term, zeros))).number else form
+
+    def _kept_whole(self, form: Form) -> tuple[Form, list[Term]]:
+        """The form less the factors that read better as the formula has them, and those, held."""
+        whole, powers = [], dict(form.powers)
+        # sqrt(x)/x is 1/sqrt(x), which tidying sees only if x is plainly positive.
+        for root in [x for x in powers if root_index(x) and powers.get(x.args[0]) == -1]:
+            if (base := self.substitution.back(root.args[0])).op == "add" and not sign_in_cells(base):
+                power = Fraction(powers.pop(root), root_index(root)) + powers.pop(root.args[0])
+                whole.append(apply("hold", self.printer.tidy(base) ** -power) ** -1)
+        form = Form(form.number, tuple(powers.items()))
+        for factor, own, typed in self._sums:
+            if k := dict(form.powers).get(factor):
+                form = product((form, 1), (own, -k))
+                whole.append(apply("hold", typed) ** k)
+        return form, whole
+
+    @cached_property
+    def _sums(self) -> list[tuple[Term, Form, Term]]:
+        """The sums in the formula that expand to a long factor: that factor, their form, and as typed."""
+        found, claim = [], self.substitution.claim
+        for call in claim.statement.calls:
+            table = Table(*call.args)
+            for part in subterms(claim.formula(call), into=lambda t: t.op != "if"):
+                if part.op != "add" or has_branches(part):
+                    continue
+                form = self.context.form(self.substitution.forth(table.put_in(part)))
+                long = [
+                    (x, k)
+                    for x, k in form.powers
+                    if k > 0 and len(x.args) > 3 - is_linear(part) and not is_linear(x)
+                ]
+                is_nonzero = all(
+                    0 not in self.context.possible(x) for x, k in form.powers if (x, k) not in long
+                )
+                is_cleared = any(t.op == "div" and t.args[1].free for t in subterms(part))  # and then simpler
+                if (
+                    [k for _, k in long] == [1]
+                    and is_nonzero
+                    and not is_cleared
+                    and (is_rational(part) or part is not claim.formula(call))
+                ):
+                    found.append((long[0][0], form, written_out(part, table, self.printer.notation)))
+        return found
+
+    def is_mixed(self, total: Term) -> bool:
+        """Whether a sum may have terms of both signs."""
+        return {-1, 1} <= {sign for part in total.args for sign in self.context.possible(part)}
 
     def _pruned(self, term: Term) -> Term:
         """Without the monomials that have an empty cell in them, which going back to cells brings in."""
@@ -106,17 +162,6 @@ class View:
                 return substitute(term.args[0], {factor: signed_sum(list(map(opposite, factor.args)))})
         return term
 
-    def _as_typed(self, polynomial: Term) -> Term | None:
-        """The user's own way of writing an expanded polynomial, if it is a part of the formula."""
-        form, claim = self.context.form(self.substitution.forth(polynomial)), self.substitution.claim
-        for call in claim.statement.calls if is_rational(polynomial) else ():
-            table = Table(*call.args)
-            for part in subterms(claim.formula(call)):
-                is_sum = part.op == "add" and is_rational(part) and not is_linear(part)
-                if is_sum and self.context.form(self.substitution.forth(table.put_in(part))) == form:
-                    return written_out(part, table, self.printer.notation)
-        return None
-
     def as_written(self, term: Term) -> Term:
         """In the reader's variables, with only its rational parts simplified."""
 
@@ -130,7 +175,11 @@ class View:
                 return parts[0].args[0] / (parts[0].args[1] * parts[1])
             return Term(t.op, parts)
 
-        return walk(self._resolved(term))
+        written, kinds = walk(self.as_taken(term)), {t.op for t in subterms(term)}
+        if "log" in kinds and kinds.isdisjoint(("hold", "min", "max", "abs")):  # which may have been expanded
+            gathered = self.printer.tidy(written)
+            return gathered if gathered.order[0] < 0.7 * written.order[0] else written
+        return written
 
     def condition(self, comparison: Term) -> Term:
         """A comparison in the reader's variables, less the factors of known strict sign."""

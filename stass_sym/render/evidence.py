@@ -9,7 +9,6 @@ from ..calculation.simplify import simplified
 from ..engine.near_misses import in_cells
 from ..engine.results import Result
 from ..engine.verdict import Verdict
-from ..kernel.rules import Sequent
 from ..kernel.terms import TRUE, M, N, Term, defined
 from ..library.maps import MAPS
 from ..library.measure import Measure
@@ -36,7 +35,7 @@ from .phrases import POINTS, checked_range, condition, label, of_negation, print
 from .statements import StatementPrinter, has_branches, printer_of, written_out
 
 if TYPE_CHECKING:
-    from .derivation import Lemma
+    from .derivation_place import Shown
 
 Told = dict[Claim, str]  # the property under which each claim is first settled
 
@@ -66,17 +65,15 @@ def stated(
     return printer.stated(scope, also, has_gaps, brief)
 
 
-def proposition(
-    result: Result, verdict: Verdict, lemmas: set[Sequent], apart: dict[str, Lemma] | None = None
-) -> tuple[Inline, list[Block]]:
-    """A statement and its proof. A paper, which sets lemmas `apart`, has said what all statements share."""
+def proposition(result: Result, verdict: Verdict, shown: Shown) -> tuple[Inline, list[Block]]:
+    """A statement and its proof. A paper has said what all statements share."""
     from .derivation import derivation
     from .means import by_witness
 
-    claim, brief = verdict.claim, apart is not None and not verdict.witness
+    claim, brief = verdict.claim, shown.in_paper and not verdict.witness
     has_gaps = not brief and any(defined(f) is not TRUE for f in claim.formulas)
     words = stated(result, claim, verdict.scope, has_gaps, brief)
-    proof = derivation(verdict, result.notation, lemmas, apart)
+    proof = derivation(verdict, result.notation, shown)
     if verdict.witness:
         proof = by_witness(verdict, words, proof)
         words = StatementPrinter(CONSTANT_MEAN, "confusion").stated("whole", has_gaps=True)
@@ -85,13 +82,17 @@ def proposition(
 
 
 def _proved(result: Result, told: Told) -> list[Block]:
+    from .derivation_place import Shown
+    from .paper_parts import with_own_letters
+
     blocks: list[Block] = []
-    lemmas: set[Sequent] = set()
+    shown = Shown()
     name = f"prop:{result.id}" + "-if" * (result.given is not TRUE)
     for verdict in result.verdicts:
         claim = verdict.claim
         if told.setdefault(claim, result.id) == result.id or verdict.witness:
-            words, proof = proposition(result, verdict, lemmas)
+            words, proof = proposition(result, verdict, shown)
+            proof = with_own_letters(verdict.claim, result.notation, proof)
         else:
             words = stated(result, claim, verdict.scope, any(defined(f) is not TRUE for f in claim.formulas))
             solver = " It rests on z3." * verdict.rests_on_solver

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 from ..analysis.report import Report
@@ -36,10 +37,11 @@ from .document import (
 from .paper import paper
 from .terminal import plain
 
-PACKAGES = "amsmath, amssymb, amsthm, array, booktabs, longtable"
+PACKAGES = "amsmath, amssymb, amsthm, array, booktabs"
 THEOREMS = {"Proposition": "plain", "Lemma": "plain", "Counterexample": "definition"}  # and their styles
 PAGE = 32  # rows of a table
 PROSE = 8  # ems, at the least, in a column of prose
+SMALL = 0.8  # what a table's text takes of its estimated width, in our own documents
 GUTTER = 1.3  # ems between columns
 _SPECIAL = {c: "\\" + c for c in "#$%&_{}"} | {"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\`{}", '"': "''"}
 _SPECIAL |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -126,24 +128,27 @@ def _cell(content: Inline, room: float, prefix: str) -> str:
 
 
 def _tabular(header: Sequence[str], rows: Sequence[Sequence[str]], columns: Sequence[str]) -> str:
-    """A longtable only if it must be one, as papers in two columns cannot have them."""
     head = [r"\toprule", *([" & ".join(header) + r" \\", r"\midrule"] if header else [])]
     body = [" & ".join(row) + r" \\" for row in rows]
-    shape = f"{{@{{}}{''.join(columns)}@{{}}}}"
-    if len(rows) > PAGE:
-        return "\n".join(
-            [r"\begin{longtable}" + shape, *head, r"\endhead", *body, r"\bottomrule", r"\end{longtable}"]
-        )
-    lines = [r"\begin{tabular}" + shape, *head, *body, r"\bottomrule", r"\end{tabular}"]
+    lines = [
+        rf"\begin{{tabular}}{{@{{}}{''.join(columns)}@{{}}}}",
+        *head,
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
     return "\n".join([r"\begin{center}", *lines, r"\end{center}"])
 
 
 def _table(table: Table, line: float, prefix: str) -> str:
-    """If it is too wide, its headings go on their side; if that will not do, it is cut into parts."""
+    """If it is too wide, its headings go on their side; if that will not do, or it is too long, it is cut.
+
+    A longtable would cut itself, but a page of two columns cannot have one.
+    """
     kinds, header = list(table.align), [inline(cell) for cell in table.header]
     body = [max((_width(row[i]) for row in table.rows), default=0) + GUTTER for i in range(len(kinds))]
     heads = [_width(cell) + GUTTER for cell in table.header] or body
-    line = line if "p" in kinds else layout.LINE
+    column, line = line, line if "p" in kinds else layout.LINE
     sizes = [
         0 if kind == "p" else min(max(pair), line / 2) for kind, *pair in zip(kinds, body, heads, strict=True)
     ]
@@ -152,7 +157,7 @@ def _table(table: Table, line: float, prefix: str) -> str:
         sizes[1:] = [max(size, 1 + GUTTER) for size in body[1:]]
     if "p" in kinds and (fixed := sum(sizes)) > (most := line - PROSE * kinds.count("p")):
         sizes = [size * max(most, line / 3) / fixed for size in sizes]
-    prose = (line - sum(sizes)) / max(kinds.count("p"), 1)
+    prose = (line - sum(sizes) * (SMALL if line == layout.WIDE else 1)) / max(kinds.count("p"), 1)
     sizes = [size or prose for size in sizes]
     columns = [
         rf">{{\raggedright\arraybackslash}}p{{{max(size - GUTTER, 1) / line:.2f}\linewidth}}"
@@ -173,23 +178,34 @@ def _table(table: Table, line: float, prefix: str) -> str:
         ):
             parts.append([0])
         parts[-1].append(i)
+    length = ceil(len(rows) / ceil(len(rows) / PAGE)) if rows else 1
     tables = [
         _tabular(
             [header[i] for i in part if header],
-            [[row[i] for i in part] for row in rows],
+            [[row[i] for i in part] for row in rows[start : start + length]],
             [columns[i] for i in part],
         )
         for part in parts
+        for start in range(0, len(rows), length)
     ]
     notes = [f"\\noindent {inline(note)}\\par" for note in table.notes]
     if not table.label:
         return "\n".join([r"\begingroup\small", *tables, *notes, r"\endgroup"])
     caption = f"\\caption{{{inline(table.caption)}}}\\label{{{_key(table.label, prefix)}}}"
-    if len(rows) > PAGE:  # it does not float, and only its own caption may precede it
-        number = f"\\refstepcounter{{table}}\\label{{{_key(table.label, prefix)}}}"
-        title = f"\\par\\noindent{number}\\tablename~\\thetable: {inline(table.caption)}\\par\\nopagebreak"
-        return "\n".join([r"\begingroup\small", title, *tables, *notes, r"\endgroup"])
-    return "\n".join([r"\begin{table}[!htbp]", caption, r"\small", *tables, *notes, r"\end{table}"])
+    more = f"\\centerline{{\\small\\tablename~\\ref{{{_key(table.label, prefix)}}}, continued}}"
+    wide = "*" * (sum(sizes) > column + GUTTER and "p" not in kinds)  # in two columns, it spans both
+    floats = (
+        [
+            rf"\begin{{table{wide}}}[!{'h' * (not wide)}tbp]",
+            more if i else caption,
+            r"\small",
+            own,
+            *notes * (i == len(tables) - 1),
+            rf"\end{{table{wide}}}",
+        ]
+        for i, own in enumerate(tables)
+    )
+    return "\n".join(x for lines in floats for x in lines)
 
 
 def _grid(table: Table) -> str:

@@ -1,28 +1,31 @@
 """A report as a section of a paper, in which each thing is said once.
 
 After the definition and a table of the verdicts come the propositions, the counterexamples, and what holds
-under a condition. A property that follows from one already shown gets a line. A proof too long for a paper
-is left to the full version, and the text says so.
+under a condition. A property that follows from one already shown gets a line. A proof of several pages is
+left to the full version, and the text says so.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..analysis.gaps import in_words, undefined_where
 from ..analysis.report import Report
 from ..engine.results import Result
 from ..engine.verdict import Verdict
-from ..kernel.terms import TRUE, subterms
+from ..kernel.terms import TRUE, subterms, var
 from ..library.measure import Measure
 from ..logic.claims import Claim
 from ..logic.faces import KINDS
 from ..logic.spaces import OVER
+from ..logic.statements import Statement
 from ..logic.tables import P, Q
-from .derivation import Lemma
+from .derivation_place import Fact, Shown
 from .document import (
     Block,
     Display,
@@ -35,15 +38,15 @@ from .document import (
     Proof,
     Proposition,
     Styled,
-    Symbol,
     Table,
     listed,
+    pieces,
     run_on,
     separated,
 )
 from .evidence import proposition, unsettled
 from .paper_implications import consequences, premises, strength
-from .paper_parts import with_named_parts
+from .paper_parts import XLOGY, with_long_sums, with_margins
 from .paper_refutations import refutation
 from .phrases import (
     POINTS,
@@ -62,7 +65,7 @@ from .terminal import plain, text
 from .verdicts import as_a_distance
 
 # In lines, of which a page has about 55: the longest proof that is printed, and the room for all of them.
-FOR_PROPERTIES, FOR_NEAR_MISSES = (90, 280), (24, 125)
+FOR_PROPERTIES, FOR_NEAR_MISSES = (110, 400), (70, 300)
 BRIEF = 4  # a proof that takes no more room than its omission would
 
 
@@ -72,7 +75,7 @@ class Item:
 
     label: str
     blocks: list[Block]
-    also: list[tuple[Result, list[Inline]]] = field(default_factory=list)
+    also: list[tuple[Result, Inline]] = field(default_factory=list)
 
     @property
     def name(self) -> Inline:
@@ -85,27 +88,39 @@ class Source(NamedTuple):
     how: Inline = ""
 
 
+def _meaning(result: Result) -> list[Inline]:
+    """Its words, with m and n in the measure's notation. Empty if they only repeat its name."""
+    words, printer = result.definition.words, printer_for(result)
+    parts = [] if words in (result.id, label(result)) else re.split(r"\b([mn])\b", words)
+    return [printer.math(var(part)) if i % 2 else part for i, part in enumerate(parts)]
+
+
 def _named(result: Result) -> Inline:
-    """Its id and its meaning."""
-    words = result.definition.words
-    return [label(result), "" if words in (result.id, label(result)) else f": {words}"]
+    return [label(result), [": ", words] if (words := _meaning(result)) else ""]
 
 
 def _negated(result: Result) -> Inline:
     return [" Here ", Math("f"), " stands for the negated distance."] if result.negated else ""
 
 
-def _in_passing(result: Result, how: list[Inline]) -> Inline:
-    asides: list[Inline] = [result.definition.words] * (
-        result.definition.words not in (result.id, label(result))
-    )
-    asides += [separated(how, ", ")] * bool(how)
-    provided = "" if result.given is TRUE else [" if ", condition(result, result.stated_condition)]
+def _in_passing(result: Result) -> Inline:
     return [
         Styled("emphasis", plain(label(result))),
-        [" (", separated(asides, "; "), ")"] * bool(asides),
-        provided,
+        [" (", words, ")"] if (words := _meaning(result)) else "",
     ]
+
+
+def _consequences(item: Item) -> list[Block]:
+    """A sentence for each way in which other properties follow."""
+    ways: dict[str, tuple[Inline, list[Inline]]] = {}
+    for result, how in item.also:
+        provided = "" if result.given is TRUE else [" if ", condition(result, result.stated_condition)]
+        ways.setdefault(plain(end := [provided, how]), (end, []))[1].append(_in_passing(result))
+    sentences = (
+        Paragraph(["It also gives " if i else "This gives ", listed(names), end, "."])
+        for i, (end, names) in enumerate(ways.values())
+    )
+    return run_on(sentences)
 
 
 def _length(blocks: Sequence[Block]) -> int:
@@ -123,7 +138,7 @@ class _Section:
         self.proved: dict[Claim, tuple[Verdict, Item]] = {}
         self.refuted: dict[Claim, Item] = {}
         self.places: dict[int, Item] = {}  # of each result, by its identity
-        self.lemmas: dict[str, Lemma] = {}
+        self.shown = Shown(in_paper=True)
         self.proofs: dict[str, Item] = {}
         self.used = 0
 
@@ -156,32 +171,33 @@ class _Section:
         if all(sources):
             used = [item for item in self.items if any(s and item in s.items for s in sources)]
             home = used.pop()
-            notes: list[Inline] = [["with ", listed(item.name for item in used)]] if used else []
-            notes += dict.fromkeys(s.how for s in sources if s and s.how)
+            notes: list[Inline] = [[", with ", listed(item.name for item in used)]] if used else []
+            notes += dict.fromkeys(f", {s.how}" for s in sources if s and s.how)
             home.also.append((result, notes))
         else:
             home = self._add("prop", result)
             home.blocks = self._proposition(result, sources, home)
         self.places[id(result)] = home
         for verdict, source in zip(result.verdicts, sources, strict=True):
-            self.proved.setdefault(
-                verdict.claim, (verdict, home if not source or all(sources) else source.items[-1])
-            )
+            item = home if not source or all(sources) else source.items[-1]
+            self.proved.setdefault(verdict.claim, (verdict, item))
+            if not source and verdict.claim.statement.tables == (P, Q):
+                self.shown.facts.append(Fact(verdict.claim, verdict.scope == "real", item.name))
 
     def _proposition(self, result: Result, sources: list[Source | None], item: Item) -> list[Block]:
-        lemmas, said, proof = dict(self.lemmas), [], []  # type: dict[str, Lemma], list[Inline], list[Block]
-        seen: set = set()
+        shown, said, proof = copy(self.shown), [], []  # type: Shown, list[Inline], list[Block]
         for letter, verdict, source in zip("abcdefghijklmnop", result.verdicts, sources, strict=False):
             mark = f"({letter}) " * (len(sources) > 1)
-            words, blocks = proposition(result, verdict, seen, lemmas)
+            words, blocks = proposition(result, verdict, shown if source is None else Shown(in_paper=True))
             if source is not None:
                 how = [", ", source.how] if source.how else ""
                 blocks = [Paragraph(["This follows from ", listed(x.name for x in source.items), how, "."])]
             said.append([mark, words])
             proof += run_on([Paragraph(mark.strip()), *blocks])
+        proof = with_long_sums(result.verdicts[0].claim, result.notation, proof)
         stated = Proposition([separated(said, " "), _negated(result)], label=item.label, title=_named(result))
         new: list[Block] = []
-        for lemma in list(lemmas.values())[len(self.lemmas) :]:
+        for lemma in list(shown.lemmas.values())[len(self.shown.lemmas) :]:
             new += [
                 Proposition([lemma.statement, _negated(result)], "Lemma", lemma.label),
                 Proof(lemma.proof),
@@ -193,7 +209,7 @@ class _Section:
         if length > max(min(longest, room - self.used), BRIEF):
             checker = "rests on z3" if result.checked_by == "z3" else "has been checked by machine"
             return [stated, Paragraph(f"The proof {checker}, and is given in the full version.")]
-        self.lemmas, self.used, self.proofs[text(proof)] = lemmas, self.used + length, item
+        self.shown, self.used, self.proofs[text(proof)] = shown, self.used + length, item
         return [*new, stated, Proof(proof)]
 
     def refute(self, result: Result) -> None:
@@ -203,7 +219,7 @@ class _Section:
         claims = [*claims, *(found.claim._replace(statement=x) for x in result.definition.statements)]
         known = (self.refuted.get(c) for claim in claims for c in (claim, *consequences(claim)))
         if home := next(filter(None, known), None):
-            home.also.append((result, []))
+            home.also.append((result, ""))
         else:
             home = self._add("cex", result)
             words, *more = refutation(found)
@@ -223,14 +239,15 @@ class _Section:
     def written(self, items: Sequence[Item]) -> list[Block]:
         blocks: list[Block] = []
         for item in items:
-            names = [_in_passing(*pair) for pair in item.also]
+            names = [_in_passing(result) for result, _ in item.also]
             if item.label.startswith("prop:"):
-                words: Inline = ["This gives ", listed(names), "."]
-                blocks += [*item.blocks, *[Paragraph(words)] * bool(names)]
+                blocks += [*item.blocks, *_consequences(item)]
             else:
                 first, *more = item.blocks
                 assert isinstance(first, Proposition)
-                words = [" So ", listed(names), " fail" + "s" * (len(names) == 1), " too."] if names else ""
+                words: Inline = (
+                    [" So ", listed(names), " fail" + "s" * (len(names) == 1), " too."] if names else ""
+                )
                 blocks += (
                     [*item.blocks, Paragraph(words)]
                     if more
@@ -241,7 +258,7 @@ class _Section:
     def row(self, result: Result) -> list[Inline]:
         def short(r: Result) -> Inline:
             item = self.places[id(r)]
-            return ["Prop. " if item.label.startswith("prop:") else "Ex. ", Styled("ref", item.label)]
+            return ["Prop. " if item.label.startswith("prop:") else "Counterex. ", Styled("ref", item.label)]
 
         if result.verdict == "unknown":
             return [label(result), "open", ""]
@@ -258,51 +275,44 @@ class _Section:
 
 
 def _conventions(report: Report, letters: Inline) -> list[Block]:
+    """What the letters of the definition mean, and then what all the statements share."""
     measure, printer = report.measure, printer_for(report.measure)
     gaps = undefined_where(measure, report.over, KINDS)
-    words: list[Inline] = [legend(measure), letters, " The measure is "]
-    words += (
-        [f"defined on all {POINTS[report.over]}. "]
-        if gaps is None
-        else [
-            "undefined where ",
-            printer.condition(gaps),
-            f" ({kinds}). " if (kinds := in_words(gaps)) else ". ",
-        ]
-    )
-    words += ["The properties speak of ", tables_meant(measure, report.over, report.condition, report)]
-    words += [", wherever every value that they mention is defined."]
-    statements = [one for result in report for one in result.definition.statements]
+    # The legend's last sentence is about tables as four cells, which a paper in (m, n; M, N) does not have.
+    first: list[Inline] = [*takewhile(lambda x: not plain(x).startswith("."), pieces(legend(measure))), "."]
+    first += [" ", letters] * bool(letters)
+    first += [" ", XLOGY] * any(part.op == "xlogy" for part in subterms(measure.term))
+    if measure.term.op == "if" and any(branch.op == "if" for branch in measure.term.args):
+        first.append(" In the definition, the first case that applies counts.")
+    if gaps is None:
+        first.append(f" The measure is defined on all {POINTS[report.over]}.")
+    else:
+        first += [" The measure is undefined where ", printer.condition(gaps)]
+        first.append(f" ({kinds})." if (kinds := in_words(gaps)) else ".")
+    _, _, *meant = pieces(tables_meant(measure, report.over, report.condition, report))
+    then: list[Inline] = [f"The properties speak of {POINTS[report.over]}", *meant]
+    then.append(", wherever every value that they mention is defined.")
+    then.append(" A proposition holds for real entries too, unless it asks for integers.")
     if pair := next((v.claim for r in report for v in r.verdicts if v.claim.statement.has_two_points), None):
         own = printer_of(pair, measure.notation)
         points = [own.table(x) for x in (P, Q)]
         if measure.notation != "naish":
             points = [Math(name, " = ", own.spelt_out(x)) for name, x in zip(points, (P, Q), strict=True)]
-        words += [
-            " Two points ",
-            listed(points),
-            " always have the same ",
-            listed(map(printer.math, P[:2])),
-            ", and a counterexample gives them in that order.",
-        ]
+        then += [" Two points ", listed(points), " always have the same ", listed(map(printer.math, P[:2]))]
+        then.append(", and a counterexample gives them in that order.")
+    statements = [one for result in report for one in result.definition.statements]
     if scales := dict.fromkeys(v for one in statements for v in one.space.scales):
-        words += [" The numbers " if len(scales) > 1 else " The number ", listed(map(printer.math, scales))]
-        words += [" are positive." if len(scales) > 1 else " is positive."]
-    if measure.notation != "naish" and any(
-        re.search(r"\b[mn]\b|nm-", r.id + " " + r.definition.words) for r in report
-    ):
-        words += [
+        then += [" The numbers " if len(scales) > 1 else " The number ", listed(map(printer.math, scales))]
+        then += [" are positive." if len(scales) > 1 else " is positive."]
+    if measure.notation != "naish" and any(re.search(r"-[mn]$|nm-", r.id) for r in report):
+        then += [
             " In the names of properties, m is ",
             printer.math(P.m),
             " and n is ",
             printer.math(P.n),
             ".",
         ]
-    words.append(" A proposition holds for real numbers too, unless it says otherwise.")
-    if any(part.op == "xlogy" for part in subterms(measure.term)):
-        xlogy = Math(Symbol("xlogy(x, y) = x log y", r"\operatorname{xlogy}(x, y) = x \log y"))
-        words += [" Here ", xlogy, ", and a product with a logarithm is 0 where ", Math("x = 0"), "."]
-    return [Paragraph(words)]
+    return [Paragraph(first), Paragraph(then)]
 
 
 def paper(report: Report) -> list[Block]:
@@ -346,23 +356,19 @@ def paper(report: Report) -> list[Block]:
         label="tab:properties",
     )
     definition = [x for b in reading(report.measure) for x in (b.typeset() if isinstance(b, Either) else [b])]
+    if name != "the measure":
+        definition[0] = Paragraph(f"The measure {name} is")
     body: list[Block] = [*as_a_distance(report.results)]
     body += [Paragraph(["Table ", Styled("ref", table.label), " lists the verdicts."]), table]
     body += [x for title, blocks in parts.items() if blocks for x in (Heading(title, 2), *blocks)]
-    if (
-        report.measure.notation == "confusion"
-    ):  # any other is defined twice over, and both must stay as they are
-        letters, body = with_named_parts(report.measure, [*definition, *body])
-        definition, body = body[: len(definition)], body[len(definition) :]
-    else:
-        letters, body = with_named_parts(report.measure, body)
-    opening = run_on([*_conventions(report, letters), *body[:1]])
-    return [
-        Heading(f"Properties of {_title(report.measure) or 'a measure'}", 0),
-        *definition,
-        *opening,
-        *body[1:],
-    ]
+    # In any notation but cells the measure is defined twice over, and both must stay as they are.
+    notation, claim = report.measure.notation, Claim(Statement(TRUE), (report.measure.term,))
+    kept = len(definition) * (notation == "confusion")
+    letters, body = with_margins(claim, notation, [*definition[:kept], *body])
+    definition, body = body[:kept] or definition, body[kept:]
+    meaning, shared = _conventions(report, letters)
+    title = Heading(f"Properties of {_title(report.measure) or 'a measure'}", 0)
+    return [title, *definition, meaning, *run_on([shared, *body[:1]]), *body[1:]]
 
 
 def _title(measure: Measure) -> str | None:

@@ -10,36 +10,35 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..engine.verdict import Verdict
-from ..kernel.normal import TooLarge
+from ..kernel.normal import TooLarge, is_rational, rational_form
 from ..kernel.rules import Sequent
+from ..kernel.signs import difference
 from ..kernel.terms import TRUE, M, N, Term, defined, substitute, var
+from ..library.implications import IMPLIES
 from ..library.maps import MAPS
 from ..library.properties import CORE
 from ..logic.claims import Claim
 from ..logic.statements import Property, Statement
 from ..logic.tables import IN_CELLS, P
 
-# The second of each pair mentions, table by table, only what the first speaks of.
-_DIRECT = (
-    ("absolute-general-scalable", "absolute-uniform-scalable"),
-    ("absolute-general-scalable", "general-scalable"),
-    ("absolute-uniform-scalable", "uniform-scalable"),
-    ("general-scalable", "uniform-scalable"),
-    ("absolute-null-invariant", "null-invariant"),
-    ("absolute-shift-invariant", "shift-invariant"),
-    ("inversion-invariant", "inversion-symmetric"),
-    ("absolute-nm-antisymmetric", "nm-antisymmetric"),
-    ("absolute-rotation-antisymmetric", "rotation-antisymmetric"),
-    ("confirmation", "correlation-consistent"),
-)
 _IN_M, _IN_N = CORE["monotone"].statements
-_PAIRS = [(CORE[a].statements[0], b) for a, weaker in _DIRECT for b in CORE[weaker].statements]
+# The second of each pair mentions, table by table, only what the first speaks of.
+_PAIRS = [
+    (CORE[id].statements[0], statement)
+    for id in CORE
+    if id.startswith("absolute-") or id in ("general-scalable", "inversion-invariant", "confirmation")
+    for weaker in IMPLIES.get(id, ())
+    for statement in CORE[weaker].statements
+]
 _PAIRS += zip(CORE["monotone"].statements, CORE["weakly-monotone"].statements, strict=True)
 # Maps that exchange the columns, and so turn a change in m into one in n.
 _EXCHANGES = {"inversion": "inversion-symmetric", "nm": "nm-antisymmetric"}
-_FIRST = ("absolute-general-scalable", "absolute-uniform-scalable", "general-scalable")
-_ORDER = [*_FIRST, *(id for id in CORE if id not in _FIRST)]
-_ORDER.insert(_ORDER.index("correlation-consistent"), _ORDER.pop(_ORDER.index("confirmation")))
+# Where M = N, these two maps are one.
+_TWINS = [("error-symmetric", "inversion-symmetric"), ("correlation-antisymmetric", "nm-antisymmetric")]
+# Equal values come first, and then the order, as later proofs cite them.
+_FIRST = ["absolute-general-scalable", *(id for id in CORE if CORE[id].statements[0].conclusion.op == "==")]
+_FIRST += [*_EXCHANGES.values(), "increasing-in-m", "decreasing-in-n", "monotone", "weakly-monotone"]
+_ORDER = list(dict.fromkeys([*_FIRST, "support-monotone", "confirmation", "general-scalable", *CORE]))
 
 
 def strength(definition: Property, weakest_first: bool = False) -> tuple[int, int]:
@@ -81,11 +80,19 @@ def premises(verdict: Verdict) -> Iterator[tuple[list[Claim], str]]:
         return [claim._replace(statement=one) for one in statements]
 
     yield from ((of(stronger), "") for stronger, weaker in _PAIRS if weaker == statement)
+    if (
+        claim.given.op == "=="
+        and is_rational(claim.given)
+        and rational_form(difference(claim.given)).powers == rational_form(M - N).powers
+    ):
+        for pair in ([CORE[id].statements[0] for id in ids] for ids in _TWINS):
+            if statement in pair:
+                yield of(pair[pair[0] == statement]), "since the two maps then agree"
     # Other tables need not meet a condition, nor be integral points.
     if claim.condition is not TRUE or claim.given is not TRUE or verdict.scope == "integral":
         return
     if statement == CORE["support-monotone"].statements[0] and _is_defined(claim, formula):
-        yield of(_IN_M, _IN_N), "changing one column at a time"
+        yield of(_IN_M, _IN_N), "by changing one column at a time"
     for name, id in _EXCHANGES.items() if statement == _IN_N else ():
         if _is_defined(claim, MAPS[name].image.put_in(formula), defined(formula)):
             yield of(_IN_M, *CORE[id].statements), f"by {MAPS[name].words}"

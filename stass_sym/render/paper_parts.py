@@ -1,26 +1,43 @@
-"""Letters for the parts that a paper's formulas repeat: the margins, the total, D and long sums."""
+"""Letters for the parts that formulas repeat: the margins, the total, D and long sums."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from ..kernel.normal import Form, TooLarge, is_rational, rational_form
 from ..kernel.signs import difference
-from ..kernel.terms import SIGNS, ZERO, M, N, Term, m, n, substitute, var
-from ..library.measure import Measure
+from ..kernel.terms import SIGNS, ZERO, M, N, Term, apply, equal, m, n, substitute, subterms, var
+from ..logic.claims import Claim
 from ..logic.statements import called, has_calls
-from ..logic.tables import TO_SECOND, D, P
-from .document import Block, Display, Inline, Math, Nested, Paragraph, Proof, Proposition, Role, chain, listed
+from ..logic.tables import TO_SECOND, D, of_both_points
+from .derivation_signs import OF_CELLS
+from .document import (
+    Block,
+    Display,
+    Inline,
+    Math,
+    Nested,
+    Paragraph,
+    Proof,
+    Proposition,
+    Role,
+    Table,
+    chain,
+    listed,
+    run_on,
+)
 from .statements import is_linear
+from .terminal import text
 
 _PARTS = {"M": M, "N": N, "P": m + n, "Q": Term("add", (M, N, -m, -n)), "T": M + N, "D": D}
-_CELLS = {var("fn"): M - m, var("tn"): N - n}
 _SPARE = "GRS"  # for long sums
+XLOGY = "A product with a logarithm is 0 where its other factor is."
 OFTEN = 3  # uses that earn a part its letter
 LONG = 25  # size of a sum that is worth a letter
-LARGEST = 400  # size of a term that is compared with the parts
+WORDY = 1000  # characters in a proof that earn it letters of its own
+LARGEST = 1500  # size of a term that is compared with the parts
 
 
 def _mapped(blocks: Sequence[Block], change: Callable[[Math], Math]) -> list[Block]:
@@ -36,6 +53,8 @@ def _mapped(blocks: Sequence[Block], change: Callable[[Math], Math]) -> list[Blo
             return one._replace(content=inline(one.content))
         if isinstance(one, Proof | Nested):
             return one._replace(blocks=_mapped(one.blocks, change))
+        if isinstance(one, Table):
+            return one._replace(rows=[list(map(inline, row)) for row in one.rows])
         return one._replace(lines=list(map(change, one.lines))) if isinstance(one, Display) else one
 
     return list(map(block, blocks))
@@ -45,7 +64,7 @@ def _key(term: Term) -> Form | Term:
     """Equal for terms that are the same polynomial, however it is arranged."""
     if term.order[0] <= LARGEST and is_rational(term):
         with suppress(TooLarge):
-            return rational_form(substitute(term, _CELLS))
+            return rational_form(substitute(term, OF_CELLS))
     return term
 
 
@@ -54,6 +73,7 @@ class _Namer:
 
     def __init__(self, parts: Mapping[str, Term]) -> None:
         self.uses: Counter[str] = Counter()
+        self.has_primes = False
         self.sums: dict[Form | Term, list[Term]] = {}
         self.names = {_key(substitute(part, TO_SECOND)): letter + "'" for letter, part in parts.items()}
         self.names |= {_key(part): letter for letter, part in parts.items()}
@@ -61,6 +81,7 @@ class _Namer:
     def letter(self, term: Term) -> Term | None:
         if name := self.names.get(_key(term)):
             self.uses[name[0]] += 1
+            self.has_primes |= len(name) > 1
             return var(f"${name}")
         if term.op == "add" and term.order[0] >= LONG and len(term.args) > 3 and not has_calls(term):
             self.sums.setdefault(_key(term), []).append(term)
@@ -69,11 +90,30 @@ class _Namer:
     def term(self, term: Term, home: Math) -> Term:
         if term in home.names or not term.free or called(term):
             return term
+        if term.op == "xlogy":
+            return self.term(term.args[0] * apply("log", term.args[1]), home)
+        if term.op == "div" and term.args[0].op == "div":
+            return self.term(
+                term.args[0].args[0]
+                / Term(
+                    "mul", tuple(sorted((term.args[0].args[1], term.args[1]), key=lambda x: bool(x.free)))
+                ),
+                home,
+            )
+        if (
+            term.op == "add"
+            and (pair := of_both_points(term))
+            and is_linear(term)
+            and self.names.get(_key(pair[0]))
+        ):
+            return self.term(pair[0], home) - self.term(pair[1], home)
         is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args)
         if is_cross and (letter := self.letter(difference(term))) is not None:
             return Term(term.op, (letter, ZERO))
         if term.op in ("add", "var") and (letter := self.letter(term)) is not None:
             return letter
+        if term.op == "add" and self.names.get(_key(-term), "").startswith("D"):
+            return -self.term(Term("add", (-term,)), home)
         # Where a margin is added to a cell, the printer gathers the two into cells.
         linear = [x for x in term.args if term.op == "add" and is_linear(x)]
         kept = linear if any(x.free & {*TO_SECOND, *TO_SECOND.values()} for x in linear) else []
@@ -88,25 +128,56 @@ class _Namer:
         if len(links) > 1 and len(parts) == 2 * len(links) - 1 and all(x == " = " for x in parts[1::2]):
             short = chain(*links)
             return short if len(short.parts) > 1 else Math(links[0], " = ", formula.parts[-1])
-        return Math(*parts, notation=formula.notation, names=formula.names)
+        used = set(
+            subterms(*(x for x in parts if isinstance(x, Term)), into=lambda t: t not in formula.names)
+        )
+        names = {
+            t: self.formula(x) if isinstance(x, Math) else x for t, x in formula.names.items() if t in used
+        }
+        return Math(*parts, notation=formula.notation, names=names)
 
 
-def with_named_parts(measure: Measure, blocks: Sequence[Block]) -> tuple[Inline, list[Block]]:
-    """A sentence that gives the letters, and the blocks with them."""
-    taken = {v.value[1:] for v in measure.parameters}
+def _named(parts: dict[str, Term], notation: str, blocks: Sequence[Block]) -> tuple[Inline, list[Block]]:
+    namer = _Namer(parts)
+    named = _mapped(blocks, namer.formula)
+    meanings: list[Inline] = []
+    for x, part in parts.items():
+        primed = Role("define", equal(var(f"${x}'"), substitute(part, TO_SECOND)))
+        words = Math(var(f"${x}"), " = ", part, notation=notation)
+        meanings += [Role("define", equal(var(f"${x}"), part), primed, words)] * (namer.uses[x] > 0)
+    primes = ", with a prime for the value at a second point" * namer.has_primes
+    return ["We write ", listed(meanings), primes, "."] if meanings else "", named
+
+
+def _free(letters: Iterable[str], claim: Claim) -> list[str]:
+    taken = {*(v.value[1:] for v in claim.parameters), *claim.statement.names, *claim.statement.space.names}
+    return [x for x in letters if x not in taken]
+
+
+def with_margins(claim: Claim, notation: str, blocks: Sequence[Block]) -> tuple[Inline, list[Block]]:
+    """A sentence that gives letters to the margins, the total and D, and the blocks with them."""
     # These two notations have their own uses for M, N and P.
-    offered = "D" if measure.notation in ("naish", "probability") else "".join(_PARTS)
-    counting = _Namer({letter: _PARTS[letter] for letter in offered if letter not in taken})
+    offered = _free("D" if notation in ("naish", "probability") else _PARTS, claim)
+    counting = _Namer({x: _PARTS[x] for x in offered})
     _mapped(blocks, counting.formula)
     uses = counting.uses + Counter(M=counting.uses["N"], N=counting.uses["M"], D=OFTEN * counting.uses["D"])
-    parts = {x: _PARTS[x] for x in offered if x not in taken and uses[x] >= OFTEN}
-    brief, own = _Namer(parts), {*P, *measure.parameters}
-    meanings = [Math(var(f"${x}"), " = ", part, notation=measure.notation) for x, part in parts.items()]
-    sums = [found[0] for found in counting.sums.values() if len(found) >= OFTEN and found[0].free <= own]
-    for x, part in zip((x for x in _SPARE if x not in taken), sums, strict=False):
-        meanings.append(Math(var(f"${x}"), " = ", brief.term(part, Math()), notation=measure.notation))
-        parts[x] = part
-    if not parts:
-        return "", list(blocks)
-    primes = " A prime marks the value at a second point." * bool(parts.keys() - set("MNT"))
-    return [" We write ", listed(meanings), ".", primes], _mapped(blocks, _Namer(parts).formula)
+    return _named({x: _PARTS[x] for x in offered if uses[x] >= OFTEN}, notation, blocks)
+
+
+def with_long_sums(claim: Claim, notation: str, proof: list[Block]) -> list[Block]:
+    """The proof, with a letter for each long sum that it repeats."""
+    counting, own = _Namer({}), {*claim.statement.variables, *claim.parameters}
+    _mapped(proof, counting.formula)
+    sums = [first for first, *more in counting.sums.values() if more and first.free <= own]
+    sums.sort(key=lambda part: part.order, reverse=True)
+    letters, proof = _named(dict(zip(_free(_SPARE, claim), sums, strict=False)), notation, proof)
+    return run_on([Paragraph(letters), *proof]) if letters else proof
+
+
+def with_own_letters(claim: Claim, notation: str, proof: list[Block]) -> list[Block]:
+    """A proof that stands alone, with letters if it is long."""
+    has_xlogy = any(t.op == "xlogy" for t in subterms(*claim.formulas))
+    if len(text(proof)) < WORDY and not has_xlogy:
+        return proof
+    letters, proof = with_margins(claim, notation, with_long_sums(claim, notation, proof))
+    return run_on([Paragraph(words) for words in (letters, XLOGY * has_xlogy) if words] + proof)

@@ -7,25 +7,11 @@ from fractions import Fraction
 from ..engine.results import Instance
 from ..kernel.exact import compare, sign
 from ..kernel.terms import SIGNS, Operand, Term, as_term
-from ..logic.points import decimal
 from ..logic.statements import called
 from ..logic.tables import P, Q, Table, of_both_points, operands
-from .counterexamples import ABOUT, ORDER, SHORT, worked
+from .counterexamples import ABOUT, ORDER, briefly, worked
 from .document import Block, Inline, Math, Paragraph, Symbol, listed, run_on
 from .statements import StatementPrinter, measure_name, printer_of
-
-
-def _value(value: Operand, digits: int) -> tuple[Symbol | str, Symbol | str]:
-    """The sign that it takes, = or about, and the number."""
-    if not isinstance(value, Term) and len(str(value)) <= SHORT:
-        return " = ", str(Fraction(value))
-    rounded = f"{decimal(value, digits):g}".replace("e+", "e")
-    return ABOUT, Symbol(rounded, rounded.replace("e", r" \cdot 10^{") + "}" * ("e" in rounded))
-
-
-def _digits(a: Operand, b: Operand) -> int:
-    """Enough to tell two numbers apart, if they differ."""
-    return next((d for d in range(3, 60) if decimal(a, d) != decimal(b, d)), 3) if compare(a, b) else 3
 
 
 class _Sentence:
@@ -39,15 +25,29 @@ class _Sentence:
     def at(self, call: Term) -> Math:
         return Math(measure_name(called(call)), self.table(call.args))
 
-    def valued(self, call: Term, digits: int = 3) -> Math:
-        return Math(self.at(call), *_value(self.found.value(call), digits))
+    def values(self, *values: Operand) -> list[tuple[Symbol | str, Math]]:
+        """Each number, after the sign that it takes: = or about."""
+        shown = zip(values, briefly(values), strict=True)
+        return [
+            (" = " if not isinstance(x, Term) and Fraction(y.spelt("text")) == x else ABOUT, y)
+            for x, y in shown
+        ]
+
+    def valued(self, call: Term, *others: Operand) -> Math:
+        return Math(self.at(call), *self.values(self.found.value(call), *others)[0])
 
     def compared(self, first: Term, second: Term) -> Math:
         a, b = map(self.found.value, (first, second))
-        (is_a, x), (is_b, y) = (_value(value, _digits(a, b)) for value in (a, b))
+        (is_a, x), (is_b, y) = self.values(a, b)
         if not (order := compare(a, b)):
             return Math(self.at(first), " = ", self.at(second), is_a, x)
         return Math(self.at(first), is_a, x, ORDER[order], y, is_b, self.at(second))
+
+    def mapping(self, image: Term) -> Inline:
+        """The map, with the values of its scales."""
+        arrow, scales = Symbol(" -> ", r" \mapsto "), self.found.claim.statement.space.scales
+        before, after = (self.printer.spelt_out(table) for table in (P, Table(*image.args)))
+        return [Math(before, arrow, after), [" with ", self.settings(scales)] if scales else ""]
 
     def signed(self, term: Term) -> Math:
         a, b = of_both_points(term) or (term, as_term(0))
@@ -61,22 +61,24 @@ class _Sentence:
         statement = self.found.claim.statement
         conclusion, calls, scales = statement.conclusion, statement.calls, statement.space.scales
         sides = [x.args[0] if x.op == "neg" else x for x in conclusion.args]
-        moved: Inline = [" with ", self.settings(scales), ","] if scales else ""
         given = [self.printer.condition(h) for h in statement.hypotheses]
         if statement.compares_rankings and len(calls) == 4 and [c.args for c in calls[:2]] == [P, Q]:
+            before, after = (compare(*map(self.found.value, calls[i : i + 2])) for i in (0, 2))
+            but, still = (", and", " we still have ") if before == after else (", but", " we have ")
             return [
                 self.compared(*calls[:2]),
-                ", but at their images",
-                "," * bool(moved),
-                moved,
-                " ",
+                but,
+                " after ",
+                self.mapping(calls[2]),
+                still,
                 self.compared(*calls[2:]),
             ]
         if conclusion.op == "==" and sides == list(calls) and calls[0].args == P and not given:
             a, b = map(self.found.value, calls)
-            digits = _digits(a, b if conclusion.args[1] is calls[1] else -b)
-            first, second = (self.valued(call, digits) for call in calls)
-            return [first, ", but at its image", "," * bool(moved), moved, " ", second]
+            way = 1 if conclusion.args[1] is calls[1] else -1
+            wanted: Inline = [", not ", self.values(-a, b)[0][1]] if way < 0 else ""
+            after_map: Inline = [", but after ", self.mapping(calls[1]), " we have "]
+            return [self.valued(calls[0], way * b), after_map, self.valued(calls[1], way * a), wanted]
         if scales:
             return None
         although: Inline = [", although ", listed(given)] if given else ""

@@ -28,7 +28,7 @@ _NEGATED = "a distance, for which lower is better, so the verdict is on its nega
 
 def _footnote(result: Result, like: Measure) -> Inline:
     if result.vacuous:
-        return "vacuous: no instance has every value defined"
+        return "vacuous: no instance meets its conditions with every value defined"
     if result.negation is not None:
         return ["a distance, for which lower is better: ", near_miss(result, like)]
     return "rests on z3" if result.checked_by == "z3" else near_miss(result, like)

@@ -16,7 +16,7 @@ from ..library.measure import Measure
 from ..logic.faces import KINDS, TWO_CLASS
 from . import counterexamples, overview
 from .derivation_gist import gist
-from .document import Block, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed
+from .document import Block, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table
 from .evidence import Told, duals, section
 from .phrases import (
     caveats,
@@ -39,8 +39,7 @@ def reason(result: Result) -> Inline:
     if result.vacuous:
         return "vacuous: no instance meets its conditions with every value defined"
     if result.verdict == "proved":
-        ideas = [gist(o, result.notation) for o in result.verdicts if not o.vacuous]
-        return [listed(x for i, x in enumerate(ideas) if x not in ideas[:i]), caveats(result)]
+        return [gist([o for o in result.verdicts if not o.vacuous], result.notation), caveats(result)]
     return unsettled(result) if result.counterexample is None else failure(result)
 
 

@@ -1,0 +1,141 @@
+"""The `slope` rule: the sign of a derivative, why the function is continuous, and the mean value theorem."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..calculation.polynomials import sign_in_cells
+from ..kernel.calculus import comparisons
+from ..kernel.normal import is_rational, rational_form
+from ..kernel.rules import Sequent, Step
+from ..kernel.signs import difference
+from ..kernel.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    apply,
+    conjuncts,
+    defined,
+    equal,
+    subterms,
+    unequal,
+)
+from ..logic.claims import frame
+from ..logic.tables import P, Table
+from .derivation_place import END, Place, essence
+from .derivation_signs import equation
+from .derivation_substitution import steps
+from .document import Inline, Math, Paragraph, Role, Styled, Symbol, listed, separated
+from .statements import StatementPrinter, has_branches, measure_name
+from .terminal import plain
+
+PHI = Symbol("phi", r"\varphi")
+
+
+def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent) -> list[Any]:
+    terms: Any = step.terms
+    h, variables, speeds, start, end, _, _, within, generic = terms
+    printer, source, on_tables = at.printer, at.substitution.claim, variables == tuple(P)
+    place, told = at.general(sign, variables)
+    name = Math(PHI)
+    if on_tables and h in source.formulas:
+        name = measure_name(source.statement.names[source.formulas.index(h)])
+    else:
+        told += equation("Let", printer.math(name, " = ", place.substitution.fact(h > 0, printer).args[0]))
+    along = apply("slope", h, *variables, *speeds)
+    derivative = Math(along, names={along: printer.slope(name, variables, speeds)})
+    region = all_of(*(printer.tidy(c) for c in within if c not in frame(printer.statement)))
+    moving = {x for x, c in zip(variables, speeds, strict=True) if c is not ZERO}
+    kinks = any(t.op in ("if", "abs", "min", "max") and t.free & moving for t in subterms(h))
+    aside: list[Inline] = ["the points where branches meet"] * kinks
+    aside += [["isolated zeros of ", printer.math(printer.tidy(e))] for e in generic]
+    supposed: list[Inline] = [printer.condition(c, "mention") for c in _ranges(conjuncts(region))]
+    supposed += [] if printer.tidy(defined(h)) is TRUE else [[name, " is defined"]]
+    opened = Role("claim", all_of(region, defined(h), *(unequal(e, 0) for e in generic)))
+    apart: Inline = [", apart from ", listed(aside)] if aside else ""
+    lead: Inline = [opened, ["Where ", listed(supposed)] if supposed else "Everywhere", apart, ","]
+    body = place.tell(
+        step.proofs[2], lead=lead, name=derivative, said=frozenset(map(essence, conjuncts(region)))
+    )
+    if not _starts_with(body, opened):
+        told.append(
+            Paragraph(
+                [opened, "Take any point", [" where ", listed(supposed)] if supposed else "", apart, "."]
+            )
+        )
+
+    def point(values: tuple[Term, ...]) -> Math:
+        own = [at.substitution.back(x) for x in values]
+        if on_tables:
+            return printer.table(Table(*own))
+        return printer.math(*own) if len(own) == 1 else printer.math("(", *separated(own, ", "), ")")
+
+    segment: Inline = ["segment from ", point(start), " to ", point(end)]
+    why = _continuous(printer, name, h, moving, on_tables)
+    words: list[Inline] = ["As before, the mean value theorem on the ", segment, " gives "]
+    if at.shown.is_new(plain(why)):
+        words = ["That region contains" if supposed else "Consider", " the open ", segment]
+        words += [", but for those points" * bool(aside and supposed), ". ", why]
+        words.append(" By the mean value theorem, ")
+    words += [printer.condition(at.label), "."]
+    if any(part.rule == "solver" for proof in step.proofs[:2] for part in steps(proof)):
+        words += [" ", Styled("emphasis", "This rests on z3.")]
+    return [*told, *body, END, Paragraph(words)]
+
+
+def _is_convex(condition: Term) -> bool:
+    """Whether it asks only that polynomials with no negative coefficient in the cells be positive.
+
+    A cell that is filled at either end of a segment is filled between the ends, so this holds there too.
+    """
+    if condition.op in ("and", "or"):
+        return all(map(_is_convex, condition.args))
+    if condition.op not in ("<", ">", "!=") or not is_rational(condition):
+        return False
+    return all(sign_in_cells(factor) for factor, _ in rational_form(difference(condition)).powers)
+
+
+def _continuous(printer: StatementPrinter, name: Math, h: Term, moving: set[Term], on_tables: bool) -> Inline:
+    """Why the function is continuous on the segment. The kernel has checked each part of the reason."""
+    words: list[Inline] = ["On the closed segment ", name, " is "]
+    if (needs := printer.tidy(defined(h))) is not TRUE and on_tables and _is_convex(needs):
+        filled = "A cell that is positive at an end is positive between the ends, so "
+        words = [filled, name, " is defined on the closed segment. There it is "]
+    elif needs is not TRUE:
+        words.append("defined, and is ")
+    if has_branches(h):
+        words += ["continuous, as each branch is built from continuous functions"]
+        guards = [c for t in subterms(h) if t.op == "if" for c in comparisons(t.args[0]) if c.free & moving]
+        seams = [x for x in dict.fromkeys(printer.tidy(equal(*c.args)) for c in guards) if x is not FALSE]
+        words += [
+            " and they agree wherever it crosses ",
+            printer.condition(any_of(*seams), "mention"),
+        ] * bool(seams)
+    else:
+        words += ["continuous, being ", "rational" if is_rational(h) else "built from continuous functions"]
+    if any(t.op == "xlogy" and t.free & moving for t in subterms(h)):
+        words += [" (", Math(Symbol("x log x", r"x \log x")), " tends to 0 with ", Math("x"), ")"]
+    return [*words, "."]
+
+
+def _ranges(conditions: tuple[Term, ...]) -> list[Term]:
+    """x > 0 and x < b as 0 < x < b."""
+    above = {c.args[0]: c for c in conditions if c.op == "<"}
+    paired = {
+        c: above[c.args[0]] for c in conditions if c.op == ">" and c.args[1] is ZERO and c.args[0] in above
+    }
+    return [
+        all_of(ZERO < c.args[0], paired[c]) if c in paired else c
+        for c in conditions
+        if c not in paired.values()
+    ]
+
+
+def _starts_with(told: list[Any], words: Inline) -> bool:
+    content = told[0].content if isinstance(told[0], Paragraph) else None
+    while isinstance(content, list) and content is not words and content:
+        content = content[0]
+    return content is words
