@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..calculation.polynomials import summands
 from ..kernel.calculus import comparisons
 from ..kernel.normal import TooLarge, is_rational, rational_form
 from ..kernel.rules import Rejected, Sequent, Step, check, is_identity, premises
@@ -14,6 +15,7 @@ from ..kernel.terms import (
     FALSE,
     SIGNS,
     TRUE,
+    ZERO,
     Term,
     all_of,
     any_of,
@@ -32,7 +34,7 @@ from .derivation_place import EXCHANGE, Case, Place, essence
 from .derivation_substitution import BOOKKEEPING, steps
 from .derivation_view import View, known_at
 from .document import Display, Inline, Paragraph, Role
-from .statements import is_held
+from .statements import is_held, is_linear
 
 EVIDENT = Step("evident")
 MAX_GUARDS = 2  # of a step that is split so that no formula has branches in it
@@ -127,6 +129,10 @@ def _branches(at: Place, step: Step, so_far: Term, notes: list[Any]) -> Iterator
             continue
         condition = at.substitution.fact(alternative, at.printer) if condition in (TRUE, FALSE) else condition
         said = at.said | {essence(condition), essence(at.substitution.back(alternative))}
+        if (
+            condition.op == "==" and condition.args[1] is ZERO and is_linear(condition.args[0])
+        ):  # a sum of cells
+            said |= {essence(equal(cell, 0)) for cell in summands(condition.args[0])}
         live.append((condition, at._replace(claim=part, said=said, symmetric=False, lead="Then"), proof))
     if dead and len(live) == 1:  # what is left is derived, and is no condition
         notes, live = notes + excluded(at, live[0][0], so_far), [(TRUE, *live[0][1:])]

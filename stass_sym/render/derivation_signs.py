@@ -12,8 +12,8 @@ from typing import Any
 
 from ..calculation.polynomials import opposite, place, sign_in_cells
 from ..calculation.simplify import simplified
-from ..engine.tactics.polynomials import Polynomial, coefficients
-from ..kernel.normal import Form, atom, is_rational, product, rational_form, term_of
+from ..engine.tactics.polynomials import Polynomial
+from ..kernel.normal import Form, atom, generators, is_arithmetic, is_rational, product, term_of
 from ..kernel.rules import Sequent
 from ..kernel.signs import difference, same_sign_as
 from ..kernel.terms import (
@@ -59,6 +59,10 @@ def equation(before: Inline, formula: Math, after: Inline = "") -> list[Block]:
         return [Paragraph([before, " ", formula, [", ", after] if after else "", "."])]
     rest = [Paragraph([after, "."])] if after else []
     return [Paragraph(before), Display([formula], "," if after else "."), *rest]
+
+
+def _negative_part(value: Any) -> Any:
+    return value.context().from_dict({powers: -c for powers, c in value.terms() if c < 0})
 
 
 def _one_sign(*signs: int) -> str:
@@ -255,40 +259,36 @@ class Signs(View):
         if shown.op in ("add", "min", "max") and alike and not is_rational(shown):
             return [block for part in shown.args for block in self.reasons(part, depth)]
         return (
-            self._by_assumption(shown, depth)
+            self._by_assumption(shown)
             or self._by_coefficients(shown)
             or self._by_writing("Here", shown, term, depth)
         )
 
-    def _by_assumption(self, shown: Term, depth: int) -> list[Block]:
+    def _by_assumption(self, shown: Term) -> list[Block]:
         """A polynomial as a multiple of one that is assumed positive, plus terms that plainly are."""
-        for v in self.substitution.new_variables(self.substitution.forth(shown)):
-            given = self.printer.tidy(self.substitution.behind[v])
-            if is_linear(given) or not is_rational(given) or len(self.sign(shown)) == 3:
+        way = -1 if -1 in self.sign(shown) else 1
+        new = self.substitution.new_variables(self.substitution.forth(shown))
+        for given in (self.printer.tidy(self.substitution.behind[v]) for v in new):
+            terms = [substitute(x, IN_CELLS) for x in (way * shown, given)]
+            if is_linear(given) or not all(map(self._is_polynomial, terms)):
                 continue
-            way = -1 if -1 in self.sign(shown) else 1
-            forms = [rational_form(substitute(x, IN_CELLS)) for x in (way * shown, given) if is_rational(x)]
-            if (
-                len(forms) < 2
-                or any(k < 0 for form in forms for _, k in form.powers)
-                or any(form.number % 1 for form in forms)
-            ):
-                continue
-            poly = Polynomial(*map(term_of, forms))
-            divisor = poly.ring.expand(term_of(forms[1]))
-            rest, times = poly.value, 0 * divisor
-
-            def below(value: Any, poly: Polynomial = poly) -> Any:
-                return poly.built({powers: -c for powers, c in coefficients(value).items() if c < 0})
-
-            for _ in range(MAX_DEPTH):
-                more = below(rest) // below(divisor) if len(below(divisor)) == 1 else 0 * divisor
+            poly = Polynomial(*terms)
+            rest, divisor = poly.value, poly.ring.expand(terms[1])
+            times = 0 * divisor
+            for _ in range(MAX_DEPTH * (len(_negative_part(divisor)) == 1)):
+                more = _negative_part(rest) // _negative_part(divisor)
                 rest, times = rest - more * divisor, times + more
-            if times and not below(rest):
+            if times and not _negative_part(rest):
                 a, b = (simplified(way * substitute(poly.term(x), OF_CELLS)) for x in (times, rest))
-                total = apply("hold", a) * given + b
-                return equation("Here", self._chain(shown, total), _one_sign(way))
+                return equation("Here", self._chain(shown, apply("hold", a) * given + b), _one_sign(way))
         return []
+
+    def _is_polynomial(self, term: Term) -> bool:
+        """With whole coefficients, in quantities that are not negative."""
+        parts = list(subterms(term, into=is_arithmetic))
+        is_whole = all(isinstance(x.value, int) for x in parts if x.op == "num")
+        is_whole &= all(x.args[1].value >= 0 for x in parts if x.op == "pow" and is_arithmetic(x))
+        return is_whole and all(-1 not in self.sign(substitute(g, OF_CELLS)) for g in generators(term))
 
     def _by_lemma(self, shown: Term, term: Term) -> list[Block]:
         """The term as a multiple of one whose sign has been shown, or assumed, in another shape."""

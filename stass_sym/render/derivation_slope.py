@@ -28,6 +28,7 @@ from ..logic.tables import P, Table
 from .derivation_place import END, Place, essence
 from .derivation_signs import equation
 from .derivation_substitution import steps
+from .derivation_view import is_defined
 from .document import Inline, Math, Paragraph, Role, Styled, Symbol, listed, separated
 from .statements import StatementPrinter, has_branches, measure_name
 from .terminal import plain
@@ -53,7 +54,8 @@ def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent)
     aside: list[Inline] = ["the points where branches meet"] * kinks
     aside += [["isolated zeros of ", printer.math(printer.tidy(e))] for e in generic]
     supposed: list[Inline] = [printer.condition(c, "mention") for c in _ranges(conjuncts(region))]
-    supposed += [] if printer.tidy(defined(h)) is TRUE else [[name, " is defined"]]
+    needs = TRUE if on_tables and is_defined(h, source.ranges) else printer.tidy(defined(h))
+    supposed += [] if needs is TRUE else [[name, " is defined"]]
     opened = Role("claim", all_of(region, defined(h), *(unequal(e, 0) for e in generic)))
     apart: Inline = [", apart from ", listed(aside)] if aside else ""
     lead: Inline = [opened, ["Where ", listed(supposed)] if supposed else "Everywhere", apart, ","]
@@ -74,7 +76,7 @@ def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent)
         return printer.math(*own) if len(own) == 1 else printer.math("(", *separated(own, ", "), ")")
 
     segment: Inline = ["segment from ", point(start), " to ", point(end)]
-    why = _continuous(printer, name, h, moving, on_tables)
+    why = _continuous(printer, name, h, moving, needs, on_tables)
     words: list[Inline] = ["As before, the mean value theorem on the ", segment, " gives "]
     if at.shown.is_new(plain(why)):
         words = ["That region contains" if supposed else "Consider", " the open ", segment]
@@ -98,10 +100,12 @@ def _is_convex(condition: Term) -> bool:
     return all(sign_in_cells(factor) for factor, _ in rational_form(difference(condition)).powers)
 
 
-def _continuous(printer: StatementPrinter, name: Math, h: Term, moving: set[Term], on_tables: bool) -> Inline:
+def _continuous(
+    printer: StatementPrinter, name: Math, h: Term, moving: set[Term], needs: Term, on_tables: bool
+) -> Inline:
     """Why the function is continuous on the segment. The kernel has checked each part of the reason."""
     words: list[Inline] = ["On the closed segment ", name, " is "]
-    if (needs := printer.tidy(defined(h))) is not TRUE and on_tables and _is_convex(needs):
+    if needs is not TRUE and on_tables and _is_convex(needs):
         filled = "A cell that is positive at an end is positive between the ends, so "
         words = [filled, name, " is defined on the closed segment. There it is "]
     elif needs is not TRUE:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
@@ -10,8 +11,8 @@ from ..calculation.polynomials import opposite, sign_in_cells, signed_sum
 from ..kernel.normal import Form, TooLarge, is_rational, product, root_index, term_of
 from ..kernel.rules import Sequent
 from ..kernel.signs import Context, difference
-from ..kernel.terms import ONE, ZERO, Term, apply, constant, num, substitute, subterms
-from ..logic.tables import Table
+from ..kernel.terms import ONE, TRUE, ZERO, Term, apply, constant, defined, num, substitute, subterms, var
+from ..logic.tables import IN_CELLS, P, Table
 from .derivation_substitution import Substitution
 from .statements import StatementPrinter, has_branches, is_linear, written_out
 
@@ -36,6 +37,14 @@ def known_at(claim: Sequent) -> Context:
         return claim.context
     except TooLarge:
         return claim.frame_context
+
+
+def is_defined(formula: Term, *wherever: Term) -> bool:
+    """Whether it is seen to be, on every real table with both classes that meets the conditions."""
+    needs, *given = (substitute(c, IN_CELLS) for c in (defined(formula), P.M > 0, P.N > 0, *wherever))
+    with suppress(TooLarge):
+        return Sequent((P.m, P.n, var("fn"), var("tn")), frozenset(), (), TRUE).given(*given).entails(needs)
+    return False
 
 
 class View:

@@ -41,7 +41,7 @@ PACKAGES = "amsmath, amssymb, amsthm, array, booktabs"
 THEOREMS = {"Proposition": "plain", "Lemma": "plain", "Counterexample": "definition"}  # and their styles
 PAGE = 32  # rows of a table
 PROSE = 8  # ems, at the least, in a column of prose
-SMALL = 0.8  # what a table's text takes of its estimated width, in our own documents
+SMALL = 0.87  # what a table's text takes of its estimated width, in our own documents
 GUTTER = 1.3  # ems between columns
 _SPECIAL = {c: "\\" + c for c in "#$%&_{}"} | {"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\`{}", '"': "''"}
 _SPECIAL |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -146,7 +146,10 @@ def _table(table: Table, line: float, prefix: str) -> str:
     A longtable would cut itself, but a page of two columns cannot have one.
     """
     kinds, header = list(table.align), [inline(cell) for cell in table.header]
-    body = [max((_width(row[i]) for row in table.rows), default=0) + GUTTER for i in range(len(kinds))]
+    scale = SMALL if line == layout.WIDE and "p" in kinds else 1
+    body = [
+        scale * max((_width(row[i]) for row in table.rows), default=0) + GUTTER for i in range(len(kinds))
+    ]
     heads = [_width(cell) + GUTTER for cell in table.header] or body
     column, line = line, line if "p" in kinds else layout.LINE
     sizes = [
@@ -157,7 +160,7 @@ def _table(table: Table, line: float, prefix: str) -> str:
         sizes[1:] = [max(size, 1 + GUTTER) for size in body[1:]]
     if "p" in kinds and (fixed := sum(sizes)) > (most := line - PROSE * kinds.count("p")):
         sizes = [size * max(most, line / 3) / fixed for size in sizes]
-    prose = (line - sum(sizes) * (SMALL if line == layout.WIDE else 1)) / max(kinds.count("p"), 1)
+    prose = (line - sum(sizes)) / max(kinds.count("p"), 1)
     sizes = [size or prose for size in sizes]
     columns = [
         rf">{{\raggedright\arraybackslash}}p{{{max(size - GUTTER, 1) / line:.2f}\linewidth}}"

@@ -39,6 +39,7 @@ from .document import (
     Proposition,
     Styled,
     Table,
+    is_blank,
     listed,
     pieces,
     run_on,
@@ -194,7 +195,9 @@ class _Section:
                 blocks = [Paragraph(["This follows from ", listed(x.name for x in source.items), how, "."])]
             said.append([mark, words])
             proof += run_on([Paragraph(mark.strip()), *blocks])
-        proof = with_long_sums(result.verdicts[0].claim, result.notation, proof)
+        proof = run_on(
+            x for x in with_long_sums(result.verdicts[0].claim, result.notation, proof) if not is_blank(x)
+        )
         stated = Proposition([separated(said, " "), _negated(result)], label=item.label, title=_named(result))
         new: list[Block] = []
         for lemma in list(shown.lemmas.values())[len(self.shown.lemmas) :]:
@@ -357,16 +360,19 @@ def paper(report: Report) -> list[Block]:
     )
     definition = [x for b in reading(report.measure) for x in (b.typeset() if isinstance(b, Either) else [b])]
     if name != "the measure":
-        definition[0] = Paragraph(f"The measure {name} is")
+        definition[0] = Paragraph(f"{name} is defined by")
     body: list[Block] = [*as_a_distance(report.results)]
     body += [Paragraph(["Table ", Styled("ref", table.label), " lists the verdicts."]), table]
     body += [x for title, blocks in parts.items() if blocks for x in (Heading(title, 2), *blocks)]
     # In any notation but cells the measure is defined twice over, and both must stay as they are.
     notation, claim = report.measure.notation, Claim(Statement(TRUE), (report.measure.term,))
     kept = len(definition) * (notation == "confusion")
-    letters, body = with_margins(claim, notation, [*definition[:kept], *body])
+    letters, (sums, *body) = with_margins(
+        claim, notation, with_long_sums(claim, notation, [*definition[:kept], *body], "H", 3)
+    )
+    assert isinstance(sums, Paragraph)
     definition, body = body[:kept] or definition, body[kept:]
-    meaning, shared = _conventions(report, letters)
+    meaning, shared = _conventions(report, separated(filter(None, (letters, sums.content)), " "))
     title = Heading(f"Properties of {_title(report.measure) or 'a measure'}", 0)
     return [title, *definition, meaning, *run_on([shared, *body[:1]]), *body[1:]]
 

@@ -7,19 +7,17 @@ tables needs the measure to be defined on those too, and is offered only where t
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ..engine.verdict import Verdict
-from ..kernel.normal import TooLarge, is_rational, rational_form
-from ..kernel.rules import Sequent
+from ..kernel.normal import is_rational, rational_form
 from ..kernel.signs import difference
-from ..kernel.terms import TRUE, M, N, Term, defined, substitute, var
+from ..kernel.terms import TRUE, M, N, defined
 from ..library.implications import IMPLIES
 from ..library.maps import MAPS
 from ..library.properties import CORE
 from ..logic.claims import Claim
 from ..logic.statements import Property, Statement
-from ..logic.tables import IN_CELLS, P
+from .derivation_view import is_defined
 
 _IN_M, _IN_N = CORE["monotone"].statements
 # The second of each pair mentions, table by table, only what the first speaks of.
@@ -61,16 +59,6 @@ def consequences(claim: Claim) -> Iterator[Claim]:
             yield from consequences(follows)
 
 
-def _is_defined(claim: Claim, formula: Term, wherever: Term = TRUE) -> bool:
-    """On every real table with both classes that meets the condition."""
-    needs, *given = (
-        substitute(c, IN_CELLS) for c in (defined(formula), M > 0, N > 0, claim.ranges, wherever)
-    )
-    with suppress(TooLarge):
-        return Sequent((P.m, P.n, var("fn"), var("tn")), frozenset(), (), TRUE).given(*given).entails(needs)
-    return False
-
-
 def premises(verdict: Verdict) -> Iterator[tuple[list[Claim], str]]:
     """Each set of claims from which this one follows if they hold on the same points, and how."""
     claim = verdict.claim
@@ -91,8 +79,8 @@ def premises(verdict: Verdict) -> Iterator[tuple[list[Claim], str]]:
     # Other tables need not meet a condition, nor be integral points.
     if claim.condition is not TRUE or claim.given is not TRUE or verdict.scope == "integral":
         return
-    if statement == CORE["support-monotone"].statements[0] and _is_defined(claim, formula):
+    if statement == CORE["support-monotone"].statements[0] and is_defined(formula, claim.ranges):
         yield of(_IN_M, _IN_N), "by changing one column at a time"
     for name, id in _EXCHANGES.items() if statement == _IN_N else ():
-        if _is_defined(claim, MAPS[name].image.put_in(formula), defined(formula)):
+        if is_defined(MAPS[name].image.put_in(formula), claim.ranges, defined(formula)):
             yield of(_IN_M, *CORE[id].statements), f"by {MAPS[name].words}"

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from ..kernel.normal import Form, TooLarge, is_rational, rational_form
-from ..kernel.signs import difference
+from ..kernel.signs import context, difference
 from ..kernel.terms import SIGNS, ZERO, M, N, Term, apply, equal, m, n, substitute, subterms, var
 from ..logic.claims import Claim
 from ..logic.statements import called, has_calls
@@ -23,17 +24,18 @@ from .document import (
     Proof,
     Proposition,
     Role,
+    Symbol,
     Table,
     chain,
+    is_blank,
     listed,
     run_on,
 )
-from .statements import is_linear
+from .statements import has_branches, is_linear
 from .terminal import text
 
 _PARTS = {"M": M, "N": N, "P": m + n, "Q": Term("add", (M, N, -m, -n)), "T": M + N, "D": D}
-_SPARE = "GRS"  # for long sums
-XLOGY = "A product with a logarithm is 0 where its other factor is."
+XLOGY: Inline = ["We take ", Math(Symbol("x log y", r"x \log y")), " to be 0 where ", Math("x = 0"), "."]
 OFTEN = 3  # uses that earn a part its letter
 LONG = 25  # size of a sum that is worth a letter
 WORDY = 1000  # characters in a proof that earn it letters of its own
@@ -61,10 +63,11 @@ def _mapped(blocks: Sequence[Block], change: Callable[[Math], Math]) -> list[Blo
 
 
 def _key(term: Term) -> Form | Term:
-    """Equal for terms that are the same polynomial, however it is arranged."""
-    if term.order[0] <= LARGEST and is_rational(term):
+    """Equal for terms that are the same, however they are arranged."""
+    if term.order[0] <= LARGEST and not has_calls(term) and not has_branches(term):
         with suppress(TooLarge):
-            return rational_form(substitute(term, OF_CELLS))
+            own = substitute(term, OF_CELLS)
+            return rational_form(own) if is_rational(own) else context((), ()).form(own)
     return term
 
 
@@ -83,7 +86,13 @@ class _Namer:
             self.uses[name[0]] += 1
             self.has_primes |= len(name) > 1
             return var(f"${name}")
-        if term.op == "add" and term.order[0] >= LONG and len(term.args) > 3 and not has_calls(term):
+        if (
+            term.op == "add"
+            and term.order[0] >= LONG
+            and len(term.args) > 2
+            and not has_calls(term)
+            and not is_linear(term)
+        ):
             self.sums.setdefault(_key(term), []).append(term)
         return None
 
@@ -110,14 +119,23 @@ class _Namer:
         is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args)
         if is_cross and (letter := self.letter(difference(term))) is not None:
             return Term(term.op, (letter, ZERO))
-        if term.op in ("add", "var") and (letter := self.letter(term)) is not None:
+        if term.op == "add" and "D" in (self.names.get(_key(x), " ")[0] for x in (term, -term)):
+            if "(" not in Math(term, notation=home.notation).spelt("text"):  # else it is yet to be worked out
+                found = [(way, self.letter(way * term)) for way in (1, -1)]
+                return next(x if way > 0 else -x for way, x in found if x is not None)
+        elif term.op in ("add", "var") and (letter := self.letter(term)) is not None:
             return letter
-        if term.op == "add" and self.names.get(_key(-term), "").startswith("D"):
-            return -self.term(Term("add", (-term,)), home)
         # Where a margin is added to a cell, the printer gathers the two into cells.
         linear = [x for x in term.args if term.op == "add" and is_linear(x)]
         kept = linear if any(x.free & {*TO_SECOND, *TO_SECOND.values()} for x in linear) else []
         return Term(term.op, tuple(x if x in kept else self.term(x, home) for x in term.args), term.value)
+
+    def _within(self, link: Any) -> Any:
+        """A side of an equation that would become the other side's letter, with letters only inside it."""
+        if isinstance(link, Math) and len(link.parts) == 1 and isinstance(term := link.parts[0], Term):
+            inner = Term(term.op, tuple(self.term(x, link) for x in term.args), term.value)
+            return link if term in link.names else Math(inner, notation=link.notation, names=link.names)
+        return link
 
     def formula(self, formula: Math) -> Math:
         parts = [
@@ -127,7 +145,7 @@ class _Namer:
         links = [x for x in parts[::2] if isinstance(x, Math)]
         if len(links) > 1 and len(parts) == 2 * len(links) - 1 and all(x == " = " for x in parts[1::2]):
             short = chain(*links)
-            return short if len(short.parts) > 1 else Math(links[0], " = ", formula.parts[-1])
+            return short if len(short.parts) > 1 else Math(self._within(formula.parts[0]), " = ", links[-1])
         used = set(
             subterms(*(x for x in parts if isinstance(x, Term)), into=lambda t: t not in formula.names)
         )
@@ -164,14 +182,16 @@ def with_margins(claim: Claim, notation: str, blocks: Sequence[Block]) -> tuple[
     return _named({x: _PARTS[x] for x in offered if uses[x] >= OFTEN}, notation, blocks)
 
 
-def with_long_sums(claim: Claim, notation: str, proof: list[Block]) -> list[Block]:
-    """The proof, with a letter for each long sum that it repeats."""
+def with_long_sums(
+    claim: Claim, notation: str, blocks: list[Block], letters: str = "GRS", often: int = 2
+) -> list[Block]:
+    """The blocks, after a paragraph, maybe blank, that gives a letter to each long sum that they repeat."""
     counting, own = _Namer({}), {*claim.statement.variables, *claim.parameters}
-    _mapped(proof, counting.formula)
-    sums = [first for first, *more in counting.sums.values() if more and first.free <= own]
+    _mapped(blocks, counting.formula)
+    sums = [found[0] for found in counting.sums.values() if len(found) >= often and found[0].free <= own]
     sums.sort(key=lambda part: part.order, reverse=True)
-    letters, proof = _named(dict(zip(_free(_SPARE, claim), sums, strict=False)), notation, proof)
-    return run_on([Paragraph(letters), *proof]) if letters else proof
+    words, blocks = _named(dict(zip(_free(letters, claim), sums, strict=False)), notation, blocks)
+    return [Paragraph(words), *blocks]
 
 
 def with_own_letters(claim: Claim, notation: str, proof: list[Block]) -> list[Block]:
@@ -180,4 +200,6 @@ def with_own_letters(claim: Claim, notation: str, proof: list[Block]) -> list[Bl
     if len(text(proof)) < WORDY and not has_xlogy:
         return proof
     letters, proof = with_margins(claim, notation, with_long_sums(claim, notation, proof))
-    return run_on([Paragraph(words) for words in (letters, XLOGY * has_xlogy) if words] + proof)
+    return run_on(
+        x for x in (Paragraph(letters), Paragraph(XLOGY if has_xlogy else ""), *proof) if not is_blank(x)
+    )
