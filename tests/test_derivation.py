@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -9,13 +10,18 @@ import pytest
 from stass_sym import Measure, check, prove
 from stass_sym.engine.verdict import Verdict
 from stass_sym.kernel import rules
+from stass_sym.kernel.exact import Evaluation
 from stass_sym.kernel.rules import Step
-from stass_sym.kernel.terms import m, n
+from stass_sym.kernel.terms import all_of, equal, m, n
 from stass_sym.kernel.theorems import Theorem
 from stass_sym.library import catalogue
+from stass_sym.logic.tables import Q
 from stass_sym.render import derivation
-from stass_sym.render.document import Math, Paragraph, chain
-from stass_sym.render.terminal import text
+from stass_sym.render.derivation_cases import _Branch, _unmirrored
+from stass_sym.render.derivation_gist import gist
+from stass_sym.render.document import Math, Paragraph, Proof, chain
+from stass_sym.render.paper_parts import with_letters
+from stass_sym.render.terminal import plain, text
 
 from . import random_formulas
 from .referee import refereed
@@ -31,7 +37,9 @@ def tried(results):
     count = 0
     for result in (x for own in results for x in (own, own.near_miss) if x is not None):
         for verdict in result.verdicts if result.verdict == "proved" else ():
-            things, faults = refereed(verdict, derivation.derivation(verdict, result.notation))
+            proof = Proof(derivation.derivation(verdict, result.notation))
+            letters, (named,) = with_letters(verdict.claim, result.notation, [proof])
+            things, faults = refereed(verdict, [Paragraph(letters), *named.blocks])
             assert faults == [], result.id
             count += things
     return count
@@ -149,6 +157,49 @@ def test_a_lemma_on_two_tables_is_stated_with_all_that_it_needs():
     assert "f(m, n) > f(m', n') for any two whole points of one domain with m > m'." in told
     assert "We apply this to (m, n) and (m', n'), and to (s*m, t*n; s*M, t*N) and" in told
     assert "n/n = 1" in proof("sqrt(m) + m + n/n", "rotation-antisymmetric")
+
+
+def test_gibbs_inequality_is_one_identity():
+    cells = ("tp", "fp", "fn", "tn", "tp+fp+fn+tn")
+    entropy = "+".join(f"xlogy({x}, {x})" for x in cells) + "".join(
+        f"-xlogy({x}, {x})" for x in ("tp+fn", "fp+tn", "tp+fp", "fn+tn")
+    )
+    for statement, words in (
+        ("g >= 0", "by Gibbs' inequality"),
+        ("g >= 2*(tp*tn - fp*fn)^2/T^3", "psi(x, y)"),
+    ):
+        result = prove(statement, where={"g": entropy}, timeout=60)
+        told = " ".join(result.to_text().partition("Proof.")[2].split())
+        assert words in told and "to be 0 where x = 0" in told and len(told) < 3000 and tried([result]) > 3
+
+
+def test_bounds_on_branches_settle_cases_and_mirrored_ones_go():
+    told = proof("c1", "general-scalable")
+    assert "f(X) > 1/2 > f(X') and h(X) > 1/2 > h(X')" in told and told.count("Case ") == 10
+    assert "D = D' + N*(tp - tp'), so D > 0" in proof("c1", "increasing-in-m")
+
+
+@pytest.mark.parametrize(
+    ("conditions", "kept"),
+    [
+        ([m > Q.m, equal(m, Q.m), m < Q.m], 2),
+        ([m > Q.m, m <= Q.m], 1),
+        ([all_of(a, b) for a in (m > 0, equal(m, 0)) for b in (Q.m > 0, equal(Q.m, 0))], 3),
+        ([m > 0, equal(m, 0)], 2),
+        ([all_of(m > 0, Q.n > 0), all_of(m > 0, equal(Q.n, 0)), equal(m, 0)], 3),
+    ],
+)
+def test_the_cases_that_are_kept_cover_each_pair_or_its_mirror(conditions, kept):
+    left = _unmirrored([_Branch(c, [], None, None) for c in conditions])
+    assert len(left) == kept
+    for a, b, c, d in product(range(3), repeat=4):
+        pairs = ({m: a, n: b, Q.m: c, Q.n: d}, {m: c, n: d, Q.m: a, Q.n: b})
+        assert any(Evaluation(at).truth(x.condition) for at in pairs for x in left)
+
+
+def test_a_gist_says_each_idea_once():
+    proofs = [check(id, "increasing-in-m")[0].verdicts[0] for id in ("tp - fp", "c1")]
+    assert plain(gist(proofs, "confusion")) == "by the signs of factors, in each case"
 
 
 def test_every_rule_of_the_kernel_can_be_told():

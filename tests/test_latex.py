@@ -61,16 +61,36 @@ def report(id):
     return check(id, timeout=2)
 
 
-@tex
-@pytest.mark.parametrize("full", [False, True])
-@pytest.mark.parametrize(("kind", "needs"), CLASSES.items())
-def test_fragments_fit_two_columns(kind, needs, full, tmp_path):
-    for file in needs:
+def in_two_columns(fragments, kind):
+    for file in CLASSES[kind]:
         if not subprocess.run(["kpsewhich", file], capture_output=True).stdout:
             pytest.skip(f"{file} is not installed")
-    fragments = "".join(report(id).to_latex(fragment=True, full=full) for id in PAGES)
     title = r"\title{A paper}\author{A}\maketitle" * ("acmart" in kind)  # which starts its two columns
-    compiles(in_a_paper(title + "\n" + fragments, kind=kind), tmp_path, overflow=1)
+    return in_a_paper(title + "\n" + fragments, kind=kind)
+
+
+@cache
+def sections(full):
+    return "".join(report(id).to_latex(fragment=True, full=full) for id in PAGES)
+
+
+@tex
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize("kind", CLASSES)
+def test_fragments_fit_two_columns(kind, full, tmp_path):
+    compiles(in_two_columns(sections(full), kind), tmp_path, overflow=1)
+
+
+@tex
+@pytest.mark.parametrize("kind", CLASSES)
+def test_long_and_wide_tables_fit_two_columns(kind, tmp_path):
+    formulas = {f"measure {i}": f"tp - {i}*fp" for i in range(40)}
+    wide = table(dict(list(formulas.items())[:8]), "absolute-uniform-scalable", near_misses=False).to_latex(
+        True
+    )
+    long = table(formulas, "commutative", near_misses=False, transpose=True).to_latex(True, prefix="long")
+    assert long.count(r"\toprule") == 2 and long.count("measure ") == 40
+    compiles(in_two_columns(wide + long, kind), tmp_path, overflow=1)
 
 
 @tex

@@ -9,14 +9,16 @@ import pytest
 from stass_sym import check
 from stass_sym.kernel.exact import Evaluation
 from stass_sym.kernel.terms import substitute, var
+from stass_sym.library.maps import MAPS
 from stass_sym.library.measure import Measure
-from stass_sym.logic.tables import TO_SECOND, D, P
+from stass_sym.logic.statements import Statement, f
+from stass_sym.logic.tables import TO_SECOND, D, P, Q
 from stass_sym.render.derivation import derivation
-from stass_sym.render.derivation_place import Shown
+from stass_sym.render.derivation_place import Fact, Shown
 from stass_sym.render.document import Display, Math, Paragraph, Proof, Proposition, pieces
 from stass_sym.render.paper import paper
 from stass_sym.render.paper_implications import consequences, premises
-from stass_sym.render.paper_parts import with_long_sums, with_margins
+from stass_sym.render.paper_parts import with_letters
 from stass_sym.render.terminal import text
 
 from .referee import links, refereed
@@ -56,6 +58,28 @@ def test_lemmas_and_the_proofs_that_cite_them_are_true_as_printed(id, property, 
     assert len(proofs) == 1 + count
     for tried, faults in (refereed(verdict, proof) for proof in proofs):
         assert tried and not faults
+
+
+def test_a_fact_on_whole_points_or_under_a_condition_is_cited_only_there():
+    (verdict,) = check("op", "discriminant-biased")[0].verdicts
+    lemma = verdict.claim._replace(statement=Statement(f(P) > f(Q), (P.m > Q.m,)))
+    real = check("op", "increasing-in-m")[0].verdicts[0]
+    for fact, cites in ((lemma, True), (lemma._replace(given=P.n > 0), False), (real.claim, False)):
+        shown = Shown(in_paper=True)
+        shown.facts.append(Fact(fact, False, "the fact"))
+        assert ("the fact" in text(derivation(verdict, "naish", shown))) is cites
+    (verdict,) = check("ochiai", "increasing-in-m")[0].verdicts
+    for is_real in (True, False):
+        shown.facts = [Fact(verdict.claim, is_real, "the fact")]
+        assert ("the fact" in text(derivation(verdict, "naish", shown))) is is_real
+
+
+def test_maps_that_agree_where_the_classes_are_equal_share_a_proof():
+    report = check("mcc", ["inversion-symmetric", "error-symmetric"])
+    assert "if M = N, since the two maps then agree" in words(report)
+    for a, b in (("error", "inversion"), ("correlation", "nm")):
+        at = Evaluation({P.M: 7, P.N: 7, P.m: 2, P.n: 4})
+        assert [*map(at.value, MAPS[a].image), MAPS[a].sign] == [*map(at.value, MAPS[b].image), MAPS[b].sign]
 
 
 def test_a_refutation_is_a_sentence():
@@ -111,18 +135,14 @@ def test_letters_keep_the_values_of_formulas():
     terms = [D / (P.M * P.N), long / (P.m + P.n), P.M - P.m + 1, (P.M + P.N) * long, P.M + 1]
     terms += [a - substitute(b, TO_SECOND) for a, b in combinations(terms, 2)]
     claim = check("tp", "increasing-in-m")[0].verdicts[0].claim
-    sums = with_long_sums(
-        claim, "confusion", [Display(list(map(Math, [*terms, -D + 0, P.M * P.n - P.N * P.m])))]
-    )
-    terms += [-D, -D]
-    margins, (opening, display) = with_margins(claim, "confusion", sums)
-    sentence = [margins, opening.content]
+    terms.append(P.M * P.n - P.N * P.m)
+    sentence, (display,) = with_letters(claim, "confusion", [Display(list(map(Math, terms)))])
     rng = random.Random(0)
     at = {v: rng.randint(1, 9) + 10 * (v in P[:2]) for v in (*P, *TO_SECOND.values())}
     for letter, meaning in (links(x) for x in pieces(sentence) if isinstance(x, Math)):
         at[letter] = Evaluation(at).value(meaning)
         at[var(letter.value + "'")] = Evaluation(at | {a: at[b] for a, b in TO_SECOND.items()}).value(meaning)
-    assert {"$D", "$M", "$G"} <= {v.value for v in at}
+    assert {"$D", "$M", "$W"} <= {v.value for v in at}
     assert [Evaluation(at).value(*x.parts) for x in display.lines] == list(map(Evaluation(at).value, terms))
 
 

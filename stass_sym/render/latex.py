@@ -37,7 +37,7 @@ from .document import (
 from .paper import paper
 from .terminal import plain
 
-PACKAGES = "amsmath, amssymb, amsthm, array, booktabs"
+PACKAGES = "amsmath, amsfonts, amsthm, array, booktabs"
 THEOREMS = {"Proposition": "plain", "Lemma": "plain", "Counterexample": "definition"}  # and their styles
 PAGE = 32  # rows of a table
 PROSE = 8  # ems, at the least, in a column of prose
@@ -353,8 +353,8 @@ def latex(result: Any, fragment: bool = False, full: bool = False, prefix: str |
     prefix = _prefix(result, prefix)
     blocks = paper(result) if isinstance(result, Report) and not full else described(result)
     body = _Writer(layout.COLUMN if fragment else layout.WIDE, prefix).blocks(blocks)
-    # ACM's class has its own symbols, and refuses amssymb.
-    packages = PACKAGES if r"\checkmark" in body else PACKAGES.replace("amssymb, ", "")
+    # The tick is from amsfonts, as ACM's class refuses amssymb.
+    packages = PACKAGES if r"\checkmark" in body else PACKAGES.replace("amsfonts, ", "")
     packages += ", graphicx" * (r"\rotatebox" in body)
     theorem = "".join(_environment(kind) for kind in THEOREMS if f"\\begin{{{kind.lower()}}}" in body)
     # Long formulas in a paragraph need more freedom than TeX gives by default.

@@ -18,7 +18,7 @@ from ..analysis.gaps import in_words, undefined_where
 from ..analysis.report import Report
 from ..engine.results import Result
 from ..engine.verdict import Verdict
-from ..kernel.terms import TRUE, subterms, var
+from ..kernel.terms import TRUE, var
 from ..library.measure import Measure
 from ..logic.claims import Claim
 from ..logic.faces import KINDS
@@ -39,7 +39,6 @@ from .document import (
     Proposition,
     Styled,
     Table,
-    is_blank,
     listed,
     pieces,
     run_on,
@@ -47,7 +46,7 @@ from .document import (
 )
 from .evidence import proposition, unsettled
 from .paper_implications import consequences, premises, strength
-from .paper_parts import XLOGY, with_long_sums, with_margins
+from .paper_parts import with_letters
 from .paper_refutations import refutation
 from .phrases import (
     POINTS,
@@ -195,9 +194,6 @@ class _Section:
                 blocks = [Paragraph(["This follows from ", listed(x.name for x in source.items), how, "."])]
             said.append([mark, words])
             proof += run_on([Paragraph(mark.strip()), *blocks])
-        proof = run_on(
-            x for x in with_long_sums(result.verdicts[0].claim, result.notation, proof) if not is_blank(x)
-        )
         stated = Proposition([separated(said, " "), _negated(result)], label=item.label, title=_named(result))
         new: list[Block] = []
         for lemma in list(shown.lemmas.values())[len(self.shown.lemmas) :]:
@@ -284,7 +280,6 @@ def _conventions(report: Report, letters: Inline) -> list[Block]:
     # The legend's last sentence is about tables as four cells, which a paper in (m, n; M, N) does not have.
     first: list[Inline] = [*takewhile(lambda x: not plain(x).startswith("."), pieces(legend(measure))), "."]
     first += [" ", letters] * bool(letters)
-    first += [" ", XLOGY] * any(part.op == "xlogy" for part in subterms(measure.term))
     if measure.term.op == "if" and any(branch.op == "if" for branch in measure.term.args):
         first.append(" In the definition, the first case that applies counts.")
     if gaps is None:
@@ -367,12 +362,9 @@ def paper(report: Report) -> list[Block]:
     # In any notation but cells the measure is defined twice over, and both must stay as they are.
     notation, claim = report.measure.notation, Claim(Statement(TRUE), (report.measure.term,))
     kept = len(definition) * (notation == "confusion")
-    letters, (sums, *body) = with_margins(
-        claim, notation, with_long_sums(claim, notation, [*definition[:kept], *body], "H", 3)
-    )
-    assert isinstance(sums, Paragraph)
+    letters, body = with_letters(claim, notation, [*definition[:kept], *body])
     definition, body = body[:kept] or definition, body[kept:]
-    meaning, shared = _conventions(report, separated(filter(None, (letters, sums.content)), " "))
+    meaning, shared = _conventions(report, letters)
     title = Heading(f"Properties of {_title(report.measure) or 'a measure'}", 0)
     return [title, *definition, meaning, *run_on([shared, *body[:1]]), *body[1:]]
 

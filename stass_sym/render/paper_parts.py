@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from typing import Any
 
 from ..kernel.normal import Form, TooLarge, is_rational, rational_form
@@ -30,12 +31,13 @@ from .document import (
     is_blank,
     listed,
     run_on,
+    separated,
 )
 from .statements import has_branches, is_linear
 from .terminal import text
 
 _PARTS = {"M": M, "N": N, "P": m + n, "Q": Term("add", (M, N, -m, -n)), "T": M + N, "D": D}
-XLOGY: Inline = ["We take ", Math(Symbol("x log y", r"x \log y")), " to be 0 where ", Math("x = 0"), "."]
+_XLOGY: Inline = ["We take ", Math(Symbol("x log y", r"x \log y")), " to be 0 where ", Math("x = 0"), "."]
 OFTEN = 3  # uses that earn a part its letter
 LONG = 25  # size of a sum that is worth a letter
 WORDY = 1000  # characters in a proof that earn it letters of its own
@@ -86,13 +88,8 @@ class _Namer:
             self.uses[name[0]] += 1
             self.has_primes |= len(name) > 1
             return var(f"${name}")
-        if (
-            term.op == "add"
-            and term.order[0] >= LONG
-            and len(term.args) > 2
-            and not has_calls(term)
-            and not is_linear(term)
-        ):
+        is_long = term.op == "add" and term.order[0] >= LONG and len(term.args) > 2
+        if is_long and not has_calls(term) and not is_linear(term):
             self.sums.setdefault(_key(term), []).append(term)
         return None
 
@@ -102,19 +99,10 @@ class _Namer:
         if term.op == "xlogy":
             return self.term(term.args[0] * apply("log", term.args[1]), home)
         if term.op == "div" and term.args[0].op == "div":
-            return self.term(
-                term.args[0].args[0]
-                / Term(
-                    "mul", tuple(sorted((term.args[0].args[1], term.args[1]), key=lambda x: bool(x.free)))
-                ),
-                home,
-            )
-        if (
-            term.op == "add"
-            and (pair := of_both_points(term))
-            and is_linear(term)
-            and self.names.get(_key(pair[0]))
-        ):
+            above, below = term.args[0].args
+            below = Term("mul", tuple(sorted((below, term.args[1]), key=lambda x: x.op != "num")))
+            return self.term(above / below, home)
+        if (pair := of_both_points(term)) and is_linear(term) and _key(pair[0]) in self.names:
             return self.term(pair[0], home) - self.term(pair[1], home)
         is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args)
         if is_cross and (letter := self.letter(difference(term))) is not None:
@@ -172,34 +160,39 @@ def _free(letters: Iterable[str], claim: Claim) -> list[str]:
     return [x for x in letters if x not in taken]
 
 
-def with_margins(claim: Claim, notation: str, blocks: Sequence[Block]) -> tuple[Inline, list[Block]]:
-    """A sentence that gives letters to the margins, the total and D, and the blocks with them."""
-    # These two notations have their own uses for M, N and P.
-    offered = _free("D" if notation in ("naish", "probability") else _PARTS, claim)
-    counting = _Namer({x: _PARTS[x] for x in offered})
-    _mapped(blocks, counting.formula)
-    uses = counting.uses + Counter(M=counting.uses["N"], N=counting.uses["M"], D=OFTEN * counting.uses["D"])
-    return _named({x: _PARTS[x] for x in offered if uses[x] >= OFTEN}, notation, blocks)
-
-
-def with_long_sums(
-    claim: Claim, notation: str, blocks: list[Block], letters: str = "GRS", often: int = 2
-) -> list[Block]:
+def _with_sums(claim: Claim, notation: str, blocks: Sequence[Block], letters: str, often: int) -> list[Block]:
     """The blocks, after a paragraph, maybe blank, that gives a letter to each long sum that they repeat."""
-    counting, own = _Namer({}), {*claim.statement.variables, *claim.parameters}
+    counting, own = _Namer({}), {*claim.statement.variables, *claim.parameters, var("$W")}
     _mapped(blocks, counting.formula)
     sums = [found[0] for found in counting.sums.values() if len(found) >= often and found[0].free <= own]
     sums.sort(key=lambda part: part.order, reverse=True)
-    words, blocks = _named(dict(zip(_free(letters, claim), sums, strict=False)), notation, blocks)
-    return [Paragraph(words), *blocks]
+    words, named = _named(dict(zip(_free(letters, claim), sums, strict=False)), notation, blocks)
+    return [Paragraph(words), *named]
+
+
+def with_letters(claim: Claim, notation: str, blocks: Sequence[Block]) -> tuple[Inline, list[Block]]:
+    """Sentences that give the letters, and the blocks with them. A proof names the sums that it repeats."""
+    named = [
+        Proof(run_on(filterfalse(is_blank, _with_sums(claim, notation, x.blocks, "GRS", 2))))
+        if isinstance(x, Proof)
+        else x
+        for x in _with_sums(claim, notation, blocks, "W", OFTEN)
+    ]
+    # These two notations have their own uses for M, N and P.
+    offered = _free("D" if notation in ("naish", "probability") else _PARTS, claim)
+    counting = _Namer({x: _PARTS[x] for x in offered})
+    _mapped(named, counting.formula)
+    uses = counting.uses + Counter(M=counting.uses["N"], N=counting.uses["M"], D=OFTEN * counting.uses["D"])
+    margins, (sums, *named) = _named({x: _PARTS[x] for x in offered if uses[x] >= OFTEN}, notation, named)
+    assert isinstance(sums, Paragraph)
+    has_xlogy = any(t.op == "xlogy" for t in subterms(*claim.formulas))
+    return separated(filter(None, (margins, sums.content, _XLOGY if has_xlogy else "")), " "), named
 
 
 def with_own_letters(claim: Claim, notation: str, proof: list[Block]) -> list[Block]:
     """A proof that stands alone, with letters if it is long."""
-    has_xlogy = any(t.op == "xlogy" for t in subterms(*claim.formulas))
-    if len(text(proof)) < WORDY and not has_xlogy:
+    if len(text(proof)) < WORDY and not any(t.op == "xlogy" for t in subterms(*claim.formulas)):
         return proof
-    letters, proof = with_margins(claim, notation, with_long_sums(claim, notation, proof))
-    return run_on(
-        x for x in (Paragraph(letters), Paragraph(XLOGY if has_xlogy else ""), *proof) if not is_blank(x)
-    )
+    letters, (named,) = with_letters(claim, notation, [Proof(proof)])
+    assert isinstance(named, Proof)
+    return run_on([*[Paragraph(letters)] * bool(letters), *named.blocks])
