@@ -13,7 +13,7 @@ from .faults import fault
 from .grammar import span
 from .notations import FN, FP, NOTATIONS, RATES, TABLE, TN, TP
 
-DOUBTFUL = frozenset(["P", "R", "PR", "RP", "H", "pi"])
+DOUBTFUL = frozenset(["P", "R", "PR", "RP", "Re", "H", "pi"])
 _CONFUSION = NOTATIONS["confusion"]
 # N beside P is the negatives if it is added to P, or has fp or tn as a share of it.
 _AS_NEGATIVES = re.compile(
@@ -36,7 +36,9 @@ class Letters:
         self.spelt = " ".join(tokens)
         if self.words & {"PR", "RP"} or {"P", "R"} <= self.words:
             self.precision_and_recall()
-        elif "P" in self.words and (self.has_cells or self.has_rates):
+        elif {"Pr", "Re"} <= self.words:
+            self.meanings |= {"Pr": RATES["precision"], "Re": RATES["recall"]}
+        elif "P" in self.words and (self.has_cells or self.has_rates or self.words == {"P", "N"}):
             self.positives()
         if "H" in self.words:
             self.hits()

@@ -63,6 +63,7 @@ for (_h, _e), _cell in zip([("H", "E"), ("~H", "E"), ("H", "~E"), ("~H", "~E")],
 PROBABILITY_NAMES = {term: name for name, term in _PROBABILITIES.items()}
 
 _SPELT_OUT = [f"truepositive{s} falsepositive{s} falsenegative{s} truenegative{s}" for s in ("", "s")]
+_IN_PROGRAMS = ["tps fps fns tns", "ntp nfp nfn ntn", "truepos falsepos falseneg trueneg"]
 _FORECASTS = ["hits falsealarms misses correctnegatives", "hit falsealarm miss correctrejections"]
 _TOTALS = dict.fromkeys(["n", "N", "T"], TOTAL)
 _ITALIC = tuple(rf"\mathit{{{cell}}}" for cell in CELLS)
@@ -88,7 +89,7 @@ NOTATIONS = {
     "confusion": Notation(
         CELLS,
         _ITALIC,
-        _cells("tp fp fn tn", *_SPELT_OUT, *_FORECASTS) | RATES,
+        _cells("tp fp fn tn", *_SPELT_OUT, *_IN_PROGRAMS, *_FORECASTS) | RATES,
         _synonyms({"T total Total totalpopulation Totalpopulation": TOTAL, "Sn SN": TP / M})
         | {"P": M, "PP": HAS, "PN": LACKS, "FOR": FN / LACKS},
         any_case=True,

@@ -14,11 +14,12 @@ from .faults import fault
 from .functions import FUNCTIONS, Function
 from .grammar import ENDS_VALUE, outermost, span
 from .limits import MAX_DEPTH
+from .notations import NOTATIONS
 
 LIBRARY = r"(?:(?:[Mm]ath|np|jnp|numpy|sympy|sp|torch|(?:scipy\.)?(?:special|stats))\.|(?:std|base)::)"
 _CELL = r"(?i:[tf][pn])"
 _NOISE = re.compile(
-    rf"""^\s*(?:=(?!=) | (?:(?:const|final|let|var|val|auto|double|float)\s+)+(?=\w+\s*=))
+    rf"""^\s*(?:=(?!=) | >(?:>>?)?\s | (?:(?:const|final|let|var|val|auto|double|float)\s+)+(?=\w+\s*=))
     | (?:\blambda(?:\s+\w+(?:\s*,\s*\w+)+\s*:) | \bfunction\s*\([\w\s,]*\) | @\([\w\s,]*\))
     | ^\s*def\s+\w+\([\w\s,:]*\)[\w\s>-]*: | \breturn\b | \bself\. | \#(?={_CELL}\b)
     | \((?:double|float)\) | \b(?:(?:np\.)?float(?:32|64)?|double|as\.(?:numeric|double))(?=\()
@@ -147,6 +148,12 @@ def _vector(stream: list[Token], i: int) -> None:
         stream[i] = stream[i].update("FUNCTION", "SUM" if stream[i] == "sum" else "AVERAGE")
 
 
+def _is_of_a_statement(call: list[Token], own: Collection[str]) -> bool:
+    """Fault localisers write ef(s) for the count of a statement s."""
+    is_cell = NOTATIONS["spectrum"].mark(call[0].replace("_", "")) is not None
+    return is_cell and call[2] in ("s", "e") and call[2] not in own and call[3].type == "CLOSE"
+
+
 def _function(text: str, stream: list[Token], i: int, notes: list[str]) -> None:
     """A letter that stands for a function where it is not declared, as in Γ(x), Φ^{-1}(x) and z(x)."""
     token, after = stream[i], "".join(stream[i + 1 : i + 7])
@@ -168,6 +175,8 @@ def translate(text: str, stream: list[Token], own: Collection[str], notes: list[
             before = stream[i - 1].type if i else ""
             if stream[i].value in ("c", "sum", "mean") and stream[i] not in own:
                 _vector(stream, i)
+            elif _is_of_a_statement(stream[i : i + 4], own):
+                del stream[i + 1 : i + 4]
             elif stream[i].type == "IF" and before not in ENDS_VALUE:
                 _conditional(stream, i)
             elif stream[i].type == "FUNCTION" and stream[i] == "log":

@@ -42,7 +42,7 @@ STATEMENT_NAMES = {name: var(name) for name in "kst"} | {"f": Term("call", TABLE
 
 def _name(text: str) -> str | None:
     """The text as a measure's name, if it may be one."""
-    text = " ".join(text.replace("&", " ").split())
+    text = " ".join(re.sub(r"\f+- ", "-", text).replace("&", " ").split())
     if len(text) <= _LONGEST_TITLE and (found := _TITLE.fullmatch(text)):
         name = re.sub(r"\s*([_^]|[-+]$)\s*", r"\1", re.sub(r"[{}\\]", "", romanised(found["name"])).strip())
         if any(w.lower() not in CELLS and w not in ("m", "n") for w in re.findall(r"[^\W\d]\w*", name)):
