@@ -87,7 +87,9 @@ def counterexample(entry: dict[str, Any], saved: Saved) -> Shown:
 def _line(row: Any, rows: Unpacker) -> Line:
     match row:
         case [str(rule), int(depth), about, list(given), list(opaque), proof] if rule in RULES:
-            term = rows.on_matrices(about, "x" if rule in ("evaluate", "exchange", "reorder") else "c")
+            term = rows.on_matrices(
+                about, "x" if rule in ("bound", "evaluate", "exchange", "reorder") else "c"
+            )
             facts = tuple(rows.on_matrices(x, "c" if rule == "deduce" else "x") for x in given)
             unknowns = tuple(rows.on_matrices(x, "x") for x in opaque)
             return Line(rule, depth, term, facts, unknowns, None if proof is None else rows.step(proof))

@@ -18,7 +18,8 @@ notation_option = click.option(
     "--notation",
     metavar="NAME",
     type=str.lower,
-    help="naish, confusion, spectrum, abcd-fp, abcd-fn, n11, probability, sets or matrix.  [default: inferred]",
+    help="naish, confusion, spectrum, abcd-fp, abcd-fn, n11, probability, sets or matrix."
+    "  [default: inferred]",
 )
 _param_option = click.option(
     "--param",

@@ -10,6 +10,7 @@ such terms too, and is any number if none is left. Where a formula has a value a
     deduce      from some facts, by the kernel, with each sum as an unknown number
     add_up      a comparison of summands at each class gives that of their sums
     compare     the same for two products, two least or two greatest terms
+    bound       no term is below the least, or above the greatest
     evaluate    a sum of equal terms, or one that is a margin
     exchange    two sums in either order
     reorder     a sum through the classes in another order
@@ -57,7 +58,7 @@ class Line(NamedTuple):
     rule: str
     depth: int
     subject: Term
-    given: Terms = ()  # for deduce, the facts used; for add_up, the classes that are set apart
+    given: Terms = ()  # for deduce, the facts used; for add_up, the classes set apart; for bound, its class
     opaque: Terms = ()  # for deduce, more terms to take as unknown numbers
     proof: Step | None = None
 
@@ -131,7 +132,8 @@ def known_value(binder: Term) -> Term | None:
     """If its terms are all the same, or add up to a margin."""
     body, _, index = binder.args
     if index not in loose(body):
-        return K * body if binder.op == "sum" else body**K if binder.op == "prod" else body
+        is_power = binder.op == "prod" and body not in (ZERO, ONE)
+        return K * body if binder.op == "sum" else body**K if is_power else body
     is_of_classes = all(x is index or x in CLASSES for x in body.args[1:])
     return margin(body, (index,)) if binder.op == "sum" and is_of_classes else None
 
@@ -293,6 +295,14 @@ class Facts:
             _require(any(self.holds(a > b, depth) for a, b, depth in pairs[:-1]), "one class is strict")
         return line.subject
 
+    def bound(self, line: Line) -> Term:
+        binder, is_in_hand = line.subject, len(line.given) == 1 and line.given[0] in self.classes(line.depth)
+        _require(binder.op in ("least", "greatest") and is_plain(binder) and is_in_hand, "it is a bound")
+        _require(
+            self.holds(has_value(term := term_at(binder, line.given[0])), line.depth), "the term has a value"
+        )
+        return term >= binder if binder.op == "least" else binder >= term
+
     def evaluate(self, line: Line) -> Term:
         if not is_plain(line.subject) or (value := known_value(line.subject)) is None:
             raise Rejected("cannot see what the sum comes to")
@@ -309,7 +319,15 @@ class Facts:
 
 RULES: dict[str, Callable[[Facts, Line], Term]] = {
     rule.__name__: rule
-    for rule in (Facts.deduce, Facts.add_up, Facts.compare, Facts.evaluate, Facts.exchange, Facts.reorder)
+    for rule in (
+        Facts.deduce,
+        Facts.add_up,
+        Facts.compare,
+        Facts.bound,
+        Facts.evaluate,
+        Facts.exchange,
+        Facts.reorder,
+    )
 }
 
 

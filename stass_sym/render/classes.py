@@ -134,7 +134,7 @@ def evidence(result: MatrixResult) -> list[Block]:
     if found.failure is not None and result.counterexample is not None:
         here = f" Here {cases[found.failure.claim]}." if is_property else ""
         blocks = [
-            Paragraph(["It is false ", _for(result.classes), " that ", said, here]),
+            Paragraph(["False ", _for(result.classes), ": ", said, here]),
             *worked(result.counterexample),
         ]
         if result.convincing:

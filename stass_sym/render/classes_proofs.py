@@ -5,10 +5,24 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ..engine.classes import Findings
-from ..kernel.terms import Term
-from ..logic.matrices import OTHERS, SHAPES, I, J, MatrixClaim
-from ..logic.summation import GeneralTheorem, outside
-from ..syntax.sums import BINDERS, C, loose, matrix_latex, matrix_text
+from ..kernel.terms import ONE, ZERO, Term, constant, num, substitute, subterms, var
+from ..logic.matrices import CLASSES, OTHERS, SHAPES, I, J, MatrixClaim
+from ..logic.summation import GeneralTheorem, plain, sums_in
+from ..syntax.cells import product_of, sum_of
+from ..syntax.notations import CELLS
+from ..syntax.sums import (
+    BINDERS,
+    C,
+    T,
+    against_the_rest,
+    cell,
+    col,
+    is_index,
+    loose,
+    matrix_latex,
+    matrix_text,
+    row,
+)
 from .document import Block, Display, Inline, Math, Paragraph, Proof, Symbol, listed
 
 LONG = 600  # characters in a fact that is not printed
@@ -17,6 +31,7 @@ _STEPS = {
     "add_up": "Summing over the classes",
     "compare": "Class by class",
     "evaluate": "Adding up",
+    "bound": "Among the terms",
     "exchange": "Exchanging the sums",
     "reorder": "A sum may take the classes in any order, so",
 }
@@ -46,6 +61,57 @@ def _setting(claim: MatrixClaim) -> list[Block]:
     return [Paragraph(["Write", classes]), Display(cells, "," if shapes else "."), *where]
 
 
+def _in_cells(term: Term) -> Term | None:
+    """A linear form in one class's counts, in its tp, fp, fn and tn, unless that takes all four."""
+    classes = [x for x in CLASSES if x in term.free]
+    if len(classes) != 1 or sums_in(term):
+        return None
+    (x,), (tp, fp, fn, tn) = classes, (cells := tuple(map(var, CELLS)))
+    flat = substitute(term, {cell(x, x): tp, row(x): tp + fn, col(x): tp + fp, T: tp + fp + fn + tn})
+    if not flat.free <= set(cells) or not all(
+        t.op in ("num", "var", "add", "neg")
+        or (t.op == "mul" and t.args[:-1] == t.args[:1] and t.args[0].op == "num")
+        for t in subterms(flat)
+    ):
+        return None
+    level, *values = (
+        constant(substitute(flat, {v: num(int(v is one)) for v in cells})) or 0 for one in (ONE, *cells)
+    )
+    positives, negatives, right, wrong = against_the_rest(x)
+    parts = zip((right, wrong, positives - right, negatives - wrong), values, strict=True)
+    kept = [part if value - level == 1 else (value - level) * part for part, value in parts if value != level]
+    return sum_of(kept + [num(level)] * bool(level)) if len(kept) < 4 else None
+
+
+def _light(term: Term) -> Term:
+    """Without the summands 0 and the factors 1 that the rules leave in."""
+    if term.op in BINDERS or not term.args:
+        return term
+    if term.op == "add" and (short := _in_cells(term)) is not None:
+        return short
+    args = list(map(_light, term.args))
+    if term.op == "add":
+        return sum_of([x for x in args if x is not ZERO and x is not -ZERO])
+    return product_of([x for x in args if x is not ONE]) if term.op == "mul" else Term(term.op, tuple(args))
+
+
+def _sum(one: Term, claim: MatrixClaim) -> Math:
+    """As a sum in the formula, at A or at B, if it is one."""
+    indices, own = [v for v in one.free if is_index(v)], var("own")
+    counts = [T, *map(row, indices), *map(col, indices), *(cell(i, j) for i in indices for j in indices)]
+    for name, matrix in zip("AB", claim.matrices, strict=False) if claim.matrices[1:] else ():
+        back = substitute(one, {plain(matrix.put_in(x)): substitute(x, {C: own}) for x in counts[::-1]})
+        if own in back.free and back.free.isdisjoint((*SHAPES, *CLASSES)) and matrix.cell is not ONE:
+            return Math(formula(substitute(back, {own: C})), Symbol(f" at {name}", rf" \text{{ at }} {name}"))
+    return Math(formula(one))
+
+
+def _cancels(fact: Term) -> bool:
+    """Whether it only says that a term is not below itself."""
+    parts = fact.args[0].args if fact.op == ">=" and fact.args[0].op == "add" else ()
+    return len(parts) == 2 and matrix_text(-parts[0]) == matrix_text(parts[1])
+
+
 def _outline(theorem: GeneralTheorem) -> list[Block]:
     """Each sum is written once, and then goes by a letter. Routine facts are left out."""
     claim = theorem.claim
@@ -53,35 +119,25 @@ def _outline(theorem: GeneralTheorem) -> list[Block]:
         return [Paragraph("No class is singled out, and each sum may take the classes in any order.")]
     blocks = _setting(claim)
     names: dict[Term, Symbol] = {}
-    used = {h for line in theorem.lines if line.rule == "deduce" for h in line.given}
     for line, fact in zip(theorem.lines, theorem.facts, strict=True):
-        is_last = line is theorem.lines[-1]
+        is_routine = line.rule == "deduce" and (line is theorem.lines[-1] or fact.op not in (">", ">="))
         if (
-            fact.op not in ("==", ">", ">=")
-            and not is_last
-            or (fact.op == "==" and line.rule == "deduce" and not is_last)
+            is_routine
+            or _cancels(fact)
+            or len(formula(fact, dict.fromkeys(sums_in(fact), Symbol("S", "S"))).text) > LONG
         ):
             continue
-        fresh = [t for t in outside(fact) if t.op in BINDERS and t not in names]
         lines = []
-        for one in fresh:
-            own = "".join(x.value for x in OTHERS if x in loose(one))
-            shown, k = formula(one), len(names) + 1
+        for one in (t for t in sums_in(fact) if t not in names):
+            own, k = "".join(x.value for x in OTHERS if x in loose(one)), len(names) + 1
             names[one] = Symbol(f"S{k}" + f"[{own}]" * bool(own), f"S_{{{k}{',' * bool(own)}{own}}}")
-            lines.append(Math(names[one], " = ", shown))
-        if is_last and len(claim.matrices) > 1 and line.rule == "deduce":
-            blocks += [Paragraph("Let"), Display(lines, ".")] if lines else []
-            break
+            lines.append(Math(names[one], " = ", _sum(one, claim)))
         others = [Math(x.value) for x in OTHERS[: line.depth] if x in loose(fact)]
         every = "For any " + "other " * bool(claim.named) + "class" + "es" * (len(others) > 1) + " "
-        start: Inline = (
-            [every, listed(others)] if others else _STEPS.get(line.rule, "Then" if used else "By algebra")
-        )
-        shown = formula(fact, names)
-        if len(shown.text) <= LONG:
-            blocks += [Paragraph("Let"), Display(lines, ".")] if lines else []
-            blocks += [Paragraph([start, ","]), Display([Math(shown)], ".")]
-    return [*blocks, Paragraph("The claim follows by algebra.")]
+        start: Inline = [every, listed(others)] if others else _STEPS.get(line.rule, "By algebra")
+        blocks += [Paragraph("Let"), Display(lines, ".")] if lines else []
+        blocks += [Paragraph([start, ","]), Display([Math(formula(_light(fact), names))], ".")]
+    return [*blocks, Paragraph("The claim follows by algebra, which the kernel checks.")]
 
 
 def proof(found: Findings, cases: Mapping[MatrixClaim, str]) -> Proof:

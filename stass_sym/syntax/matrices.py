@@ -55,7 +55,7 @@ _OPERATOR = re.compile(
 _SIGNS_OF_A_MATRIX = re.compile(
     rf"{_AVERAGE.pattern}|(?:\\sum|\\prod|[∑∏Σ]|\\max|\\min)\s*(?:\\(?:no)?limits\s*)?[_^]"
     r"|\b(?:C|row|col|(?i:tp|fp|fn|tn))\s*\[\s*(?:[a-zK]|\d+)\s*[],]"
-    r"|\b(?:sum|mean|prod|min|max)\s*\(.*\sfor\s+[a-z]\s*(?:[,)]|if\b|in\b|for\b)",
+    r"|\b(?:sum|mean|prod|min|max)\s*\(.*\bfor\s+[a-z]\s*(?:[,)]|if\b|in\b|for\b)",
     re.DOTALL,
 )
 _BINDERS = {"sum": "sum", "mean": "mean", "prod": "prod", "min": "least", "max": "greatest"}

@@ -107,9 +107,11 @@ def _shown(term: Term, letters: Mapping[Term, str], latex: bool) -> str:
         if not latex:
             return f"{word}({inside} for {', '.join(own)}{'' if where is TRUE else f' if {condition}'})"
         under = ",".join(own) + ("" if where is TRUE else rf":\, {condition}")
-        operator = r"\operatorname*{mean}" if word == "mean" else "\\" + word
         inside = rf"\left({inside}\right)" if body.op in ("add", "neg") else inside
-        return rf"\left({operator}_{{{under}}} {inside}\right)"
+        if word != "mean":
+            return rf"\left(\{word}_{{{under}}} {inside}\right)"
+        many = "K" if where is TRUE and len(own) == 1 else rf"\sum_{{{under}}} 1"
+        return rf"\left(\frac{{1}}{{{many}}}\sum_{{{under}}} {inside}\right)"
 
     names, parts = dict(letters), set(subterms(term, into=lambda t: t.op not in (*BINDERS, *COUNTS)))
     for t in parts:
@@ -129,4 +131,6 @@ def matrix_text(term: Term, names: Mapping[Term, str] | None = None) -> str:
 
 
 def matrix_latex(term: Term, names: Mapping[Term, str] | None = None) -> str:
-    return _shown(term, names or {}, latex=True)
+    text = _shown(term, names or {}, latex=True)
+    is_bare = term.op in BINDERS and term not in (names or {})
+    return text.removeprefix(r"\left(").removesuffix(r"\right)") if is_bare else text

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ...kernel.rules import Rejected
 from ...kernel.terms import ONE, ZERO, Term, equal, substitute
 from ...logic.matrices import CLASSES, OTHERS, MatrixClaim
 from ...logic.summation import Line, has_value, is_plain, known_value, over, summand, sums_in, term_at
@@ -36,7 +37,13 @@ class Equator(Deducer):
                 depth = max((i for i, x in enumerate(OTHERS, 1) if x in loose(one)), default=0)
                 if depth < len(OTHERS) and not self._is_solved(one, depth):
                     self.earlier[one] = depth
+                    self._bounded(one, depth)
         return self.rewritten(term, corrected)
+
+    def _bounded(self, one: Term, depth: int) -> None:
+        for x, at in self.each(depth) if one.op in ("least", "greatest") and depth + 1 < len(OTHERS) else ():
+            with suppress(Rejected):
+                self.assumed[self.take(Line("bound", at, one, (x,)))] = at
 
     def _is_solved(self, one: Term, depth: int) -> bool:
         if (value := known_value(one)) is not None and self.leaf(has_value(value), depth):

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ...kernel.calculus import derivative
 from ...kernel.exact import Evaluation, sign
-from ...kernel.normal import Algebra, is_arithmetic, term_of
+from ...kernel.normal import Algebra, Form, is_arithmetic, term_of
 from ...kernel.terms import ONE, ZERO, Term, substitute, subterms, var
 from ...logic.matrices import SHAPES
 from ...logic.summation import outside, sums_in
@@ -55,6 +55,15 @@ class Guess(Algebra):
         """The slope by each part, and what is left of the term."""
         slopes = {part: slope for part in parts if (slope := self.tidy(term, part)) is not ZERO}
         return slopes, self.tidy(term - sum_of([slope * part for part, slope in slopes.items()]))
+
+    def primitive(self, term: Term) -> tuple[Term, Term]:
+        """A linear term as a coefficient that is typically positive, and a polynomial that holds its sums."""
+        form, sums = self.form(self.flat(term)), set(map(self.name, sums_in(term)))
+        scale = term_of(
+            Form(form.number, tuple(pair for pair in form.powers if pair[0].free.isdisjoint(sums)))
+        )
+        scale = substitute(scale * self.weak_sign(scale), {name: part for part, name in self.names.items()})
+        return (scale := self.tidy(scale)), self.tidy(term / scale)
 
     def monomials(self, term: Term, x: Term) -> list[tuple[Term, tuple[Term, ...]]] | None:
         """Coefficients and products of counts of the class x, if the term is a polynomial in those."""

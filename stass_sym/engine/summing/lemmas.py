@@ -84,6 +84,11 @@ class Deducer(Facts):
             with suppress(*FAILURES):
                 if proof := Search(self.clock, steps).prove(wider):
                     return Theorem(claim, proof).proof
+        with suppress(*FAILURES):  # the tactics are made for counts, and a sum may have either sign
+            signed = [v for v in claim.goal.free if not claim.context.weak_sign(v)]
+            if len(signed) == 1 and steps >= MORE_STEPS:
+                search = Search(self.clock, steps)
+                return search.take(claim, Step("cases", ((signed[0] >= 0, signed[0] < 0),)), search.prove)
         return None
 
     def rewriter(self, corrected: bool, used: dict[Term, None]) -> Callable[[Term], Term]:

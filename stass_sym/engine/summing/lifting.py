@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from ...kernel.rules import Rejected
-from ...kernel.terms import ONE, ZERO, Term, substitute
-from ...logic.matrices import SHAPES, I, J
-from ...logic.summation import Line, Terms, is_plain, over, summand, sums_in, term_at
+from ...kernel.terms import ONE, ZERO, Term, substitute, subterms
+from ...logic.matrices import OTHERS, SHAPES, I, J
+from ...logic.summation import Line, Terms, over, summand, sums_in, term_at
 from ...syntax.cells import sum_of
-from ...syntax.sums import K, loose
+from ...syntax.sums import K, T, cell, col, loose, row
 from .equating import Equator, multiple
 from .lemmas import FAILURES, INDEX
+
+
+def _excesses(slopes: Mapping[Term, Term], rest: Term, depth: int) -> Iterator[list[Term]]:
+    """For Gibbs' inequality along a row: its counts less those that independence gives, which add up to 0."""
+    if depth == 1 and rest is ZERO and any(t.op in ("log", "xlogy") for t in subterms(*slopes)):
+        i, slope = OTHERS[0], next(iter(slopes.values()))
+        yield [
+            -slope * over("sum", INDEX, cell(i, INDEX)),
+            slope * row(i) / T * over("sum", INDEX, col(INDEX)),
+        ]
 
 
 class Lifter(Equator):
@@ -27,7 +38,7 @@ class Lifter(Equator):
         """Ways to write a quantity as a sum over the classes: in proportion to the margins, or evenly."""
         for matrix in () if rest is ZERO else self.claim.matrices:
             if not (loose(matrix.total) & loose(term)).isdisjoint(SHAPES):
-                rows, columns = (over("sum", INDEX, substitute(x, {I: INDEX, J: INDEX})) for x in matrix[1:3])
+                rows, columns = (over("sum", I, substitute(x, {J: I})) for x in matrix[1:3])
                 share = self.guess.tidy(rest / matrix.total)
                 yield from ([share * rows], [share * columns], [share / 2 * rows, share / 2 * columns])
         yield [] if rest is ZERO else [self.guess.tidy(rest / K) * over("sum", INDEX, ONE)]
@@ -38,15 +49,15 @@ class Lifter(Equator):
         A term that is not linear is taken along its tangent, so the slopes hold sums that are then fixed.
         """
         fact, written = Term(relation, (term, ZERO)), self.work_out(term, corrected=False)
-        own = [x for x in sums_in(written) if x not in sums_in(*map(self.rewritten, fixed))]
+        own = [x for x in sums_in(written) if x.op == "sum" and x not in sums_in(*map(self.rewritten, fixed))]
         if self.holds(fact, depth) or not own:
             return self.leaf(fact, depth, opaque=fixed)
-        if not all(x.op == "sum" and is_plain(x) for x in own):
-            return False
         with suppress(*FAILURES):
             slopes, rest = self.guess.linear(written, own)
             fixed = tuple(dict.fromkeys((*fixed, *sums_in(rest, *slopes.values()))))
-            for shares in self._spreads(rest, written) if slopes else ():
+            for shares in (
+                chain(self._spreads(rest, written), _excesses(slopes, rest, depth)) if slopes else ()
+            ):
                 parts = sum_of([*(multiple(slope, x) for x, slope in slopes.items()), *shares])
                 if self.class_by_class(fact, parts, depth, fixed):
                     self.as_sums[term] = parts
@@ -70,7 +81,7 @@ class Lifter(Equator):
         for apart in choices + [list(terms)] * (len(terms) > 1 and (fact.op == ">" or bool(failed))):
             gaps = tuple(terms[x] for x in apart)
             if not gaps:
-                return self.leaf(fact, depth, (self.add_up(parts >= 0, depth),), corrected=True)
+                return self.leaf(fact, depth, (self.add_up(parts >= 0, depth),))
             if self.lift(sum_of(gaps), fact.op, depth, fixed):
                 given = (self.add_up(parts >= 0, depth, apart), Term(fact.op, (sum_of(gaps), ZERO)))
                 return self.leaf(fact, depth, given, tuple(x for x in gaps if loose(x)))

@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations, permutations, product
 
 from ...kernel.rules import Rejected
-from ...kernel.terms import ONE, SIGNS, ZERO, Term, substitute, subterms
-from ...logic.matrices import OTHERS, MatrixClaim
-from ...logic.summation import GeneralTheorem, Line, is_plain, over, summand, sums_in, term_at
+from ...kernel.terms import ONE, SIGNS, ZERO, Term, conjuncts, equal, substitute, subterms
+from ...logic.matrices import OTHERS, I, J, MatrixClaim, placed
+from ...logic.summation import (
+    GeneralTheorem,
+    Line,
+    Terms,
+    has_value,
+    is_plain,
+    over,
+    summand,
+    sums_in,
+    term_at,
+)
 from ...syntax.cells import product_of, sum_of
-from ...syntax.sums import COUNTS, cell, total
+from ...syntax.sums import COUNTS, K, cell, total
 from ..budget import Clock
+from .equating import multiple
 from .guessing import is_linear, linear_parts
 from .lemmas import FAILURES, INDEX, MORE_STEPS, Lemmas
 from .lifting import Lifter
@@ -51,10 +62,8 @@ class _Planner(Lifter):
             return self.leaf(goal, 0, steps=MORE_STEPS) or self.leaf(goal, 0, given)
         if self.degree > 1:
             return self.by_aggregates(goal)
-        if self.leaf(goal, 0, corrected=True, steps=0):
-            return True
-        gap = _gap(goal)
-        if gap is not None and is_linear(self.rewritten(gap.args[0])) and self.by_tangent(goal):
+        is_lifted = (gap := _gap(goal)) is not None and is_linear(self.rewritten(gap.args[0]))
+        if (is_lifted and self.by_tangent(goal)) or self.leaf(goal, 0, corrected=True, steps=0):
             return True
         return self.from_parts(goal, written) or self.by_tangent(goal)
 
@@ -79,44 +88,75 @@ class _Planner(Lifter):
             return [x for x in (above.args if above.op == "mul" else [above]) if sums_in(x)]
         return []
 
-    def finished(self, goal: Term, facts: list[Term], parts: list[Term]) -> bool:
-        """With the linear parts as unknowns, then the sums, then the sums with the named classes apart."""
-        on_parts = tuple(h for h in facts if all(x in parts for x in linear_parts(*self.between(h, parts))))
-        return (
-            (bool(parts) and self.leaf(goal, 0, on_parts, tuple(parts)))
-            or self.leaf(goal, 0, tuple(facts), steps=MORE_STEPS)
-            or (bool(self.corrected) and self.leaf(goal, 0, tuple(facts), corrected=True))
-        )
+    def restated(self, goal: Term) -> tuple[Term, list[Term]]:
+        """The goal with each linear part as a multiple of a polynomial, and those polynomials."""
+        shapes = {}
+        for part in linear_parts(*_sides(goal)):
+            if sums_in(written := self.rewritten(part)):
+                shapes[part] = self.guess.primitive(written)
+        kept = {x: x for x in sums_in(goal)}
+        same = {part: multiple(*shape) for part, shape in shapes.items()}
+        return substitute(goal, kept | same), list(dict.fromkeys(q for _, q in shapes.values()))
 
-    @staticmethod
-    def between(fact: Term, parts: list[Term]) -> list[Term]:
-        """The sums in a fact that are in none of the parts, or else the parts themselves."""
-        inside = subterms(fact, into=lambda t: t not in parts and not is_plain(t) and t.op not in COUNTS)
-        return [t for t in inside if t in parts or is_plain(t)]
+    def on_parts(self, goal: Term, facts: Iterable[Term]) -> bool:
+        """From facts on the linear parts alone, which are taken as unknown numbers."""
+        same, parts = self.restated(goal)
+        needs = has_value(same)
+        if not parts or not self.leaf(needs, 0):
+            return False
+        given = (*conjuncts(needs), *facts)
+        if not self.leaf(same, 0, given, tuple(parts), steps=MORE_STEPS):
+            return False
+        pairs = [pair for pair in zip(_sides(goal), _sides(same), strict=False) if pair[0] is not pair[1]]
+        alike = [equal(*pair) for pair in pairs if self.leaf(equal(*pair), 0)]
+        return self.leaf(goal, 0, (same, *alike), tuple(x for h in alike for x in h.args))
+
+    def on_sums(self, goal: Term, facts: Terms) -> bool:
+        """With the sums as unknown numbers, and then with the named classes apart."""
+        return self.leaf(goal, 0, facts, steps=MORE_STEPS) or (
+            bool(self.corrected) and self.leaf(goal, 0, facts, corrected=True)
+        )
 
     def from_parts(self, goal: Term, written: Term) -> bool:
         """Ever more facts on the linear parts, and each time the kernel is asked to finish."""
         given = [h for h, depth in self.at_first.items() if not depth and h.op in SIGNS and h.op != "!="]
-        sums = sums_in(written, *map(self.rewritten, given))
-        parts = [x for x in linear_parts(*_sides(goal)) if sums_in(self.rewritten(x))]
+        sums, (same, parts) = sums_in(written, *map(self.rewritten, given)), self.restated(goal)
         bounds, signs = self.bounds(sums), self.signs(parts)
-        moved = [
-            x - y for x, y in combinations(sums, 2) if x.op == y.op == "sum" and {x, y} & {*self.corrected}
-        ]
-        changes = self.signs(moved)
+        pairs = [(x, y) for x, y in combinations(sums, 2) if x.op == y.op == "sum"]
+        changes = self.signs(x - y for x, y in pairs if x in self.corrected or y in self.corrected)
         self.assumed |= dict.fromkeys(bounds, 0)
-        if self.finished(goal, signs + bounds + changes, parts):
+        if self.on_parts(goal, (*signs, *bounds)) or self.on_sums(goal, (*signs, *bounds, *changes)):
             return True
         shares = [x for x in sums_in(goal, *given) if self.is_a_count(x)]
         rests = [matrix.total - x for matrix in self.claim.matrices for x in shares]
+        rests += [K - x for x in sums if x.op == "sum"]
         factors = filter(is_linear, self.factors(goal)) if goal.op in SIGNS else ()
         more = self.signs([*rests, *factors])
-        if more and self.finished(goal, signs + changes + more + [h for h in given if sums_in(h)], []):
+        if more and self.on_sums(goal, (*signs, *changes, *more, *filter(sums_in, given))):
             return True
-        return len(parts) <= MAX_PARTS and any(
-            facts and self.leaf(goal, 0, (*signs, *facts), tuple(parts), steps=MORE_STEPS)
-            for facts in self.among(parts)
-        )
+        if len(parts) > MAX_PARTS:
+            return False
+        signs += self.not_constant(same, parts, signs)
+        return any(facts and self.on_parts(goal, (*signs, *facts)) for facts in self.among(parts))
+
+    def not_constant(self, goal: Term, parts: list[Term], signs: list[Term]) -> list[Term]:
+        """The parts that are positive since the goal has a value. Then a named class may lack some cases."""
+        needs, found = (*conjuncts(has_value(goal)), *signs), []
+        for part in (x for x in parts if self.leaf(x > 0, 0, needs, tuple(parts), steps=0)):
+            found.append(part > 0)
+            least = [h for x in sums_in(part) for h in self.at_least(x)]
+            for matrix, x in product(self.claim.matrices, self.named):
+                for margin in (placed(matrix.row, I, x), placed(matrix.col, J, x)):
+                    if least and self.leaf(fact := margin < matrix.total, 0, (part > 0, *least)):
+                        self.assumed[fact] = 0
+                        self.lift.cache_clear()
+        return found
+
+    def at_least(self, one: Term) -> list[Term]:
+        """A sum is at least its terms for the named classes."""
+        if one.op != "sum" or not self.named or not self.leaf(term_at(one, OTHERS[0]) >= 0, 1):
+            return []
+        return [self.add_up(one >= 0, 0, self.named)]
 
     def is_a_count(self, one: Term) -> bool:
         return one.op == "sum" and is_plain(one) and self.rewritten(term_at(one, OTHERS[0])).op == "cell"
@@ -131,25 +171,30 @@ class _Planner(Lifter):
             yield self.cauchy_schwarz(x, y, z)
 
     def cauchy_schwarz(self, x: Term, y: Term, z: Term) -> list[Term]:
-        """x (x y - z^2) is z^2 x - 2 x z z + x^2 y, whose last factors are taken class by class."""
-        if x in self.as_sums and y in self.as_sums:
-            with suppress(*FAILURES):
-                slopes, rest = self.guess.linear(own := self.rewritten(z), sums_in(own))
-                of_z = sum_of([slope * one for one, slope in slopes.items()])
-                weights = zip((z**2, -2 * x * z, x**2), (self.as_sums[x], of_z, self.as_sums[y]), strict=True)
-                parts, fact = sum_of([_scaled(*pair) for pair in weights]), x * (x * y - z**2) >= 0
-                each = [(summand(parts, i) >= 0, depth) for i, depth in self.each(0)]
-                if rest is ZERO and all(self.leaf(*one, opaque=(x, z)) for one in each[::-1]):
-                    return [fact] if self.leaf(fact, 0, (self.add_up(parts >= 0, 0),), corrected=True) else []
-        return []
+        """x (x y - z^2) is a quadratic form in z and x, with the sums x, z, y as coefficients."""
+        slopes, rest = self.guess.linear(z, sums_in(z))
+        if rest is not ZERO or x not in self.as_sums or y not in self.as_sums:
+            return []
+        sums = (self.as_sums[x], sum_of([slope * one for one, slope in slopes.items()]), self.as_sums[y])
+        form = sum_of([Term("mul", pair) for pair in zip((z**2, -2 * x * z, x**2), sums, strict=True)])
+        for i, depth in reversed(self.each(0)):
+            a, b, c = (summand(one, i) for one in sums)
+            needs = (a >= 0, c >= 0, a * c - b**2 >= 0)
+            if not all(self.leaf(need, depth) for need in needs):
+                return []
+            squares = (a * z - b * x) ** 2 + (c * x - b * z) ** 2 + (a * c - b**2) * (x**2 + z**2) >= 0
+            for fact, given in ((squares, needs), (summand(form, i) >= 0, (*needs, squares))):
+                if not self.leaf(fact, depth, given, (a, b, c, x, z), steps=MORE_STEPS):
+                    return []
+        fact = x * (x * y - z**2) >= 0
+        return [fact] if self.leaf(fact, 0, (self.add_up(form >= 0, 0),)) else []
 
     def limits(self, one: Term) -> list[Term]:
         """A sum of products of counts is least with the other classes empty, and most with them merged."""
         counts = one.args[0].args if one.args[0].op == "mul" else one.args[:1]
         of, (other, _) = counts[0].args[0], self.each(0)[-1]
-        if not all(x.op in COUNTS for x in counts) or not self.leaf(term_at(one, other) >= 0, 1):
+        if not all(x.op in COUNTS for x in counts) or not (found := self.at_least(one)):
             return []
-        found = [self.add_up(one >= 0, 0, self.named)]
         last = counts[-1]
         whole = last if last.op != "cell" or last.args[1] is not last.args[2] else Term("row", (of, INDEX))
         rests = [total(of) - sum_of([substitute(x, {INDEX: a}) for a in self.named]) for x in counts[:-1]]
