@@ -312,6 +312,7 @@ FRAME = pandas.DataFrame(ROWS, index=list("xyz"), columns=list("xyz"))
         "7.000000e+00 2.0 1\n3 5 4\n1  6 11",
         str(np.array(ROWS)),
         FRAME.to_csv(),
+        "Test set,,,\n" + FRAME.to_csv(),
         FRAME.to_csv(index=False),
         FRAME.to_csv(header=False),
         FRAME[list("zxy")].to_csv(sep="\t"),

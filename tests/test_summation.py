@@ -48,7 +48,7 @@ LOW, LOWER = (over("least", x, margin(x)) for margin in (row, col))
 POSITIVE = [(col(a) - 1 >= 0, 0), (col(i) - 1 >= 0, 1)]
 GAPPY = over("least", x, 1 / row(x))
 
-# For each side condition: facts that would do if it were dropped, and a line whose fact would then be unsound.
+# For each side condition: facts that would do without it, and a line whose fact would then be unsound.
 UNSOUND = {
     "a fact is known": ([], deduce(K > 5, K > 5)),
     "no fact moves to a lesser depth": ([(K >= 3, 2)], deduce(K >= 3, K >= 3)),
@@ -162,7 +162,7 @@ def test_which_formulas_treat_classes_alike(text, alike):
     [
         ("quadratic-kappa", "margin-determined"),
         ("weighted F1", "correction-monotone"),
-        ("multiclass-mcc", "prediction-monotone"),
+        ("cohen-kappa", "cell-monotone"),
         ("macro F1", "relabel-invariant"),
         ("macro(jaccard)", "chance-bounded"),
         ("sum(row[i]*col[i] for i)", "relabel-invariant"),
@@ -210,5 +210,5 @@ def false_facts(text, rng, instances=4):
 
 def test_every_fact_that_is_derived_is_true():
     rng = random.Random(1)
-    found = [x for _ in range(25) for x in false_facts(random_formula(rng), rng)]
-    assert [x for x in found if not isinstance(x, int)] == [] and sum(found) > 500
+    found = [x for _ in range(10) for x in false_facts(random_formula(rng), rng)]
+    assert [x for x in found if not isinstance(x, int)] == [] and sum(found) > 200

@@ -189,7 +189,10 @@ class MatrixMeasure(Measure):
 
         tp, fp, fn and tn give the matrix of two classes, with the positive one first.
         """
+        from sympy import evaluate
+
         from ..syntax.symbols import to_sympy
+        from .matrix_values import is_long
 
         if not unnamed and "matrix" not in table:
             counts = table_of(table, whole=True)
@@ -198,7 +201,10 @@ class MatrixMeasure(Measure):
             raise InputError(
                 "give the matrix by name, with true classes as rows: f.at(matrix=[[7, 2], [3, 5]])"
             )
-        return None if (value := self.value(table["matrix"])) is None else to_sympy(as_term(value))
+        if (value := self.value(table["matrix"])) is None:
+            return None
+        with evaluate(not is_long(value)):  # sympy would factor each root and sort each sum
+            return to_sympy(as_term(value))
 
     def __call__(self, matrix: Any) -> Any:  # type: ignore[override]
         return self.at(matrix=matrix)

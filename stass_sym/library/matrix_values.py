@@ -7,25 +7,37 @@ Any other is taken term by term.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cmp_to_key, reduce
 from itertools import product
-from math import lcm
+from math import lcm, prod
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpz
 
 from ..errors import InputError
-from ..kernel.exact import Evaluation, simplest
-from ..kernel.terms import SIGNS, UNDEFINED, Operand, Rational, Term, apply, as_term, constant, substitute
+from ..kernel.exact import Evaluation, compare, simplest
+from ..kernel.terms import (
+    SIGNS,
+    UNDEFINED,
+    Operand,
+    Term,
+    apply,
+    as_term,
+    constant,
+    substitute,
+    subterms,
+)
 from ..logic.summation import outside
-from ..syntax.cells import sum_of
+from ..syntax.cells import product_of, sum_of
 from ..syntax.sums import BINDERS, COUNTS, K, is_index, loose
 
 MAX_CELLS = 4_000_000  # of a matrix, and the terms of one sum
 MAX_ONE_BY_ONE = 300_000  # terms that are not taken as arrays
+LONG = 400  # nodes in a value that is not put in normal form
 _WORD = 1 << 62
 
 Array = Any
@@ -175,13 +187,16 @@ class AtMatrix:
             if (is_taken := self.truth(where, here)) is None:
                 raise _Undefined
             values += [self.value(body, here)] if is_taken else []
-        terms = tuple(as_term(value) for value in values if value is not None)
+        terms = [value for value in values if value is not None]
         if len(terms) < len(values) or (term.op not in ("sum", "prod") and not terms):
             raise _Undefined
+        if term.op == "prod":
+            rational = prod(x for x in terms if not isinstance(x, Term))
+            others = [x for x in terms if isinstance(x, Term)]
+            return rational * product_of(others) if others and rational else rational
         if term.op in ("least", "greatest"):
-            return reduce(lambda x, y: _plain(apply("min" if term.op == "least" else "max", x, y)), terms)
-        whole = Term("mul", terms) if term.op == "prod" else Term("add", terms)
-        return _plain(whole / len(terms) if term.op == "mean" else whole) if terms else int(term.op == "prod")
+            return (min if term.op == "least" else max)(terms, key=cmp_to_key(compare))
+        return _added(terms) * Fraction(1, len(terms)) if term.op == "mean" else _added(terms)
 
     def _taken(self, ratios: _Ratios, taken: Array) -> _Ratios:
         top, bottom = (np.broadcast_to(x, taken.shape)[taken] for x in ratios[:2])
@@ -195,36 +210,41 @@ class AtMatrix:
         if op == "log" or op == "xlogy":
             weight = weight if op == "log" else weight.times(factor := self._ratios(args[0], grid))
             self._taken(weight, taken)
-            inside = self._ratios(args[-1], grid)
-            self._taken(inside, taken)
-            return self._logs(weight, inside, taken if op == "log" else taken & (factor.top != 0))
+            self._taken(self._ratios(args[-1], grid), taken)
+            return self._logs(weight, args[-1], taken if op == "log" else taken & (factor.top != 0), grid)
         has_log = [arg for arg in args if any(t.op in ("log", "xlogy") for t in outside(arg))]
         if has_log and op in ("add", "neg"):
-            whole = sum_of([as_term(self._sum(arg, weight, taken, grid)) for arg in args])
-            return _plain(whole if op == "add" else -whole)
+            whole = _added([self._sum(arg, weight, taken, grid) for arg in args])
+            return whole if op == "add" else -whole
         if len(has_log) == 1 and (op == "mul" or (op == "div" and has_log[0] is args[0])):
             for other in (self._ratios(arg, grid) for arg in args if arg is not has_log[0]):
                 weight = weight.times(other if op == "mul" else other.inverse())
             return self._sum(has_log[0], weight, taken, grid)
         top, bottom, scale = self._taken(weight.times(self._ratios(body, grid)), taken)
-        whole = sum((fmpq(x, below) for below, x in _grouped(bottom, top)), fmpq(0))
-        return scale * Fraction(int(whole.p), int(whole.q))
+        parts = [fmpq(0), *(fmpq(x, below) for below, x in _grouped(bottom, top))]
+        while parts[1:]:  # in pairs, so that most denominators are short
+            parts = [*map(add, parts[::2], parts[1::2]), *parts[len(parts) & ~1 :]]
+        return scale * Fraction(int(parts[0].p), int(parts[0].q))
 
-    def _logs(self, weight: _Ratios, inside: _Ratios, taken: Array) -> Operand:
-        """As a multiple of the logarithm of each prime."""
-        weight, inside = self._taken(weight, taken), self._taken(inside, taken)
-        if np.any(inside.top <= 0):
+    def _logs(self, weight: _Ratios, inside: Term, taken: Array, grid: Indices) -> Operand:
+        """As a multiple of the logarithm of each prime. Factors take fewer values than their product does."""
+        weight = self._taken(weight, taken)
+        for factors in (_factors(inside), [(inside, 1)]):
+            parts = [(self._taken(self._ratios(factor, grid), taken), k) for factor, k in factors]
+            if all(np.all(part.top > 0) for part, _ in parts):
+                break
+        else:
             raise _Undefined
         if np.any(weight.bottom != 1):
             raise _NotRational
         everything = sum(x for _, x in _grouped(weight.bottom, weight.top))
-        powers = [*_grouped(inside.top, weight.top), *_grouped(inside.bottom, -weight.top)]
-        powers += [(inside.scale.numerator, everything), (inside.scale.denominator, -everything)]
         primes: Counter[int] = Counter()
-        for number, power in powers:
-            for prime, k in fmpz(number).factor_smooth(16):
-                primes[int(prime)] += int(k) * power
-        return _plain(sum_of([k * weight.scale * apply("log", p) for p, k in sorted(primes.items()) if k]))
+        for (top, bottom, scale), k in parts:
+            powers = [*_grouped(top, weight.top), *_grouped(bottom, -weight.top)]
+            for number, power in (*powers, (scale.numerator, everything), (scale.denominator, -everything)):
+                for prime, times in fmpz(number).factor_smooth(16):
+                    primes[int(prime)] += int(times) * power * k
+        return _added([k * weight.scale * apply("log", p) for p, k in sorted(primes.items()) if k])
 
     def _truths(self, condition: Term, grid: Indices) -> tuple[Array, Array]:
         """Where it is true, and where it is defined."""
@@ -270,8 +290,26 @@ class AtMatrix:
         return reduce(lambda x, y: x.with_(y, operation), parts)
 
 
-def _plain(term: Term) -> Operand:
-    """A rational if it evidently is one. Long sums of roots are left as they are."""
-    value: Operand | Rational | None = Evaluation({}).value(term)
-    assert value is not None
-    return simplest(value) if isinstance(value, Term) and value.order[0] < 400 else value
+def is_long(value: Operand) -> bool:
+    if not isinstance(value, Term):
+        return False
+    return value.order[0] >= LONG or any(
+        t.op == "num" and t.value.numerator >> 256 > 0 for t in subterms(value)
+    )
+
+
+def _factors(term: Term, power: int = 1) -> list[tuple[Term, int]]:
+    if term.op == "mul":
+        return [pair for factor in term.args for pair in _factors(factor, power)]
+    if term.op == "div":
+        return _factors(term.args[0], power) + _factors(term.args[1], -power)
+    return [(term, power)]
+
+
+def _added(values: Sequence[Operand]) -> Operand:
+    """A rational if it evidently is one. A long sum of roots or logarithms is left as it is."""
+    rational = sum(x for x in values if not isinstance(x, Term))
+    if not (others := [x for x in values if isinstance(x, Term)]):
+        return rational
+    whole = sum_of(others + [as_term(rational)] * bool(rational))
+    return simplest(whole) if whole.order[0] < LONG else whole

@@ -41,6 +41,13 @@ def _cells(text: str) -> list[list[str]]:
         rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error as error:
         raise InputError(f"It cannot be read as CSV: {error}.") from None
+    while (
+        len(rows) > 2
+        and rows[0][0].strip()
+        and _is_label(rows[0][0])
+        and not any(map(str.strip, rows[0][1:]))
+    ):
+        rows = rows[1:]  # a title
     while rows and all(len(row) > 1 and not row[-1].strip() for row in rows):
         rows = [row[:-1] for row in rows]
     return rows

@@ -23,8 +23,10 @@ def _given(words: tuple[str, ...], flags: dict[str, str | None]) -> dict[str, st
 
 
 def _as_json(value: Any) -> dict[str, Any]:
+    from ...library.matrix_values import is_long
     from ...logic.points import decimal, json_number
     from ...render.measures import exact_text
+    from ...syntax.printing import to_text
 
     if value is None:
         return {"value": None, "decimal": None}
@@ -32,13 +34,15 @@ def _as_json(value: Any) -> dict[str, Any]:
     is_short = (
         isinstance(value, int | Fraction) and max(map(int.bit_length, value.as_integer_ratio())) < 12000
     )
-    exact = json_number(value) if is_short else exact_text(value)
+    exact = json_number(value) if is_short else to_text(value) if is_long(value) else exact_text(value)
     return {"value": exact, "decimal": float(near) if abs(near.adjusted()) < 300 else str(near)}
 
 
 def _at_matrix(f: Any, source: str, as_json: bool) -> None:
     from ...analysis.classes.files import read_matrix
     from ...library.matrix_measure import ORIENTATION
+    from ...library.matrix_values import is_long
+    from ...logic.points import decimal
     from ...render.measures import value_text
 
     counts, labels, notes = read_matrix(source)
@@ -47,7 +51,8 @@ def _at_matrix(f: Any, source: str, as_json: bool) -> None:
         found = {"name": f.name, "formula": str(f), "classes": len(counts), "labels": labels, "total": total}
         return emit(found | {"rows": "true classes", "notes": notes} | _as_json(value), as_json)
     names = f" ({', '.join(labels)})" if labels and len(labels) < 9 else ""
-    at = f"at {len(counts)} classes{names} and {total} cases: {value_text(value)}"
+    shown = f"about {decimal(value, 10):g}" if is_long(value) else value_text(value)
+    at = f"at {len(counts)} classes{names} and {total} cases: {shown}"
     return click.echo("\n".join([repr(f), *f.notes, ORIENTATION, *notes, at]))
 
 

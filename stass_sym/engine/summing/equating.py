@@ -62,24 +62,36 @@ class Equator(Deducer):
         self.exact[one] = other
         return True
 
+    def _expanded(self, body: Term, other: Term) -> list[Term] | None:
+        """Multiples of sums of products of counts, if the summand is a polynomial of low degree."""
+        monomials = self.guess.monomials(body, other)
+        if monomials is None or any(len(counts) > self.degree for _, counts in monomials):
+            return None
+        bodies = (product_of(sorted(counts, key=lambda x: x.order)) for _, counts in monomials)
+        sums = (over("sum", INDEX, substitute(x, {other: INDEX})) for x in bodies)
+        return [multiple(c, x) for (c, _), x in zip(monomials, sums, strict=True)]
+
     def _candidates(self, one: Term, depth: int) -> Iterator[Term]:
         """What a sum may equal, but for the named classes."""
-        other = OTHERS[depth]
+        other, is_sum = OTHERS[depth], one.op == "sum"
         body = self.work_out(term_at(one, other))
         with suppress(*FAILURES):
-            if one.op != "sum" and other not in loose(level := self.guess.tidy(body)):
+            if not is_sum and other not in loose(level := self.guess.tidy(body)):
                 yield over(one.op, INDEX, level)
-            monomials = self.guess.monomials(body, other) if one.op == "sum" else None
-            if monomials is not None and all(len(counts) <= self.degree for _, counts in monomials):
-                bodies = (product_of(sorted(counts, key=lambda x: x.order)) for _, counts in monomials)
-                sums = (over("sum", INDEX, substitute(x, {other: INDEX})) for x in bodies)
-                yield sum_of([multiple(c, x) for (c, _), x in zip(monomials, sums, strict=True)])
-        for earlier in [x for x, at in self.earlier.items() if at <= depth and x.op == one.op]:
+            if is_sum and (parts := self._expanded(body, other)) is not None:
+                yield sum_of(parts)
+        earlier = [x for x, at in self.earlier.items() if at <= depth and x.op == one.op]
+        bodies = {x: self.work_out(term_at(x, other)) for x in earlier}
+        for x, theirs in bodies.items():
             with suppress(*FAILURES):
-                theirs = self.work_out(term_at(earlier, other))
                 ratio = ONE if theirs is body else self.guess.tidy(body / theirs)
                 if ratio is ONE or (one.op != "prod" and other not in loose(ratio) and ratio is not ZERO):
-                    yield multiple(ratio, earlier)
+                    yield multiple(ratio, x)
+        for x, theirs in bodies.items() if is_sum else ():
+            with suppress(*FAILURES):
+                ratio = self.guess.curvature_ratio(body, theirs, other)
+                if ratio is not None and (parts := self._expanded(body - ratio * theirs, other)):
+                    yield sum_of([multiple(ratio, x), *parts])
 
     def _matches(self, one: Term, depth: int) -> bool:
         for value in self._candidates(one, depth):

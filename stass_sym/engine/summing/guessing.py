@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import combinations_with_replacement
 
 from ...kernel.calculus import derivative
 from ...kernel.exact import Evaluation, sign
-from ...kernel.normal import Algebra, Form, is_arithmetic, term_of
+from ...kernel.normal import Algebra, Form, is_arithmetic, is_rational, term_of
 from ...kernel.terms import ONE, ZERO, Term, substitute, subterms, var
 from ...logic.matrices import SHAPES
 from ...logic.summation import outside, sums_in
@@ -64,6 +65,15 @@ class Guess(Algebra):
         )
         scale = substitute(scale * self.weak_sign(scale), {name: part for part, name in self.names.items()})
         return (scale := self.tidy(scale)), self.tidy(term / scale)
+
+    def curvature_ratio(self, term: Term, other: Term, x: Term) -> Term | None:
+        """c, if the term may be c times the other plus something linear in the counts of the class x."""
+        counts = [t for t in outside(other) if t.op in COUNTS and x in loose(t)]
+        for u, v in combinations_with_replacement(counts if is_rational(self.flat(term - other)) else (), 2):
+            if (theirs := self.tidy(self.tidy(other, u), v)) is not ZERO:
+                ratio = self.tidy(self.tidy(self.tidy(term, u), v) / theirs)
+                return None if ratio is ZERO or x in loose(ratio) else ratio
+        return None
 
     def monomials(self, term: Term, x: Term) -> list[tuple[Term, tuple[Term, ...]]] | None:
         """Coefficients and products of counts of the class x, if the term is a polynomial in those."""
