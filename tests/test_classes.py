@@ -203,4 +203,6 @@ def test_the_commands(tmp_path):
     assert "1 confirmed" in runner.invoke(verify_command.command, [str(path)]).output
     save(report("purity"), path)
     assert verify(path).counts == {"confirmed": 16, "not-replayed": 0, "rejected": 0}
-    assert "rows are true classes" in " ".join(runner.invoke(check_command.command, ["rand"]).output.split())
+    assert "rows are true classes" in " ".join(
+        runner.invoke(check_command.command, ["purity"]).output.split()
+    )

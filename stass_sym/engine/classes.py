@@ -89,7 +89,7 @@ class Findings:
 
     def write_out(self, size: int, clock: Clock, schedule: Schedule) -> None:
         for claim in (claim for claim in self.open if not self.covers(claim, size)):
-            verdicts = {}
+            verdicts: dict[Placing, Verdict] = {}
             for placing in islice(claim.placings(size), MAX_WRITTEN_OUT + 1):
                 fixed = claim.at(placing)
                 if len(fixed.statement.space.variables) > MAX_VARIABLES or len(verdicts) == MAX_WRITTEN_OUT:

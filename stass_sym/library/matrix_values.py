@@ -108,8 +108,11 @@ def _grouped(keys: Array, weights: Array) -> list[tuple[int, int]]:
 
 class AtMatrix:
     def __init__(self, counts: Array) -> None:
-        self.counts = counts = _roomy(counts, _size(counts) * counts.size)
-        self.size, self.margins = len(counts), {"row": counts.sum(axis=1), "col": counts.sum(axis=0)}
+        counts = _roomy(counts, _size(counts) * counts.size)
+        self.size, self.margins = (
+            len(counts),
+            {"cell": counts, "row": counts.sum(axis=1), "col": counts.sum(axis=0)},
+        )
         self.total, self.spent = int(counts.sum()), 0
         self.known: dict[tuple, Operand | None] = {}
 
@@ -147,7 +150,7 @@ class AtMatrix:
         )
         if any(np.max(place) >= self.size for place in places):
             return None
-        return self.total if term.op == "total" else self.margins.get(term.op, self.counts)[places]
+        return self.total if term.op == "total" else self.margins[term.op][places]
 
     def _binder(self, term: Term, at: Indices) -> Operand:
         body, where, *indices = term.args
@@ -265,7 +268,7 @@ class AtMatrix:
             if isinstance(value, Term):
                 raise _NotRational
             sign = 0 if not value else 1 if value > 0 else -1
-            return _Ratios(sign, int(value is not None), Fraction(abs(value or 1)))
+            return _Ratios(sign, int(value is not None), Fraction((value or 1) * (sign or 1)))
         if op == "var" or op in COUNTS:
             found = grid[term] if op == "var" else self._count(term, grid)
             return _Ratios(0, 0) if found is None else _Ratios(found)

@@ -285,7 +285,7 @@ class Measure(Displayed):
         if hasattr(self, "formula") or hasattr(other, "formula"):
             from .matrix_measure import combined
 
-            return combined(*((other, self) if swap else (self, other)), operation)
+            return combined(other, self, operation) if swap else combined(self, other, operation)
         declared, derived = self.declared, self._derived
         if isinstance(other, Measure):
             term, declared, derived = other.term, declared + other.declared, derived or other._derived

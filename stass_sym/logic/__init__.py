@@ -8,6 +8,8 @@ kernel, and `Claim.fails_at` is its negation at one point, in exact arithmetic.
     tables, spaces       tables as terms, and what variables range over
     statements, claims   the two types above
     baseline             means under random labelling, and what shows them constant
+    arguments            what follows for an unknown f from instances of its properties
+    matrices, summation  claims on K classes, written out at one K, and the rules for every K
     parameters           declared ranges and fixed values
     assignments, points  instances and single tables as numbers and as JSON
     faces                tables by which cells are zero

@@ -164,8 +164,8 @@ def _written_out(term: Term, size: int, permutation: tuple[int, ...]) -> Term:
     if term.op in BINDERS:
         pairs = [(term.args[1], term.args[0])]
         for index in term.args[2:]:
-            at = [num(i) for i in range(1, size + 1)]
-            pairs = [(placed(where, index, i), placed(body, index, i)) for where, body in pairs for i in at]
+            each = [num(i) for i in range(1, size + 1)]
+            pairs = [(placed(where, index, i), placed(body, index, i)) for where, body in pairs for i in each]
         pairs = [
             (_written_out(where, size, permutation), _written_out(body, size, permutation))
             for where, body in pairs

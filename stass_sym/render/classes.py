@@ -113,7 +113,7 @@ def worked(instance: MatrixInstance) -> list[Block]:
         for name, rows in zip(names, instance.matrices, strict=True)
     ]
     claim = instance.failure.claim
-    labels = (
+    labels: Any = (
         [Math(x) for x in ("f(A)", "f(B)", "g(A)", "g(B)")] if names == "AB" else map(formula, claim.values)
     )
     lines = [
@@ -145,7 +145,7 @@ def evidence(result: MatrixResult) -> list[Block]:
             "For every number of classes, " if result.classes == "all" else f"For {result.classes} classes, "
         ]
         return [*title, Proposition([*start, said]), proof(found, cases)]
-    tried = [
+    tried: list[Inline] = [
         ["up to ", str(total), " cases at ", Math(f"K = {size}")] for size, total in result.checked.items()
     ]
     searched: Inline = [" It holds on the matrices searched, of ", listed(tried), "."] if tried else ""

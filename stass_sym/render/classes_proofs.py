@@ -46,7 +46,9 @@ def _setting(claim: MatrixClaim) -> list[Block]:
     """How the two matrices are written."""
     if len(claim.matrices) == 1 and claim.free == [C]:
         return []
-    shapes = [[Math(of.value), f" is {_SHAPES[SHAPES[of]]}"] for of in claim.free if of is not C]
+    shapes: list[Inline] = [
+        [Math(of.value), f" is {_SHAPES[SHAPES[of]]}"] for of in claim.free if of is not C
+    ]
     classes: Inline = (
         [" for different classes ", listed(Math(x.value) for x in claim.named)] if claim.named else ""
     )

@@ -351,8 +351,9 @@ class _Reader:
 
     def generator(self, name: Token, inside: Stream, scope: Scope) -> Term | None:
         """sum(body for i, j if condition)."""
-        body, *loops = _split(inside, lambda _, x: x.type == "IF" and self.plain[x.start_pos] in "fF")
-        names, filters = [], []
+        body, *loops = _split(inside, lambda _, x: x.type == "IF" and self.plain[span(x)[0]] in "fF")
+        names: list[str] = []
+        filters = []
         for loop in loops:
             indices, *conditions = _split(loop, lambda _, x: x.type == "IF")
             kinds = [x.type for x in indices]

@@ -6,4 +6,5 @@ comparing        `compare` and `identify`
 edges            gaps, bounds, and the values of perfect and independent matrices
 implementation   a Python function against its formula
 files            a matrix from a CSV file
+saving, atlas    certificates, and those of the whole catalogue
 """

@@ -171,7 +171,10 @@ class _Search:
 
     def level(self, kind: str) -> Figure | None:
         """The one value on the matrices of a kind."""
-        sample = {"diagonal": np.diag, "independent": lambda x: np.outer(x, x[::-1] + 1)}[kind]
+
+        def sample(x: np.ndarray) -> np.ndarray:
+            return np.diag(x) if kind == "diagonal" else np.outer(x, x[::-1] + 1)
+
         exact = {size: self.measure.value(sample(np.arange(2, size + 2))) for size in self.defined}
         values = {size: approximate(x) for size, x in exact.items() if x is not None}
         for value in _fitting(values) if values else ():

@@ -5,5 +5,6 @@ sampling     random instances: large, lopsided and near the edges
 sweep        a claim's truth on a batch of instances
 neighbours   two rankings of a whole domain, compared by sorting
 bisection    the places where a part of the formula changes sign
+matrices     small and random confusion matrices of K classes
 shrinking    a smaller counterexample nearby
 """

@@ -89,9 +89,9 @@ class Equator(Deducer):
                     yield multiple(ratio, x)
         for x, theirs in bodies.items() if is_sum else ():
             with suppress(*FAILURES):
-                ratio = self.guess.curvature_ratio(body, theirs, other)
-                if ratio is not None and (parts := self._expanded(body - ratio * theirs, other)):
-                    yield sum_of([multiple(ratio, x), *parts])
+                scale = self.guess.curvature_ratio(body, theirs, other)
+                if scale is not None and (parts := self._expanded(body - scale * theirs, other)):
+                    yield sum_of([multiple(scale, x), *parts])
 
     def _matches(self, one: Term, depth: int) -> bool:
         for value in self._candidates(one, depth):

@@ -65,7 +65,7 @@ class Lifter(Equator):
             return not slopes and self.leaf(fact, depth)
         return False
 
-    def add_up(self, comparison: Term, depth: int, apart: Iterable[Term] = ()) -> Term:
+    def summed(self, comparison: Term, depth: int, apart: Iterable[Term] = ()) -> Term:
         fact = self.take(Line("add_up", depth, comparison, tuple(apart)))
         self.work_out(fact)
         return fact
@@ -81,12 +81,12 @@ class Lifter(Equator):
         for apart in choices + [list(terms)] * (len(terms) > 1 and (fact.op == ">" or bool(failed))):
             gaps = tuple(terms[x] for x in apart)
             if not gaps:
-                return self.leaf(fact, depth, (self.add_up(parts >= 0, depth),))
+                return self.leaf(fact, depth, (self.summed(parts >= 0, depth),))
             if self.lift(sum_of(gaps), fact.op, depth, fixed):
-                given = (self.add_up(parts >= 0, depth, apart), Term(fact.op, (sum_of(gaps), ZERO)))
+                given = (self.summed(parts >= 0, depth, apart), Term(fact.op, (sum_of(gaps), ZERO)))
                 return self.leaf(fact, depth, given, tuple(x for x in gaps if loose(x)))
         if fact.op == ">" and all(self.lift(term, ">", at, fixed) for term, at in (*named, (other, deeper))):
-            return self.leaf(fact, depth, (self.add_up(parts > 0, depth),))
+            return self.leaf(fact, depth, (self.summed(parts > 0, depth),))
         return False
 
     def signs(self, terms: Iterable[Term]) -> list[Term]:

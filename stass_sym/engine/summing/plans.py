@@ -156,7 +156,7 @@ class _Planner(Lifter):
         """A sum is at least its terms for the named classes."""
         if one.op != "sum" or not self.named or not self.leaf(term_at(one, OTHERS[0]) >= 0, 1):
             return []
-        return [self.add_up(one >= 0, 0, self.named)]
+        return [self.summed(one >= 0, 0, self.named)]
 
     def is_a_count(self, one: Term) -> bool:
         return one.op == "sum" and is_plain(one) and self.rewritten(term_at(one, OTHERS[0])).op == "cell"
@@ -187,7 +187,7 @@ class _Planner(Lifter):
                 if not self.leaf(fact, depth, given, (a, b, c, x, z), steps=MORE_STEPS):
                     return []
         fact = x * (x * y - z**2) >= 0
-        return [fact] if self.leaf(fact, 0, (self.add_up(form >= 0, 0),)) else []
+        return [fact] if self.leaf(fact, 0, (self.summed(form >= 0, 0),)) else []
 
     def limits(self, one: Term) -> list[Term]:
         """A sum of products of counts is least with the other classes empty, and most with them merged."""
@@ -204,7 +204,7 @@ class _Planner(Lifter):
         parts += [-ONE * over("sum", INDEX, cell(INDEX, a, of)) for a in self.named if whole is not last]
         above = _scaled(product_of(rests), sum_of(parts))
         if self.leaf(summand(above, other) >= term_at(one, other), 1):
-            found.append(self.add_up(above >= one, 0, self.named))
+            found.append(self.summed(above >= one, 0, self.named))
         return found
 
     def by_aggregates(self, goal: Term) -> bool:
