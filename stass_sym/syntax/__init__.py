@@ -7,6 +7,7 @@ this package, so it is trusted to read what was typed.
     markup, tokens, events, source       from characters to tokens
     programs, sets, chains               lines of code, sizes of sets, and F = ... = ...
     grammar, building, functions         from tokens to terms
+    matrices, sums                       the reader and the terms for confusion matrices of K classes
     notations, naming, letters, lookup   what the names mean
     ambiguity, pasting, sameness         what is refused as unclear
     limits, faults                       what is refused as too large, and how errors point
