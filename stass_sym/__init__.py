@@ -27,6 +27,7 @@ _PUBLIC = {
     "edges": "analysis.ranges.edges",
     "table": "analysis.table",
     "find": "analysis.batch.finding",
+    "possible": "analysis.possibility.question",
     "screen": "analysis.batch.screening",
     "rank": "analysis.data.ranking",
     "set_weight": "analysis.weighing.weight",

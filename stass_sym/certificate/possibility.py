@@ -68,7 +68,11 @@ def _possible(file: _Replay, entry: Entry) -> str | None:
     results = [r if isinstance(r, dict) and not r.get("negated") else {} for r in entry["results"]]
     if [(r.get("property"), r.get("verdict")) for r in results] != wanted or file.measure.parameters:
         raise Rejected("the results are not the verdicts asked for, on one measure")
-    if Theorem(arguments.has_no_gap(file.measure.term).sequent("real"), file.rows.step(entry["defined"])).assumed:
+    if any(resolve(text, file.measure) != resolve(text) for text, _ in wanted):
+        raise Rejected("the measure's notation changes what a property says")
+    if Theorem(
+        arguments.has_no_gap(file.measure.term).sequent("real"), file.rows.step(entry["defined"])
+    ).assumed:
         raise Rejected("that the measure has no gap rests on z3")
     found = [claim for result in results for claim in file.checked(result)]
     for claim in found:
@@ -83,7 +87,9 @@ def checked(file: _Replay, entry: Entry) -> Iterator[Checked]:
     if not all(isinstance(text, str) for text in (*entry["having"], *entry["lacking"])):
         raise InputError("a property is not given as text")
     if entry["verdict"] not in ("possible", "impossible") or file.assume or file.measure:
-        raise InputError("an answer on all measures is possible or impossible, in a file that assumes nothing")
+        raise InputError(
+            "an answer on all measures is possible or impossible, in a file that assumes nothing"
+        )
     label = ", ".join([*entry["having"], *(f"not {text}" for text in entry["lacking"])])
     words = f"{entry['verdict']} on tables with no empty margin"
     try:

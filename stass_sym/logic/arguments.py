@@ -95,7 +95,9 @@ def is_about_f(statement: Statement) -> bool:
     """Whether it speaks of nothing but the values of f at 2x2 tables: not of a mean, or of a parameter."""
     space, calls = statement.space, statement.calls
     is_plain = all(called(call) == "f" and not any(map(has_calls, call.args)) for call in calls)
-    return is_plain and space.kind in ("domain", "tables", "sets") and statement.variables <= {*space.variables}
+    return (
+        is_plain and space.kind in ("domain", "tables", "sets") and statement.variables <= {*space.variables}
+    )
 
 
 @lru_cache(256)

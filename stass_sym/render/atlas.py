@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from ..analysis.batch.atlas import CLASSES, INEQUALITIES, Atlas, certificate_name, derivation_name
+from ..analysis.batch.atlas import CLASSES, INEQUALITIES, MAP, Atlas, certificate_name, derivation_name
 from ..analysis.equivalence.identification import RankClass
 from ..library import catalogue
 from ..library.axioms import DISTANCES, NAMED
@@ -85,10 +85,8 @@ def front_page(atlas: Atlas) -> str:
     conditions = [condition for condition, _ in used.most_common()]
     links = [f"[{name}](#{name.lower()})" for name in (*_PARTS, "Conditions", "Unknown", "Derivations")]
     parts = ["# The atlas", f"{summary(atlas)} Written by `stass atlas`."]
-    parts += [
-        " · ".join([*links, f"[Measures that rank alike]({CLASSES})", f"[Inequalities]({INEQUALITIES})"]),
-        _KEY,
-    ]
+    links += [f"[Measures that rank alike]({CLASSES})", f"[Inequalities]({INEQUALITIES})"]
+    parts += [" · ".join([*links, f"[Which properties go together]({MAP})"]), _KEY]
     for name, ids in _PARTS.items():
         parts += [f"## {name}", "\n".join(f"- `{id}`: {NAMED[id].words}" for id in ids)]
         parts += _tables(atlas, ids, conditions)

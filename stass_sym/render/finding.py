@@ -26,4 +26,7 @@ def describe(found: Found, near: bool = False) -> list[Block]:
         blocks.append(Paragraph(["Left out, as a proof is vacuous: ", listed(found.vacuous), "."]))
     if found.undecided:
         blocks.append(Paragraph(["Not settled for ", listed(found.undecided), "."]))
+    if not found.matches:
+        command = " ".join(["stass possible", *found.having, *(f"--not {id}" for id in found.lacking)])
+        blocks.append(Paragraph(["To ask whether any measure could be, run ", Styled("code", command), "."]))
     return blocks

@@ -18,6 +18,7 @@ from ...library.axioms import DISTANCES
 from ...library.catalogue import Entry
 from ...library.properties import CORE
 from ..equivalence.identification import RankClass, classes
+from ..possibility.mapping import Map, the_map
 from ..report import check
 from ..saving import certificate
 from .finding import INDEX, index_text
@@ -26,6 +27,7 @@ from .inequalities import Diagrams, diagrams
 from .workers import Lost, spread
 
 CLASSES, INEQUALITIES, INEQUALITY_PROOFS = "classes.md", "inequalities.md", "inequalities.json"
+MAP, MAP_PROOFS = "map.md", "map.json"
 _OVERALL = (CLASSES, INEQUALITIES, INEQUALITY_PROOFS)  # written only when every measure is checked
 HOME = Path(__file__).resolve().parents[3] / "proofs"  # in a checkout of the source
 
@@ -88,6 +90,7 @@ def regenerate(
     folder, entries = Folder(path, force), catalogue.entries()
     chosen = list(dict.fromkeys(map(catalogue.lookup, only))) or entries
     folder.require_free(["README.md", *_OVERALL, *(name for entry in chosen for name in _names(entry))])
+    folder.require_free([MAP, MAP_PROOFS] if chosen is entries else [])  # they are written next
     path.mkdir(parents=True, exist_ok=True)
     files: dict[str, str] = {}
     failures = {}
@@ -101,7 +104,7 @@ def regenerate(
         files[CLASSES] = classes_page(classes(timeout=timeout))
         ordered = diagrams(timeout=timeout)
         files |= {INEQUALITIES: inequalities_page(ordered), INEQUALITY_PROOFS: certificate(ordered)}
-    names = [*_OVERALL, *(name for entry in entries for name in _names(entry))]
+    names = [*_OVERALL, MAP, MAP_PROOFS, *(name for entry in entries for name in _names(entry))]
     kept = [name for name in names if name not in files and folder.owns(name)]
     texts = files | {name: (path / name).read_text("utf-8") for name in kept}
     certificates = {e: json.loads(texts[name]) for e in entries if (name := certificate_name(e)) in texts}
@@ -110,3 +113,15 @@ def regenerate(
     if path.resolve() == HOME and HOME.with_name("pyproject.toml").exists():
         INDEX.write_bytes(index_text({entry.id: found for entry, found in certificates.items()}).encode())
     return atlas
+
+
+def write_map(
+    path: Path, page: Callable[[Map], str], progress: Callable[..., Iterable], force: bool = False
+) -> Map:
+    """The map of the core properties, leaving the rest as it is."""
+    folder = Folder(path, force)
+    folder.require_free([MAP, MAP_PROOFS])
+    path.mkdir(parents=True, exist_ok=True)
+    found = the_map(CORE, progress)
+    folder.write({MAP: page(found), MAP_PROOFS: found.certificate()}, list(folder.digests))
+    return found

@@ -16,26 +16,38 @@ PAGE = "atlas.html"
     "--only", multiple=True, metavar="MEASURE", help="Check this one, and keep the rest. May be repeated."
 )
 @click.option("--html", is_flag=True, help=f"Write {PAGE}, to browse, from the certificates in FOLDER.")
+@click.option("--map", "map_alone", is_flag=True, help="Write only the map of which properties go together.")
 @force_option()
 @jobs_option
 @json_option
-def command(folder: Path, only: tuple[str, ...], html: bool, jobs: int | None, as_json: bool) -> None:
+def command(
+    folder: Path, only: tuple[str, ...], html: bool, map_alone: bool, jobs: int | None, as_json: bool
+) -> None:
     """Check the whole catalogue.
 
-    Its table and certificates are written to FOLDER, by default proofs. With --html, nothing is
+    Its table, certificates and map are written to FOLDER, by default proofs. With --html, nothing is
     checked again but the measures named by --only, unless FOLDER has no certificates.
     """
     from functools import partial
 
     from tqdm import tqdm
 
-    from ...analysis.batch.atlas import regenerate
+    from ...analysis.batch.atlas import regenerate, write_map
     from ...analysis.batch.stored import each_shown, stored
+    from ...render import possibility_map
     from ...render.atlas import classes_page, front_page, summary
     from ...render.inequalities import inequalities_page
 
     progress = partial(tqdm, unit=" measures", disable=None)
     page = folder / PAGE
+    mapped = partial(
+        write_map, folder, possibility_map.map_page, partial(progress, unit=" questions"), is_forced()
+    )
+    if map_alone:
+        if only or html:
+            raise click.UsageError("--map writes the map alone, so it takes neither --only nor --html")
+        emit(mapped(), as_json, possibility_map.summary)
+        return
     if html:
         reserve(page)
     if only or not html or not stored(folder):
@@ -43,6 +55,8 @@ def command(folder: Path, only: tuple[str, ...], html: bool, jobs: int | None, a
             folder, front_page, classes_page, inequalities_page, only, TIMEOUT, jobs, progress, is_forced()
         )
         emit(atlas, as_json, summary)
+        if not only:
+            click.echo(possibility_map.summary(mapped()), err=as_json)
         for id, reason in atlas.failures.items():
             click.echo(f"{id} was not checked: {reason}", err=True)
         if atlas.failures:

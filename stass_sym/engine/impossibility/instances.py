@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -53,8 +53,10 @@ def shape(statement: Statement) -> Shape | None:
         if called(term):
             return named("v", term)
         varying = list(map(has_calls, term.args))
-        if term.op in ("add", "neg") or (term.op, sum(varying)) == ("mul", 1) or (
-            term.op == "div" and not varying[1]
+        if (
+            term.op in ("add", "neg")
+            or (term.op, sum(varying)) == ("mul", 1)
+            or (term.op == "div" and not varying[1])
         ):
             return Term(term.op, tuple(map(linear, term.args)))
         raise _NotLinear
@@ -63,7 +65,9 @@ def shape(statement: Statement) -> Shape | None:
         if condition.op in ("and", "or"):
             return Term(condition.op, tuple(map(walk, condition.args)))
         if condition.op not in SIGNS:
-            return apply(condition.op, *(linear(x) if has_calls(x) else named("s", x) for x in condition.args))
+            return apply(
+                condition.op, *(linear(x) if has_calls(x) else named("s", x) for x in condition.args)
+            )
         if not has_calls(condition):
             return apply(condition.op, named("s", difference(condition)), 0)
         return apply(condition.op, *map(linear, condition.args))
@@ -173,6 +177,12 @@ def instances(statement: Statement, tables: Tables) -> Iterator[Instance]:
         values = dict(zip(variables, evaluated(terms, columns).transpose(1, 0, 2), strict=True))
         use = partial(_use, statement, tables, terms, np.stack([first, second, other], axis=1))
         yield from instances_at(statement, values, tables, use)
+
+
+@lru_cache(256)
+def among(statement: Statement, tables: Tables) -> list[Instance]:
+    """For tables that are no longer added to."""
+    return list(instances(statement, tables))
 
 
 def _use(statement: Statement, tables: Tables, terms: list[Term], places: Array, row: int) -> Use:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -24,10 +24,9 @@ from ..refute.enumeration import Exhaustive
 from ..tactics.search import EVIDENT, Search
 from . import linear
 from .cores import clashing
-from .instances import Instance, instances, instances_at, shape
-from .tables import CORNER, MIDWAY, Columns, Tables, evaluated, holds, tidy
+from .instances import Instance, among, instances, instances_at, shape
+from .tables import CORNER, MIDWAY, Columns, Tables, evaluated, holds, tidy, up_to
 
-SIZES = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12)  # the most cases in a table, at each try for a contradiction
 SAMPLES, MAX_CASES, STEPS = 12, 24, 40
 
 
@@ -85,7 +84,11 @@ def _explained(
                 same = Use(EQUAL_TABLES, tuple(cells))
                 equal_tables[same] = unknowns.said(same)
     uses += equal_tables
-    conditions = [*conditions[denied is not None :], *equal_tables.values(), *conditions[: denied is not None]]
+    conditions = [
+        *conditions[denied is not None :],
+        *equal_tables.values(),
+        *conditions[: denied is not None],
+    ]
     if (found := linear.reasoning(conditions, clock)) is None:
         raise Rejected("the instances do not clash")
     proof = linear.steps(found)
@@ -96,29 +99,11 @@ def _explained(
     return Explained(Case(condition, tuple(uses), proofs), unknowns, tuple(conditions), found)
 
 
-@lru_cache(16)
-def _up_to(size: int, over: str, maps: tuple[Statement, ...]) -> Tables:
-    tables = Tables({P.M: np.ones((1, 1))}, over)
-    for own in range(2, size + 1):
-        tables.add_whole(own)
-    for _ in range(1 if over == "whole" else 2):
-        tables.add_images(maps)
-    return tables
-
-
-@lru_cache(256)
-def _among(statement: Statement, tables: Tables) -> list[Instance]:
-    return list(instances(statement, tables))
-
-
-def contradiction(
-    known: Sequence[Statement], over: str, clock: Clock, sizes: Iterable[int] = SIZES
-) -> Proved | None:
-    """From instances at particular tables, the smallest first."""
-    maps = tuple(one for one in known if not one.space.scales)
+def contradiction(known: Sequence[Statement], over: str, clock: Clock, sizes: Iterable[int]) -> Proved | None:
+    """From instances at particular tables, of at most each of these numbers of cases in turn."""
     for size in sizes:
-        tables = _up_to(size, over, maps)
-        if core := clashing([one for statement in known for one in _among(statement, tables)], clock):
+        tables = up_to(size, over, known)
+        if core := clashing([one for statement in known for one in among(statement, tables)], clock):
             with suppress(Rejected, TooLarge, Undecided):
                 found = _explained(CONTRADICTION, over, TRUE, core, None, clock)
                 arguments.check(argument := Argument(CONTRADICTION, (found.case,), EVIDENT), known, over)
@@ -154,7 +139,9 @@ class _Implication:
         cells = (tidy(x) for table in self.goal.tables for x in (*table.cells.values(), *table[:2]))
         plain, scaled = (partial(Tables.add_images, statements=self.known, scales=x) for x in ((), own))
         doubled = partial(Tables.add_images, statements=self.known, scales=(*own, num(2)))
-        crossed = partial(Tables.add_images, statements=self.known, scales=tuple(dict.fromkeys((ONE, *cells))))
+        crossed = partial(
+            Tables.add_images, statements=self.known, scales=tuple(dict.fromkeys((ONE, *cells)))
+        )
         corners, midway = (partial(Tables.add_between, made=x) for x in (CORNER, MIDWAY))
         for growths in (
             (plain, scaled, plain),
@@ -180,15 +167,17 @@ class _Implication:
                 return None
             denied = own._replace(shape=own.shape._replace(condition=negation(own.shape.condition)))
             found = [one for statement in self.known for one in instances(statement, tables)]
-            for among in ([one for one in found if one.is_general], found)[: 1 if fallback else 2]:
-                while core := clashing([denied, *among], self.clock):
+            for tried in ([one for one in found if one.is_general], found)[: 1 if fallback else 2]:
+                while core := clashing([denied, *tried], self.clock):
                     core = [one for one in core if one is not denied]
-                    if not (wrong := [x for x in core if not arguments.has_sorts(x.use(), self.goal, self.over)]):
+                    if not (
+                        wrong := [x for x in core if not arguments.has_sorts(x.use(), self.goal, self.over)]
+                    ):
                         fallback = core, denied
                         if all(one.is_general for one in core):
                             return fallback
                         break
-                    among = [one for one in among if one not in wrong]
+                    tried = [one for one in tried if one not in wrong]
         return fallback
 
     def prove(self, condition: Term) -> Step:
@@ -207,7 +196,9 @@ class _Implication:
             if (inside & ~(met := holds(need, self.columns))).any():
                 splits.append(need)
                 inside = inside & met
-        self.explained.append(_explained(self.goal, self.over, all_of(condition, *splits), core, denied, self.clock))
+        self.explained.append(
+            _explained(self.goal, self.over, all_of(condition, *splits), core, denied, self.clock)
+        )
         self.cases.append(self.explained[-1].case)
         others = [self.prove(all_of(condition, *splits[:i], negation(x))) for i, x in enumerate(splits)]
         proof = EVIDENT

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from ...calculation.floats import Array, Guesses, estimate_of
 from ...calculation.simplify import simplified
 from ...kernel.terms import HALF, Term, all_of, constant, num, substitute, var
+from ...library.properties import CORE
 from ...logic.arguments import NO_EMPTY_MARGIN
 from ...logic.spaces import DOMAIN
 from ...logic.statements import Statement
@@ -159,6 +160,24 @@ class Tables:
         rows, second = self.beside(points := self.points)
         if len(rows) <= MAX_TABLES:
             self._derive(made, points[rows], second)
+
+
+_CORE = tuple(statement for definition in CORE.values() for statement in definition.statements)
+
+
+@lru_cache(16)
+def _up_to(size: int, over: str, others: tuple[Statement, ...]) -> Tables:
+    tables = Tables({P.M: np.ones((1, 1))}, over)
+    for own in range(2, size + 1):
+        tables.add_whole(own)
+    tables.add_images((*_CORE, *others))
+    return tables
+
+
+def up_to(size: int, over: str, statements: Iterable[Statement]) -> Tables:
+    """The whole tables of at most so many cases, their duals, and their images under the statements."""
+    others = (one for one in statements if one not in _CORE and images(one) and not one.space.scales)
+    return _up_to(size, over, tuple(others))
 
 
 def of_the_goal(term: Term) -> Term:

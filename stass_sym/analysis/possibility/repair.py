@@ -1,0 +1,83 @@
+"""Small changes to a measure, and how much of its ranking each keeps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...calculation.floats import Array
+from ...engine.budget import Clock
+from ...engine.impossibility.tables import Tables
+from ...engine.refute.enumeration import parameter_values
+from ...kernel.terms import Term, num, substitute
+from ...library.measure import Measure
+from ...logic.tables import P
+from .formulas import Candidate, changed
+from .sifting import values
+
+SIZE = 12  # cases in the tables on which rankings are compared
+PER_CHANGE, PER_SYMBOL = 0.02, 0.002  # the shares of pairs that they must gain to be worth having
+MEMBERS = 2  # of a family, that are changed if none will do as it is
+
+
+class Agreement(NamedTuple):
+    """Shares of the pairs of whole tables of one domain on which both measures are defined."""
+
+    kept: float  # ordered alike, or tied by both
+    reversed: float
+    pairs: int
+
+
+@cache
+def _pairs() -> tuple[Tables, Array, Array]:
+    tables = Tables({P.M: np.ones((1, 1))}, "whole")
+    for size in range(2, SIZE + 1):
+        tables.add_whole(size)
+    first, second = tables.beside(tables.points)
+    return tables, first[first < second], second[first < second]
+
+
+def _order(formula: Term) -> Array:
+    tables, first, second = _pairs()
+    value, error = values(formula, tables)
+    gap = value[first] - value[second]
+    bound = error[first] + error[second]  # type: ignore[index]
+    return np.where(np.isfinite(bound), np.sign(gap) * (np.abs(gap) > bound), np.nan)
+
+
+def agreement(old: Term, new: Term) -> Agreement:
+    before, after = _order(old), _order(new)
+    pairs = int(np.count_nonzero(~np.isnan(before + after)))
+    counts = (np.count_nonzero(x) for x in (before == after, before * after < 0))
+    return Agreement(*(float(count / max(pairs, 1)) for count in counts), pairs)  # type: ignore[call-arg]
+
+
+def members(measure: Measure) -> list[Candidate]:
+    """The measure or, of a family, some members."""
+    return [
+        Candidate(
+            substitute(measure.term, {v: num(x) for v, x in row}),
+            None if row else measure.name,
+            tuple(f"take {v.value[1:]} = {x}" for v, x in row),
+        )
+        for row in parameter_values(measure.parameters, measure.ranges, fine=True)
+    ]
+
+
+def repairs(measure: Measure, fits: Callable[[Term], bool], clock: Clock) -> Iterator[tuple[Candidate, Term]]:
+    """Those that fit, with at most two changes, each with the formula that it was made from."""
+    starts = members(measure)
+    yield from ((one, one.term) for one in starts if fits(one.term))
+    found: dict[Term, tuple[float, Candidate, Term]] = {}
+    for start in starts[:MEMBERS]:
+        once = list(changed(start))
+        for one in (*once, *(twice for one in once for twice in changed(one))):
+            clock.tick()
+            if one.term not in found and fits(one.term):
+                kept, reversed_, _ = agreement(start.term, one.term)
+                price = PER_CHANGE * len(one.changes) + PER_SYMBOL * one.term.order[0]
+                found[one.term] = 1 - kept + reversed_ + price, one, start.term
+    yield from (row[1:] for row in sorted(found.values(), key=lambda row: row[0]))
