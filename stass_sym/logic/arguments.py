@@ -46,6 +46,7 @@ from .spaces import tables
 from .statements import Statement, called, f, has_calls
 from .tables import P, Table
 
+KINDS = ("domain", "tables", "sets")  # of the spaces that are made of 2x2 tables
 NO_EMPTY_MARGIN = all_of(M > 0, N > 0, m + n > 0, M + N > m + n)
 CONTRADICTION = Statement(FALSE, (), tables("A"))  # it has instances, so no function meets it
 _A, _B = tables("A", "B").tables.values()
@@ -95,9 +96,7 @@ def is_about_f(statement: Statement) -> bool:
     """Whether it speaks of nothing but the values of f at 2x2 tables: not of a mean, or of a parameter."""
     space, calls = statement.space, statement.calls
     is_plain = all(called(call) == "f" and not any(map(has_calls, call.args)) for call in calls)
-    return (
-        is_plain and space.kind in ("domain", "tables", "sets") and statement.variables <= {*space.variables}
-    )
+    return is_plain and space.kind in KINDS and statement.variables <= {*space.variables}
 
 
 @lru_cache(256)

@@ -127,7 +127,7 @@ class _Case(_Telling):
         return [f"({self.numbers[line]})", self.said(line.fact), separated(why, ", ")]
 
     def cycle(self, lines: tuple[Line, ...]) -> Math | None:
-        """f(A) > f(B) = ... = f(A), if each line compares two values, or one with 0. A value may be negated."""
+        """f(A) > f(B) = ... = f(A), if each line compares two values or their negatives, or one with 0."""
         links = []
         for line, factor in (multipliers(lines) or {}).items():
             parts = [(x, c * factor) for x, c in vector(line.quantity).items()]

@@ -83,8 +83,9 @@ def _repair(found: Repair) -> Block:
         )
     elif pairs:
         words.append(
-            f" It keeps the ranking of {_share(kept)} of the {pairs:,} pairs of whole tables that share a domain and"
-            f" have at most {SIZE} cases, and reverses {_share(reversed_) if reversed_ else 'none'}."
+            f" It keeps the ranking of {_share(kept)} of the {pairs:,} pairs of whole tables that share"
+            f" a domain and have at most {SIZE} cases, and reverses"
+            f" {_share(reversed_) if reversed_ else 'none'}."
             + " The rest gain or lose a tie."
             * (kept + reversed_ < 1 - 1e-9)
         )

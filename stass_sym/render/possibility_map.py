@@ -6,19 +6,21 @@ from ..analysis.batch.atlas import MAP_PROOFS
 from ..analysis.possibility.mapping import Map, Wanted, named
 
 _KEY = f"""\
-A measure here has a value on every real table with no empty margin, and its properties are read on the whole
-tables among those. [The certificate]({MAP_PROOFS}) has an argument for each arrow and each impossible set, and
-a measure with its verdicts for all that is possible. `stass verify` checks it, and `stass possible PROPERTY...`
-prints any one answer. Written by `stass atlas`."""
+A measure here has a value on every real table with no empty margin, and its properties are read on the
+whole tables among those. [The certificate]({MAP_PROOFS}) has an argument for each arrow and each impossible
+set, and measures with their verdicts for all that is possible. `stass verify` checks it, and
+`stass possible PROPERTY...` prints any one answer. Written by `stass atlas`."""
 
 
 def summary(found: Map) -> str:
-    counts = found.to_dict().items()
+    sets = "{possible:,} possible, {impossible} impossible, {unknown} unknown."
+    forms = {
+        "pairs": sets,
+        "triples": sets,
+        "implications": "{impossible} true, {possible} false, {unknown} unknown.",
+    }
     return " ".join(
-        f"{kind.capitalize()}: {own['impossible']} true, {own['possible']} false, {own['unknown']} unknown."
-        if kind == "implications"
-        else f"{kind.capitalize()}: {own['possible']:,} possible, {own['impossible']} impossible, {own['unknown']} unknown."
-        for kind, own in counts
+        f"{kind.capitalize()}: {forms[kind].format(**own)}" for kind, own in found.to_dict().items()
     )
 
 

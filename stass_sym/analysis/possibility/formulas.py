@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...calculation.simplify import simplified
 from ...errors import InputError
 from ...kernel.normal import TooLarge
-from ...kernel.terms import HALF, ONE, M, N, Term, apply, defined, m, n
+from ...kernel.terms import CONDITIONS, HALF, ONE, M, N, Term, apply, defined, m, n, subterms
 from ...library import catalogue
 from ...library.maps import DUALS, MAPS
 from ...library.measure import Measure
@@ -34,11 +34,19 @@ BUILT = (
     *("m if m > 0 else -1/(M + n)", "m/M if m > 0 else n/N - 1"),
     "1 + m if n = 0 else -n if m = 0 else m/(m + n)",
     "1 + m/M if n = 0 else -n/N if m = 0 else N*m/(N*m + M*n)",
-    # Ratios, and formulas that differ between whole points or on the smallest domain.
+    "1 + N - n if m = M else m - M if n = N else (N - n)/(M + N - m - n)",
+    "2 - n/N if m = M else m/M - 1 if n = N else M*(N - n)/(M*(N - n) + N*(M - m))",
+    # Ratios and products.
     *("(m - n)/(m + n)", "(N*m - M*n)/(N*m + M*n)", "m/(M*(m + n))", "(N*m - M*n)/(M*(m + n)*(M + N))"),
-    *("m*(N - n)", "m/M - n/N + sin(pi*m)", "(m - n)*(2*M + 2*N - 5)"),
+    *("(N*m - M*n)/(2*M*N - N*m - M*n)", "m*(N - n)", "(M - N)*(N*m - M*n)"),
+    # Formulas that change their ways with the scale, or between whole points.
+    *("m^2 + n", "(N*m - M*n)*(m^2 + n)", "m/M - n/N + sin(pi*m)"),
+    *(f"({x})*(2*M + 2*N - 5)" for x in ("m - n", "2*m - M", "N*m - M*n")),
 )
 FLAT = ("M", "M + N", "M - N", "M/N", "0", "1", "-1")  # the last resort: each is constant on every domain
+# Other functions are slow to load, and the prover shows little of them.
+_ELEMENTARY = {*CONDITIONS, "num", "var", "pi", "add", "neg", "mul", "div", "pow", "if"}
+_ELEMENTARY |= {"abs", "min", "max", "log", "xlogy", "exp", "sin"}
 
 
 class Candidate(NamedTuple):
@@ -71,7 +79,8 @@ def _sources() -> list[tuple[str, str, str | None]]:
 
 def written() -> Iterator[Candidate]:
     """The catalogue and the formulas above, shortest first. Each is read only when its turn comes."""
-    return (Candidate(read(text, notation), name) for text, notation, name in _sources())
+    found = (Candidate(read(text, notation), name) for text, notation, name in _sources())
+    return (one for one in found if all(part.op in _ELEMENTARY for part in subterms(one.term)))
 
 
 def tidied(term: Term) -> Term:

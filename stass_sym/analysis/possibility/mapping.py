@@ -68,11 +68,16 @@ def _extended(witness: Witness, names: Iterable[str]) -> Witness:
     return witness._replace(report=replace(witness.report, results=tuple(results)))
 
 
+def _size(witness: Witness) -> int:
+    """About what its proofs cost to check."""
+    return 10 + witness.report.measure.term.order[0]
+
+
 def _fewest(witnesses: list[Witness], settled: set[Wanted]) -> Iterator[Witness]:
-    """Few that settle them all, each with only the verdicts that it is needed for."""
+    """Few and short ones that settle them all, each with only the verdicts that it is needed for."""
     reach = [(one, set(filter(_verdicts(one).issuperset, settled))) for one in witnesses]
     while settled:
-        best, own = max(reach, key=lambda pair: len(pair[1] & settled))
+        best, own = max(reach, key=lambda pair: len(pair[1] & settled) / _size(pair[0]))
         needed = frozenset().union(*(own & settled))
         results = sorted((x for x in best.report if (x.id, x.verdict) in needed), key=lambda x: x.verdict)
         yield best._replace(report=replace(best.report, results=tuple(results)))

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
-from itertools import chain, combinations, islice
+from functools import lru_cache, partial
+from itertools import chain, combinations, islice, takewhile
 from typing import Any
 
 from ...engine.budget import Clock, OutOfTime
-from ...engine.decide import FULL, QUICK, Schedule, decide
+from ...engine.decide import BRIEF, FULL, QUICK, Schedule, decide
 from ...engine.examiner import Examiner
 from ...engine.impossibility.search import contradiction, implication
 from ...engine.results import Result
 from ...errors import InputError
 from ...kernel.rules import Step
-from ...kernel.terms import TRUE, Term
+from ...kernel.terms import TRUE, UNDEFINED, Term
 from ...library.measure import Measure
 from ...library.selection import Asked, select
-from ...logic.arguments import NO_EMPTY_MARGIN, has_no_gap
+from ...logic.arguments import KINDS, NO_EMPTY_MARGIN, has_no_gap
 from ...logic.spaces import valid_over
 from ...logic.statements import Property
 from ...syntax.printing import to_text
@@ -33,10 +32,9 @@ from .sifting import Sieve
 SMALL, MIDDLE, LARGE = (2, 3, 4, 5, 6), (7, 8), (9, 10)  # the most cases in a table of a contradiction
 SHORTEST = 100  # formulas that are tried before z3 is loaded
 THOROUGH = tuple(method for method in FULL if method.name != "z3")
-MOST, MOST_AGAIN = (
-    25,
-    3,
-)  # formulas from one source that the engine is given, and given again with more effort
+PATIENCE = 8  # formulas from one source that the engine may leave undecided
+AGAIN = 3  # of those, that are given more effort
+TIDIED = 100  # changed formulas, the shortest, that are simplified and tried
 
 
 @lru_cache(1024)
@@ -45,15 +43,17 @@ def _examiner(measure: Measure, over: str, condition: Term, schedule: Schedule) 
 
 
 def examined(measure: Measure, definition: Property, over: str, clock: Clock, schedule: Schedule) -> Result:
-    """On tables with no empty margin. A proof for all tables will do, and can be easier to find."""
-    result = _examiner(measure, over, NO_EMPTY_MARGIN, schedule).verdict(definition, clock)
-    if result.verdict == "unknown":
-        wider = _examiner(measure, over, TRUE, schedule).verdict(definition, clock)
-        result = replace(wider, condition=NO_EMPTY_MARGIN) if wider.verdict == "proved" else result
+    """On tables with no empty margin. A proof for all tables will do, and is often the shorter."""
+    for condition, effort in ((TRUE, BRIEF), (NO_EMPTY_MARGIN, schedule), (TRUE, schedule)):
+        found = _examiner(measure, over, condition, effort).verdict(definition, clock)
+        if condition is NO_EMPTY_MARGIN or found.verdict == "proved":
+            result = found
+            if found.verdict != "unknown":
+                break
     if clock.left <= 0:
         _examiner.cache_clear()  # a verdict that was cut short should not be remembered
     clock.tick()
-    return replace(result, measures=(measure,))
+    return replace(result, measures=(measure,), condition=NO_EMPTY_MARGIN)
 
 
 def proof_of_no_gap(measure: Measure, clock: Clock) -> Step | None:
@@ -98,9 +98,9 @@ class Question:
     def first(self, what: str, candidates: Iterable[Candidate], schedule: Schedule = QUICK) -> bool:
         """Keep the first candidate that is a witness."""
         self.tried[what] = what
-        fitting = (one for one in candidates if self.fits(one.term))
-        for one in islice(fitting, MOST):
-            if (found := self.witness(one, schedule)) is not None:
+        most = len(self.undecided) + PATIENCE
+        for one in takewhile(lambda _: len(self.undecided) < most, candidates):
+            if self.fits(one.term) and (found := self.witness(one, schedule)) is not None:
                 self.best = replace(self.best, witness=found)
                 return True
         return False
@@ -109,7 +109,7 @@ class Question:
         return (one for one in candidates if self.fits(one.term) and self.sieve.ranks(one.term))
 
     def _derived(self) -> Iterator[Candidate]:
-        found = sorted(self._ranking(formulas.derived()), key=lambda one: one.term.order[0])[: 4 * MOST]
+        found = sorted(self._ranking(formulas.derived()), key=lambda one: one.term.order[0])[:TIDIED]
         tidy = dict.fromkeys(Candidate(formulas.tidied(one.term)) for one in found)
         yield from sorted(tidy, key=lambda one: one.size)
 
@@ -152,8 +152,9 @@ class Question:
         return True
 
     def settle(self) -> None:
-        """The cheapest first. A constant is a last resort, but shows that there is no argument to look for."""
+        """The cheapest first. A constant is a last resort, but shows that no argument can be found."""
         written, own = formulas.written(), "the catalogue and other short formulas"
+        solved = partial(templates.solved, self.having, self.lacking, self.sieve, self.clock)
         if self.first(own, self._ranking(islice(written, SHORTEST))):
             return
         is_open = not self.first("constants", (Candidate(formulas.read(text)) for text in formulas.FLAT))
@@ -161,21 +162,22 @@ class Question:
             (is_open and self.refuted((), SMALL))
             or self.first(own, self._ranking(written))
             or (is_open and any(self.refuted((one,)) for one in self.lacking))
-            or self.first("templates", templates.solved(self.having, self.lacking, self.sieve, self.clock))
             or (is_open and self.refuted((), MIDDLE))
+            or self.first("templates", solved(templates.PLANAR))
             or self.first("duals and other changes", self._derived())
-            or self.first("longer searches for proofs", self.undecided[:MOST_AGAIN], THOROUGH)
+            or self.first("templates", solved(templates.CURVED))
+            or self.first("longer searches for proofs", self.undecided[:AGAIN], THOROUGH)
             or (is_open and self.refuted((), LARGE))
         )
 
     def repaired(self, measure: Measure) -> bool:
         """Keep the nearest change to a measure that is a witness."""
-        for i, (one, start) in enumerate(islice(repairs(measure, self.fits, self.clock), MOST)):
-            is_changed = one.term is not start
-            tidy = Candidate(formulas.tidied(one.term) if is_changed else one.term, one.name)
-            if is_changed and not self.sieve.ranks(one.term):
-                continue
-            if found := self.witness(tidy, THOROUGH if i < MOST_AGAIN else QUICK, measure.notation):
+        most = len(self.undecided) + PATIENCE
+        for one, start in repairs(measure, self.fits, self.sieve.ranks):
+            if len(self.undecided) >= most:
+                break
+            # The user's own formula is worth the longest search.
+            if found := self.witness(one, QUICK if one.changes else THOROUGH, measure.notation):
                 repair = Repair(measure, one.changes, agreement(start, one.term))
                 self.best = replace(self.best, witness=found, repair=repair)
                 return True
@@ -203,7 +205,11 @@ def possible(
     having, lacked = _chosen(properties), _chosen([lacking])
     if not having and not lacked:
         raise InputError("Name a property, such as monotone. `stass properties` lists them.")
-    _chosen((*having, *lacked))  # two different properties may not share a name
+    for definition in _chosen((*having, *lacked)):  # which refuses two properties of one name
+        if any(one.space.kind not in KINDS for one in definition.statements):
+            raise InputError(
+                f"{definition.id} is not a property of measures on 2x2 tables, as it must be here."
+            )
     measure = None if near is None else Measure(near)
     question = Question(having, lacked, valid_over(over), Clock(valid_timeout(timeout)))
     try:
@@ -215,8 +221,6 @@ def possible(
         question.tried[OutOfTime] = "stopped at the time limit"
     found = replace(question.best, tried=tuple(question.tried.values()))
     if measure is not None and found.measure is not None and found.repair is None:
-        with suppress(IndexError):
-            found = replace(
-                found, repair=Repair(measure, None, agreement(members(measure)[0].term, found.measure.term))
-            )
+        old = next((one.term for one in members(measure)), UNDEFINED)
+        return replace(found, repair=Repair(measure, None, agreement(old, found.measure.term)))
     return found

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from ...calculation.floats import Array
-from ...engine.budget import Clock
 from ...engine.impossibility.tables import Tables
 from ...engine.refute.enumeration import parameter_values
 from ...kernel.terms import Term, num, substitute
 from ...library.measure import Measure
 from ...logic.tables import P
-from .formulas import Candidate, changed
+from .formulas import Candidate, changed, tidied
 from .sifting import values
 
 SIZE = 12  # cases in the tables on which rankings are compared
 PER_CHANGE, PER_SYMBOL = 0.02, 0.002  # the shares of pairs that they must gain to be worth having
+NEAREST = 60  # changed formulas that are simplified and tried
 MEMBERS = 2  # of a family, that are changed if none will do as it is
 
 
@@ -60,24 +61,30 @@ def members(measure: Measure) -> list[Candidate]:
     return [
         Candidate(
             substitute(measure.term, {v: num(x) for v, x in row}),
-            None if row else measure.name,
+            None,
             tuple(f"take {v.value[1:]} = {x}" for v, x in row),
         )
         for row in parameter_values(measure.parameters, measure.ranges, fine=True)
     ]
 
 
-def repairs(measure: Measure, fits: Callable[[Term], bool], clock: Clock) -> Iterator[tuple[Candidate, Term]]:
+def repairs(
+    measure: Measure, fits: Callable[[Term], bool], ranks: Callable[[Term], bool]
+) -> Iterator[tuple[Candidate, Term]]:
     """Those that fit, with at most two changes, each with the formula that it was made from."""
     starts = members(measure)
     yield from ((one, one.term) for one in starts if fits(one.term))
-    found: dict[Term, tuple[float, Candidate, Term]] = {}
+    found = []
     for start in starts[:MEMBERS]:
         once = list(changed(start))
-        for one in (*once, *(twice for one in once for twice in changed(one))):
-            clock.tick()
-            if one.term not in found and fits(one.term):
+        for one in chain(once, *map(changed, once)):
+            if fits(one.term) and ranks(one.term):
                 kept, reversed_, _ = agreement(start.term, one.term)
-                price = PER_CHANGE * len(one.changes) + PER_SYMBOL * one.term.order[0]
-                found[one.term] = 1 - kept + reversed_ + price, one, start.term
-    yield from (row[1:] for row in sorted(found.values(), key=lambda row: row[0]))
+                found.append((1 - kept + reversed_ + PER_CHANGE * len(one.changes), one, start.term))
+    nearest = sorted(found, key=lambda row: row[0])[:NEAREST]
+    tidy = [(cost, one._replace(term=tidied(one.term)), start) for cost, one, start in nearest]
+    seen = {start.term for start in starts}
+    for _, one, source in sorted(tidy, key=lambda row: row[0] + PER_SYMBOL * row[1].size):
+        if one.term not in seen:
+            seen.add(one.term)
+            yield one, source

@@ -17,7 +17,7 @@ from ...logic.tables import P
 SIZE = 8  # cases in a table
 
 
-@lru_cache(4096)
+@lru_cache(1024)
 def values(formula: Term, tables: Tables) -> Estimate:
     found = Guesses(dict(zip(P, map(estimate_of, tables.values[:, :, 0].T), strict=True))).estimate(formula)
     return Estimate(*(np.broadcast_to(x, len(tables)) for x in (found.value, found.bound)))

@@ -16,19 +16,17 @@ from .formulas import Candidate, read, tidied
 from .sifting import Sieve, values
 
 _COUNTS, _RATES = "m, n, M, N, 1", "m/M, n/N, 1"
-TEMPLATES = (
-    _COUNTS,
-    _RATES,
-    "m/(M + N), n/(M + N), M/(M + N), 1",
+PLANAR = (_COUNTS, _RATES, "m/(M + N), n/(M + N), M/(M + N), 1")
+CURVED = (
     "m/(m + n), (M - m)/(M + N - m - n), m/M, n/N, M/(M + N), 1",
     "m/(M + n), n/(M + n), m/(M + N - n), (N - n)/(M + N - n), m/(M + m + n), 1",
     f"sign(N*m - M*n), sign(m), sign(n), sign(M - m), sign(N - n), {_RATES}",
     f"m^2, m*n, n^2, M*m, M*n, N*m, N*n, M*N, M^2, N^2, {_COUNTS}",
     f"m^2/M^2, m*n/(M*N), n^2/N^2, {_RATES}",
 )
-ROUNDS = 30
+ROUNDS, EFFORT = 30, 50_000  # counterexamples for one template, and z3's steps for each
 BOUNDS = (2, 3, 4, 6, 9, 14, 24, 1000)  # on the sum of the coefficients' sizes, which is kept low
-FAILURES = 60  # instances, of which one must fail for a property to be lacked
+FAILURES = 24  # instances, of which one must fail for a property to be lacked
 
 
 def _solved(
@@ -38,7 +36,7 @@ def _solved(
         [var(f"c{i}") for i in range(len(terms))],
         [values(x, sieve.tables).value for x in terms],
     )
-    solver, bounds = Solver(clock), list(BOUNDS)
+    solver, bounds = Solver(clock, EFFORT), list(BOUNDS)
 
     def at(one: Instance) -> Term:
         rows = ([number(column[i]) for column in columns] for i in one.tables)
@@ -57,13 +55,13 @@ def _solved(
     for _ in range(ROUNDS):
         if solver.check() != "sat":
             return None
-        while bounds and solver.check(f"within{bounds[0]}") != "sat":
+        while (answer := solver.check(f"within{bounds[0]}")) == "unsat" and bounds[1:]:
             bounds.pop(0)
-        if not bounds:
+        if answer != "sat":
             return None
         model = solver.run(f"(get-value ({' '.join(c.value for c in unknowns)}))")
-        found_ = [int(minus + size) for minus, size in re.findall(r"\(c\d+ \(?(-?) ?(\d+)", model)]
-        formula = signed_sum([c * x for c, x in zip(found_, terms, strict=True) if c] or [ZERO])
+        coefficients = [int(minus + size) for minus, size in re.findall(r"\(c\d+ \(?(-?) ?(\d+)", model)]
+        formula = signed_sum([c * x for c, x in zip(coefficients, terms, strict=True) if c] or [ZERO])
         if not (failures := [one for definition in having for one in sieve.failures(formula, definition)]):
             return formula
         require(all_of(*map(at, failures)))
@@ -71,9 +69,13 @@ def _solved(
 
 
 def solved(
-    having: Sequence[Property], lacking: Sequence[Property], sieve: Sieve, clock: Clock
+    having: Sequence[Property],
+    lacking: Sequence[Property],
+    sieve: Sieve,
+    clock: Clock,
+    templates: Sequence[str],
 ) -> Iterator[Candidate]:
-    for template in TEMPLATES:
+    for template in templates:
         terms = list(map(read, template.split(", ")))
         if (formula := _solved(terms, having, lacking, sieve, clock)) is not None:
             yield Candidate(tidied(formula))

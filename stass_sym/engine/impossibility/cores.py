@@ -36,11 +36,11 @@ def smt(term: Term) -> str:
 
 
 class Solver:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, effort: int = EFFORT) -> None:
         import z3
 
         self.z3, self.context, self.clock = z3, z3.Context(), clock
-        self.run(f"(set-option :produce-unsat-cores true)(set-option :rlimit {EFFORT})")
+        self.run(f"(set-option :produce-unsat-cores true)(set-option :rlimit {effort})")
 
     def run(self, commands: str) -> str:
         return self.z3.Z3_eval_smtlib2_string(self.context.ref(), commands)

@@ -11,7 +11,20 @@ import numpy as np
 
 from ...calculation.floats import Array, signs_of
 from ...kernel.signs import difference
-from ...kernel.terms import ONE, SIGNS, ZERO, Term, apply, constant, num, replace, substitute, var
+from ...kernel.terms import (
+    ONE,
+    SIGNS,
+    ZERO,
+    Term,
+    all_of,
+    apply,
+    constant,
+    defined,
+    num,
+    replace,
+    substitute,
+    var,
+)
 from ...logic.arguments import Use, assertion, is_about_f, requirements
 from ...logic.statements import Statement, called, has_calls
 from ...logic.tables import P, Q
@@ -98,7 +111,8 @@ def instances_at(
     """The rows that are instances at the leading sample, with all their tables among those given."""
     if (own := shape(statement)) is None:
         return
-    met = holds(requirements(statement), columns)
+    has_value = defined(substitute(assertion(statement), dict.fromkeys(statement.calls, ONE)))
+    met = holds(all_of(requirements(statement), has_value), columns)
     rows = np.flatnonzero(met[:, 0])
     columns = {v: column[rows] for v, column in columns.items()}
     places = [tables.find(evaluated(call.args, columns)) for call in own.calls]

@@ -146,6 +146,7 @@ class _Implication:
         for growths in (
             (plain, scaled, plain),
             (midway, corners),
+            (Tables.add_mixed, plain),
             (plain, midway),
             (plain, corners, plain),
             (doubled, midway),

@@ -24,9 +24,10 @@ MAX_TABLES = 400  # past which no more are made from others
 
 _IS_A_TABLE = all_of(DOMAIN.is_table(P), NO_EMPTY_MARGIN)
 
-# Points on a path from P to Y that changes one of m and n at a time.
+# Tables on a way from P to Y that changes one of m and n at a time, or one cell at a time.
 CORNER = [Table(P.M, P.N, P.m, Y.n)]
 MIDWAY = [Table(P.M, P.N, P.m, HALF * (P.n + Y.n))]
+MIXED = [Table.of_cells(*cells) for cells in product(*zip(P.cells.values(), Y.cells.values(), strict=True))]
 
 
 def floats(columns: Columns) -> Guesses:
@@ -155,6 +156,11 @@ class Tables:
         points = self.points
         if len(made) * len(points) <= 2 * MAX_TABLES or not scales:
             self._derive(dict.fromkeys(made), points, points)
+
+    def add_mixed(self) -> None:
+        first, second = (self.points[x] for x in np.triu_indices(len(self.points), 1))
+        if len(first) * len(MIXED) <= MAX_TABLES:
+            self._derive(MIXED, first, second)
 
     def add_between(self, made: Sequence[Table]) -> None:
         rows, second = self.beside(points := self.points)
