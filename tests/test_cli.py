@@ -27,6 +27,7 @@ READERS = [
     "latex {} -o kept.tex",
     "models {} -o kept.png",
     "plot contours {} -o kept.png",
+    "possible monotone --near {} --save kept.json",
     "prove g<=1 --where g={} --save kept.json",
     "rank data.csv --base y --measure {} -o kept.csv",
     "roc {} --model M1 -o kept.png",

@@ -2,20 +2,15 @@
 
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, permutations, product
+from itertools import combinations, product
 
 import pytest
-import sympy
 
-from stass_sym import Measure, check
+from stass_sym import Measure, check, possible
 from stass_sym.analysis.equivalence.comparison import compare
 from stass_sym.analysis.report import assumed
 from stass_sym.analysis.weighing.weight import AT_LEAST, cardinality_weight, set_weight
 from stass_sym.engine.examiner import Examiner
-from stass_sym.kernel.exact import Evaluation
-from stass_sym.kernel.normal import rational_form
-from stass_sym.library.maps import MAPS
-from stass_sym.logic.tables import P
 from tests import brute
 from tests.test_axioms import PRINTED
 
@@ -72,8 +67,10 @@ def values(f, M, N):
     return {(m, n): measure(f).at(M=M, N=N, m=m, n=n) for m, n in integral_points(M, N)}
 
 
-def same_table(a, b):
-    return all(not rational_form(x - y).number for x, y in zip(a, b, strict=True))
+def implies(premises, conclusion, over="whole"):
+    """For every measure, and with none of the premises to spare."""
+    found = possible(premises, lacking=conclusion, over=over, timeout=None)
+    return found.verdict == "impossible" and len(found.clash) == len(premises) + 1
 
 
 def test_proposition_1():
@@ -81,32 +78,18 @@ def test_proposition_1():
         indicator = f"1 if n == {edge} else 0"
         assert proved(indicator, "absolute-general-scalable", invariance)
         assert refuted(indicator, "f(tp, fp + 1, fn, tn - 1) = f")
-    # Off that edge, scalings and one addition join the columns (N, n) and (N, n + d).
-    n, d, rest = sympy.symbols("n d rest", positive=True)
-    N = n + d + rest
-    assert sympy.expand(
-        (n + d) * N - n * N
-    ).is_positive  # true negatives to add, at n (n + d) false positives
-    t, k = N - (n + d), N * d
-    assert t.is_positive and sympy.expand(t * N + k - N * (N - n)) == 0
-    assert sympy.expand(t * n + k - (n + d) * (N - n)) == 0
+    for invariance, off_the_edge in (
+        ("absolute-null-invariant", "fp > 0"),
+        ("absolute-shift-invariant", "tn > k"),
+    ):
+        assert implies(
+            ["absolute-general-scalable", invariance], f"f(tp, fp + k, fn, tn - k) = f if {off_the_edge}"
+        )
 
 
 def test_corollary_1():
-    """With N = 2, either invariance ties two points that monotonicity must part."""
-    scaled, nulls, shifts = (
-        MAPS[x] for x in ("general-scaling", "add-true-negatives", "add-false-positives")
-    )
-
-    def image(start, *steps):
-        for step, amount in steps:
-            table = step(P)
-            given = dict(zip("MNmn", start, strict=True)) | {"s": 1, "t": amount, "k": amount}
-            start = tuple(Evaluation({v: given[v.value] for v in x.free}).value(x) for x in table)
-        return start
-
-    assert image((1, 2, 1, 1), (scaled, 2)) == image((1, 2, 1, 2), (nulls, 2))
-    assert image((1, 2, 1, 1), (scaled, 2)) == image((1, 2, 1, 0), (shifts, 2))
+    for invariance in ("absolute-null-invariant", "absolute-shift-invariant"):
+        assert len(possible("absolute-general-scalable", invariance, "monotone", timeout=None).clash) == 3
 
 
 def test_proposition_2():
@@ -119,15 +102,13 @@ def test_proposition_2():
 
 
 def test_proposition_3():
-    for a, b, c in permutations(MAPS[name] for name in ("inversion", "nm", "rotation")):
-        assert same_table(a(b(P)), c(P)) and a.sign * b.sign == c.sign
+    for third, over in zip(UNSCALED, ("whole", "integral", "real"), strict=True):
+        assert implies([id for id in UNSCALED if id != third], third, over)
     assert verdicts("m/(M + n) + log(N - M)", *UNSCALED) == ["proved", "proved", "refuted"]
 
 
 def test_proposition_4():
-    swapped, dual = MAPS["nm"](P), MAPS["correlation"](P)
-    s, t = P.M / P.N, P.N / P.M
-    assert same_table((s * swapped.M, t * swapped.N, s * swapped.m, t * swapped.n), dual)
+    assert implies(["general-scalable", "nm-antisymmetric"], "correlation-antisymmetric", "real")
     wavy = "m/M - n/N + sin(pi*m)"
     assert verdicts(wavy, "general-scalable", "nm-antisymmetric", "correlation-antisymmetric") == [
         "proved",
@@ -138,8 +119,7 @@ def test_proposition_4():
 
 def test_proposition_5():
     premises = "monotone", "correlation-antisymmetric"
-    for f in (AMPLE2, "(m/M)^2 - (n/N)^2", "(m/M + 1)/(n/N + 1)"):
-        assert proved(f, *premises, "correlation-consistent", over="real")
+    assert implies(premises, "correlation-consistent", "real")
     # Ample2, but for one point of the domain M = 2, N = 3 and its dual.
     dented = "(m/M - n/N)*(-1/2 if M == 2 and N == 3 and m*n == 2 and abs(N*m - M*n) == 1 else 1)"
     assert not any(brute.violation(brute.Formula(dented), id, largest=5) for id in premises)

@@ -14,4 +14,5 @@ once it fails in exact arithmetic.
     budget       time limits
     refute/      the search for counterexamples
     tactics/     the search for proofs
+    impossibility/  the search for arguments about every measure
 """

@@ -11,6 +11,7 @@ from ...certificate.formats import FORMAT, VERSION
 from ...certificate.packing import Packer
 from ...display import Displayed
 from ...engine.impossibility.search import Proved
+from ...engine.impossibility.tables import tidy
 from ...errors import InputError
 from ...kernel.rules import Step
 from ...library.measure import Measure
@@ -42,7 +43,9 @@ class Impossibility(NamedTuple):
     def to_dict(self) -> dict[str, Any]:
         def step(use: Use) -> dict[str, Any]:
             owner = self.owner(use)
-            tables = ([to_text(use.put_in(x), "naish") for x in call.args] for call in use.statement.calls)
+            tables = (
+                [to_text(tidy(use.put_in(x)), "naish") for x in call.args] for call in use.statement.calls
+            )
             return {
                 "property": owner and owner.id,
                 "tables": [dict(zip("MNmn", x, strict=True)) for x in tables],

@@ -167,7 +167,7 @@ class Question:
             or self.first("duals and other changes", self._derived())
             or self.first("templates", solved(templates.CURVED))
             or self.first("longer searches for proofs", self.undecided[:AGAIN], THOROUGH)
-            or (is_open and self.refuted((), LARGE))
+            or (is_open and (self.first("constants", solved(templates.FLAT)) or self.refuted((), LARGE)))
         )
 
     def repaired(self, measure: Measure) -> bool:

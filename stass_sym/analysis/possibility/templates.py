@@ -24,6 +24,7 @@ CURVED = (
     f"m^2, m*n, n^2, M*m, M*n, N*m, N*n, M*N, M^2, N^2, {_COUNTS}",
     f"m^2/M^2, m*n/(M*N), n^2/N^2, {_RATES}",
 )
+FLAT = ("M, N, 1",)
 ROUNDS, EFFORT = 30, 50_000  # counterexamples for one template, and z3's steps for each
 BOUNDS = (2, 3, 4, 6, 9, 14, 24, 1000)  # on the sum of the coefficients' sizes, which is kept low
 FAILURES = 24  # instances, of which one must fail for a property to be lacked
@@ -49,7 +50,8 @@ def _solved(
     total = " ".join(f"(abs {c.value})" for c in unknowns)
     for bound in bounds:
         solver.run(f"(declare-const within{bound} Bool)(assert (=> within{bound} (<= (+ {total}) {bound})))")
-    require(any_of(*(unequal(c, 0) for c, x in zip(unknowns, terms, strict=True) if sieve.ranks(x))))
+    if ranking := [unequal(c, 0) for c, x in zip(unknowns, terms, strict=True) if sieve.ranks(x)]:
+        require(any_of(*ranking))
     for found in filter(None, map(sieve.instances, lacking)):
         require(any_of(*(negation(at(one)) for one in found[:: len(found) // FAILURES + 1])))
     for _ in range(ROUNDS):

@@ -188,9 +188,12 @@ def reasoning(
 
 
 def _absurd(lines: Sequence[Line]) -> Step:
-    """The sum of all but one shows the kernel a sign, and its normal form is that of the one left out."""
+    """The rest of the sum shows the kernel one sign, and has the normal form of the first part, negated."""
     parts = [factor * line.quantity for line, factor in (multipliers(lines) or {}).items()]
-    return Step("note", (Term("add", tuple(parts[1:])),), (_EVIDENT,)) if parts[1:] else _EVIDENT
+    if not parts[1:]:
+        return _EVIDENT
+    total = vector(Term("add", tuple(parts))).get(ONE, 0)
+    return Step("note", (apply("add", *parts[1:], -total),), (_EVIDENT,))
 
 
 def steps(found: Reasoning) -> Step:
