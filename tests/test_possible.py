@@ -172,6 +172,12 @@ def test_a_stored_counterexample_at_an_empty_margin_is_rejected():
         assert status(document) == expected
 
 
+def test_a_result_on_k_classes_shows_nothing_of_a_witness():
+    document = json.loads(answer("", "monotone").certificate())
+    document["results"][0]["results"][0]["classes"] = 2
+    assert status(document) == "rejected"
+
+
 def kept_by_brute_force(old, new):
     signs = []
     for M, N in ((a, b) for a in range(1, 12) for b in range(1, 13 - a)):

@@ -4,25 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import InputError
-from ..kernel.exact import Undecided
-from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected
 from ..kernel.terms import CONDITIONS
 from ..kernel.theorems import Theorem
+from ..library.measure import Measure
 from ..library.selection import resolve
 from ..logic import arguments
-from ..logic.arguments import CONTRADICTION, EQUAL_TABLES, NO_EMPTY_MARGIN, Argument, Case, Use
+from ..logic.arguments import CONTRADICTION, EQUAL_TABLES, NO_EMPTY_MARGIN, Argument, Case, Use, has_no_gap
 from ..logic.statements import Statement
+from ..logic.tables import P
 from ..syntax.printing import to_text
-from . import verification
-from .formats import fields
+from .formats import fields, valid_result
 from .packing import Unpacker
-
-if TYPE_CHECKING:
-    from .verification import Checked, Entry, _Replay
+from .verification import REJECTED, Checked, Entry, _measure, _Replay
 
 _QUESTION = {"having": list, "lacking": list, "verdict": str}
 _IMPOSSIBLE = _QUESTION | {"arguments": list}
@@ -61,22 +58,25 @@ def _impossible(file: _Replay, entry: Entry) -> None:
         arguments.check(Argument(goal, cases, file.rows.step(saved["cover"])), known, file.over)
 
 
-def _possible(file: _Replay, entry: Entry) -> str | None:
-    """`file` is of the entry's measure, on tables with no empty margin."""
-    assert file.measure is not None
+def _possible(file: _Replay, entry: Entry, measure: Measure) -> str | None:
+    """Each result is an ordinary one of this measure, on 2x2 tables with no empty margin."""
+    file = copy(file)
+    file.measure, file.assume = measure, to_text(NO_EMPTY_MARGIN)
     wanted = [(p, "proved") for p in entry["having"]] + [(p, "refuted") for p in entry["lacking"]]
-    results = [r if isinstance(r, dict) and not r.get("negated") else {} for r in entry["results"]]
-    if [(r.get("property"), r.get("verdict")) for r in results] != wanted or file.measure.parameters:
-        raise Rejected("the results are not the verdicts asked for, on one measure")
-    if any(resolve(text, file.measure) != resolve(text) for text, _ in wanted):
+    results = list(map(valid_result, entry["results"]))
+    if [(r.get("property"), r["verdict"]) for r in results] != wanted or any(
+        r.get("negated") or "classes" in r for r in results
+    ):
+        raise Rejected("the results are not the verdicts asked for")
+    if measure.parameters or not measure.term.free <= set(P):
+        raise Rejected("the measure is not one function of a 2x2 table")
+    if any(resolve(text, measure) != resolve(text) for text, _ in wanted):
         raise Rejected("the measure's notation changes what a property says")
-    if Theorem(
-        arguments.has_no_gap(file.measure.term).sequent("real"), file.rows.step(entry["defined"])
-    ).assumed:
+    if Theorem(has_no_gap(measure.term).sequent("real"), file.rows.step(entry["defined"])).assumed:
         raise Rejected("that the measure has no gap rests on z3")
     found = [claim for result in results for claim in file.checked(result)]
     for claim in found:
-        if claim.status == verification.REJECTED:
+        if claim.status == REJECTED:
             raise Rejected(f"{claim.property}: {claim.reason}")
     return next((claim.reason for claim in found if claim.reason), None)
 
@@ -87,20 +87,13 @@ def checked(file: _Replay, entry: Entry) -> Iterator[Checked]:
     if not all(isinstance(text, str) for text in (*entry["having"], *entry["lacking"])):
         raise InputError("a property is not given as text")
     if entry["verdict"] not in ("possible", "impossible") or file.assume or file.measure:
-        raise InputError(
-            "an answer on all measures is possible or impossible, in a file that assumes nothing"
-        )
+        raise InputError("an answer on all measures is possible or impossible, and its file assumes nothing")
     label = ", ".join([*entry["having"], *(f"not {text}" for text in entry["lacking"])])
     words = f"{entry['verdict']} on tables with no empty margin"
-    try:
-        if is_possible:
-            file = copy(file)
-            file.measure, file.assume = verification._measure(entry["measure"]), to_text(NO_EMPTY_MARGIN)
-            words += f": f = {to_text(file.measure.term)}"
-        gap = _possible(file, entry) if is_possible else _impossible(file, entry)  # type: ignore[func-returns-value]
-        status, reason = (verification.NOT_REPLAYED, gap) if gap else (verification.CONFIRMED, None)
-    except Rejected as error:
-        status, reason = verification.REJECTED, str(error)
-    except (TooLarge, Undecided, OverflowError, RecursionError):
-        status, reason = verification.REJECTED, "it is past the kernel's limits"
-    yield verification.Checked(label, words, status, reason)
+    if is_possible:
+        measure = _measure(entry["measure"])
+        yield file.attempt(
+            label, f"{words}: f = {to_text(measure.term)}", lambda: _possible(file, entry, measure)
+        )
+    else:
+        yield file.attempt(label, words, lambda: _impossible(file, entry))

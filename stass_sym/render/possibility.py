@@ -95,7 +95,7 @@ def _repair(found: Repair) -> Block:
 def _possible(result: Possibility, found: Witness) -> list[Block]:
     measure = found.report.measure
     is_naish = measure.notation == "naish" and bool(measure.term.free)
-    name = [", the catalogue's ", Styled("code", measure.name)] if measure.name else ""
+    name: Inline = [", the catalogue's ", Styled("code", measure.name)] if measure.name else ""
     flat = Paragraph(
         "It is constant on each domain, so it ranks nothing. No other was found, though one may exist."
     )

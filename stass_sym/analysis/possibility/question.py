@@ -184,8 +184,10 @@ class Question:
         return False
 
 
-def _chosen(asked: Iterable[Asked | Iterable[Asked]]) -> Properties:
-    flat = [x for one in asked for x in (one if isinstance(one, list | set) or type(one) is tuple else [one])]
+def _chosen(asked: Iterable[Any]) -> Properties:
+    """Each may be a property, or several."""
+    groups = (x if isinstance(x, Iterable) and not isinstance(x, str | Property) else [x] for x in asked)
+    flat = list(chain.from_iterable(groups))
     return tuple(select(flat, (), None)) if flat else ()
 
 

@@ -52,8 +52,8 @@ def _order(formula: Term) -> Array:
 def agreement(old: Term, new: Term) -> Agreement:
     before, after = _order(old), _order(new)
     pairs = int(np.count_nonzero(~np.isnan(before + after)))
-    counts = (np.count_nonzero(x) for x in (before == after, before * after < 0))
-    return Agreement(*(float(count / max(pairs, 1)) for count in counts), pairs)  # type: ignore[call-arg]
+    kept, reversed_ = (int(x.sum()) / max(pairs, 1) for x in (before == after, before * after < 0))
+    return Agreement(kept, reversed_, pairs)
 
 
 def members(measure: Measure) -> list[Candidate]:

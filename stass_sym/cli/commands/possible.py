@@ -13,6 +13,7 @@ from ..options import (
     measure_options,
     output_option,
     over_option,
+    timeout_of,
     write,
 )
 
@@ -25,14 +26,7 @@ from ..options import (
 @over_option
 @click.option("--near", metavar="MEASURE", help="Look for a small change to this measure that will do.")
 @measure_options
-@click.option(
-    "--timeout",
-    type=float,
-    default=60,
-    show_default=True,
-    metavar="SECONDS",
-    help="The time allowed for the question.",
-)
+@timeout_of(60, "The time allowed for the question.")
 @save_option
 @output_option(help="Write the answer and its proofs to this .tex, .pdf or .html file.")
 @full_option

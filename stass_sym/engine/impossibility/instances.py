@@ -116,7 +116,8 @@ def instances_at(
     rows = np.flatnonzero(met[:, 0])
     columns = {v: column[rows] for v, column in columns.items()}
     places = [tables.find(evaluated(call.args, columns)) for call in own.calls]
-    at, constants = floats(columns), []
+    at = floats(columns)
+    constants: list[Array] = []
     is_usable, is_general = np.ones(len(rows), dtype=bool), met[rows].all(axis=1)
     for term in (*own.numbers, *own.signs):
         value = np.broadcast_to((found := at.estimate(term)).value, met[rows].shape)

@@ -107,7 +107,7 @@ class Tables:
         lead = dict(zip(P, values[:, :, 0].T, strict=True))
         is_table = holds(_IS_A_TABLE, lead)
         new = []
-        for i, key in zip(np.flatnonzero(is_table), keys(values[is_table]).tolist(), strict=True):
+        for i, key in zip(np.flatnonzero(is_table).tolist(), keys(values[is_table]).tolist(), strict=True):
             if key not in self.positions:
                 self.positions[key] = len(self._sources)
                 self._sources.append(sources[i])
