@@ -4,6 +4,7 @@ report, proving, table, convention  `check`, `prove`, `table`, and what `--undef
 gaps, ranges/                       where a measure is undefined, and `edges`
 equivalence/                        `compare` and `identify`
 parameters/                         `family`
+classes/                            the same questions, of measures on K classes
 possibility/                        `possible`, and the map of the core properties
 weighing/                           m-weight, models, and choosing a measure
 data/                               `rank` and concordance

@@ -86,7 +86,12 @@ def front_page(atlas: Atlas) -> str:
     links = [f"[{name}](#{name.lower()})" for name in (*_PARTS, "Conditions", "Unknown", "Derivations")]
     parts = ["# The atlas", f"{summary(atlas)} Written by `stass atlas`."]
     links += [f"[Measures that rank alike]({CLASSES})", f"[Inequalities]({INEQUALITIES})"]
-    parts += [" · ".join([*links, f"[Which properties go together]({MAP})"]), _KEY]
+    parts += [
+        " · ".join(
+            [*links, f"[Which properties go together]({MAP})", "[Measures on K classes](matrices/README.md)"]
+        ),
+        _KEY,
+    ]
     for name, ids in _PARTS.items():
         parts += [f"## {name}", "\n".join(f"- `{id}`: {NAMED[id].words}" for id in ids)]
         parts += _tables(atlas, ids, conditions)

@@ -17,6 +17,7 @@ from ...library import catalogue
 from ...library.axioms import DISTANCES
 from ...library.catalogue import Entry
 from ...library.properties import CORE
+from ..classes.atlas import write_atlas
 from ..equivalence.identification import RankClass, classes
 from ..possibility.mapping import Map, the_map
 from ..report import check
@@ -104,6 +105,7 @@ def regenerate(
         files[CLASSES] = classes_page(classes(timeout=timeout))
         ordered = diagrams(timeout=timeout)
         files |= {INEQUALITIES: inequalities_page(ordered), INEQUALITY_PROOFS: certificate(ordered)}
+        write_atlas(path / "matrices", timeout, force)
     names = [*_OVERALL, MAP, MAP_PROOFS, *(name for entry in entries for name in _names(entry))]
     kept = [name for name in names if name not in files and folder.owns(name)]
     texts = files | {name: (path / name).read_text("utf-8") for name in kept}

@@ -31,7 +31,9 @@ BUILT = (
     *(f"{_D} + (2*m + n)/(2*M + N)", f"{_D} + (M + m + n)/(2*(M + N))"),
     # Formulas that treat an edge of the domain apart.
     *("sign(m)", "sign(n)", "-sign(n)", "sign(m) - sign(n)", "sign(m*n*(M - m)*(N - n))", _D),
-    *("m if m > 0 else -1/(M + n)", "m/M if m > 0 else n/N - 1"),
+    *("m if m > 0 else -1/(M + n)", "m if m > 0 else n - N", "m/M if m > 0 else n/N - 1"),
+    "m/(m + n) - M/(M + N) if n > 0 else m",
+    "M/(M + N) - (M - m)/(M + N - m - n) if n < N else m - M",
     "1 + m if n = 0 else -n if m = 0 else m/(m + n)",
     "1 + m/M if n = 0 else -n/N if m = 0 else N*m/(N*m + M*n)",
     "1 + N - n if m = M else m - M if n = N else (N - n)/(M + N - m - n)",
