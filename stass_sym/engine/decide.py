@@ -100,18 +100,11 @@ def _by_classical_inequalities(work: Decision, steps: int = 150) -> None:
     work.search(steps, by_classical_inequalities)
 
 
-def _is_on_free_tables(work: Decision) -> bool:
-    return _is_written_out(work) and work.claim.statement.space.kind != "domain"
-
-
-def _is_of_entropies_or_angles(work: Decision) -> bool:
-    """The other searches seldom prove these, and are slow to give up."""
-    if not _is_on_free_tables(work):
-        return False
-    kinds = {t.op for t in subterms(*work.claim.formulas)}
-    return "xlogy" in kinds or (
-        len(work.claim.statement.calls) == 3 and not kinds.isdisjoint(("acos", "pow"))
-    )
+def _may_be_classical(work: Decision) -> bool:
+    """It is on free tables, or has a parameter in an exponent, as a power mean does."""
+    exponents = (t.args[1] for t in subterms(*work.claim.formulas) if t.op == "pow")
+    is_free = work.claim.statement.space.kind != "domain"
+    return _is_written_out(work) and (is_free or any(x.free for x in exponents))
 
 
 def _has_two_rankings(work: Decision) -> bool:
@@ -156,7 +149,7 @@ BISECTION = _refuting("random, large and targeted tables", Cost.GREAT, bisection
 )
 NEIGHBOURS = _refuting("neighbours on small domains", Cost.LOW, partial(neighbours, groups=NEAR))
 PROOF = _proving("a search for a proof", Cost.MEDIUM, steps=70, general=2, whole=True)
-CLASSICAL = Method("classical inequalities", Cost.GREAT, _by_classical_inequalities, _is_on_free_tables, True)
+CLASSICAL = Method("classical inequalities", Cost.GREAT, _by_classical_inequalities, _may_be_classical, True)
 _OPENING = (
     SMALL,
     monotone_map()._replace(when=lambda work: len(work.claim.formulas) > 1 and _has_two_rankings(work)),
@@ -175,10 +168,10 @@ FULL: Schedule = (
     ),
     CONSTANTS,
     Method(
-        "entropies and angles",
+        "a first try of the classical inequalities",
         Cost.HIGH,
         partial(_by_classical_inequalities, steps=50),
-        _is_of_entropies_or_angles,
+        _may_be_classical,
     ),
     _refuting("neighbours on larger domains", Cost.MEDIUM, partial(neighbours, groups=MIDDLE)),
     EVERY,

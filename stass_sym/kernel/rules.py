@@ -21,6 +21,7 @@ from .signs import Context, context, difference
 from .terms import (
     CACHED,
     SIGNS,
+    TAILS,
     ZERO,
     Term,
     all_of,
@@ -209,6 +210,43 @@ def sine(claim: Sequent, term: Term) -> list[Sequent]:
     return [claim.given(is_integer(term))]
 
 
+def _require_table(claim: Sequent, cells: Terms) -> None:
+    _require_defined(claim, *cells)
+    is_table = len(cells) == 4 and all(claim.is_whole(x) and claim.entails(x >= 0) for x in cells)
+    _require(is_table, "the cells are whole and not negative")
+
+
+def chance(claim: Sequent, cells: Terms) -> list[Sequent]:
+    """On a whole table, each tail is a sum of distinct hypergeometric probabilities that includes its own.
+
+    If tp or tn is 0, no table with these margins has a smaller tp, and so the upper tail has them all.
+    """
+    _require_table(claim, cells)
+    tp, fp, fn, tn = cells
+    ways = apply("binomial", tp + fn, tp) * apply("binomial", fp + tn, fp)
+    own = ways / apply("binomial", tp + fp + fn + tn, tp + fp)
+    upper, both = (Term(op, cells) for op in TAILS)
+    return [claim.given(own <= 1, both <= 1, upper <= 1, any_of(tp * tn > 0, equal(upper, 1)))]
+
+
+def tails(claim: Sequent, weaker: Terms, stronger: Terms) -> list[Sequent]:
+    """Fisher's one-sided p does not rise with tp or tn, nor fall with fp or fn.
+
+    On a whole table with tp tn > 0 it is P(X < Y), for independent X ~ Beta(tp, fn + 1) and
+    Y ~ Beta(fp + 1, tn), and otherwise it is 1 (Altham, "Exact Bayesian Analysis of a 2 x 2 Contingency
+    Table, and Fisher's 'Exact' Significance Test", at second hand). A beta variable rises strictly with its
+    first parameter and falls with its second. So p falls strictly if a cell changes and tp tn > 0 after.
+    """
+    _require_table(claim, weaker)
+    _require_table(claim, stronger)
+    gains = [a - b if i in (0, 3) else b - a for i, (a, b) in enumerate(zip(stronger, weaker, strict=True))]
+    _require(all(claim.entails(gain >= 0) for gain in gains), "each cell moves the right way")
+    is_strict = claim.entails(apply("add", *gains) > 0) and claim.entails(stronger[0] * stronger[3] > 0)
+    return [
+        claim.given(apply("<" if is_strict else "<=", Term("hypertail", stronger), Term("hypertail", weaker)))
+    ]
+
+
 def _general(claim: Sequent, variables: Terms, whole: set[Term], given: Terms, goal: Term) -> Sequent:
     """A claim about any non-negative values of `variables`. Other variables keep their kinds."""
     _require(
@@ -292,9 +330,9 @@ def slope(
 
 RULES: dict[str, Callable[..., list[Sequent]]] = {
     rule.__name__: rule
-    for rule in (evident, each, cases, have, note, let, put, hold, whole, sine, lemma, slope)
+    for rule in (evident, each, cases, have, note, let, put, hold, whole, sine, chance, tails, lemma, slope)
 }
-ON_WHOLE_NUMBERS = ("whole", "sine")
+ON_WHOLE_NUMBERS = ("whole", "sine", "chance", "tails")
 
 
 @lru_cache(512)

@@ -276,6 +276,8 @@ class Context(Algebra):
             case "add" if x.op == "floor" and (pair := two_values(term)):  # floor never falls
                 negative, _, positive = self.signs(pair[0] - pair[1])
                 return negative, -1, positive
+            case "add" if len(term.args) == 2 and x.op == "sin" and constant(y) in (1, -1):  # |sin| <= 1
+                return _allowed(">=" if constant(y) == 1 else "<=")
             case "floor":
                 below, past = self.signs(x), self.signs(x - 1)
                 return below[0], (below[1] | below[2]) & past[0], past[1] | past[2]

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from ...kernel.exact import Undecided
-from ...kernel.normal import TooLarge, generators, root_index
+from ...kernel.normal import TooLarge, generators, is_rational, rational_form, root_index
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import Term, subterms
 from ...logic.claims import Claim
 from . import squares, substitution
+from .convexity import by_completing_the_square
 from .generalising import by_mediant, by_order_of_entropies
 from .gibbs import by_gibbs
 from .gram import by_gram_determinant
+from .independence import by_taylor, in_rates
 from .next_steps import NextSteps
+from .parts import by_both_signs, by_bounding_a_part, by_tight_point
 from .samples import samples
 from .search import Search
 from .sums_of_squares import sum_of_squares
 from .termwise import by_geometric_mean, in_totals, term_by_term
 
-MAX_PROGRAMMES = 6
-PLANS = (by_gram_determinant, by_order_of_entropies, by_mediant, term_by_term, by_geometric_mean, in_totals)
+MAX_PROGRAMMES = 16
 
 
 class _Obstacle(NextSteps):
@@ -40,8 +43,17 @@ def _as_square(claim: Sequent) -> Step | None:
     roots = (t for t in subterms(*factors) if root_index(t) and t.args[0] in claim.nonnegative)
     if (root := next(roots, None)) is None:
         return None
-    u = substitution.fresh(claim)
-    return Step("let", (root.args[0], u ** root_index(root), u, root >= 0))
+    u, x, k = substitution.fresh(claim), root.args[0], root_index(root)
+    # The root of 2x is a better name than that of x, which would leave the root of 2 in every coefficient.
+    typed = (
+        t
+        for t in subterms(claim.goal)
+        if t.args[1:] == root.args[1:] and t.free == {x} and is_rational(t.args[0])
+    )
+    for whole in typed:
+        if (form := rational_form(whole.args[0])).powers == ((x, 1),) and form.number != 1:
+            return Step("let", (x, u**k / form.number, u, whole >= 0))
+    return Step("let", (x, u**k, u, root >= 0))
 
 
 class _Search(Search):
@@ -88,10 +100,39 @@ class _Search(Search):
         return None if writing is None or steps.is_noted(writing) else Step("note", (writing,))
 
 
+def directly(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    return search.prove(claim)
+
+
+def by_rates(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    return in_rates(search, claim)
+
+
+PLANS = (
+    *(by_gram_determinant, by_order_of_entropies, by_mediant, term_by_term, by_geometric_mean, in_totals),
+    *(
+        by_completing_the_square,
+        by_rates,
+        by_tight_point,
+        by_bounding_a_part,
+        by_both_signs,
+        by_taylor,
+        directly,
+    ),
+)
+
+
 def by_classical_inequalities(search: Search, source: Claim, claim: Sequent) -> Step | None:
-    """The plans that suit the goal's shape, and then the search itself. Each has steps of its own."""
-    for plan in PLANS:
+    """The plans that suit the goal's shape, and the search itself. Each has steps of its own."""
+    if claim.goal.op == "and":
+        alone = partial(
+            search.from_only,
+            hypotheses=claim.hypotheses,
+            then=partial(by_classical_inequalities, search, source),
+        )
+        return search.take(claim, Step("each"), lambda part: search.opened(part) or alone(part))
+    for plan in PLANS if source.statement.space.kind != "domain" else (by_bounding_a_part,):
         with suppress(TooLarge, Undecided):
             if proof := plan(_Search(search), source, claim):
                 return proof
-    return _Search(search).prove(claim)
+    return None

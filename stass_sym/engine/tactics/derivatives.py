@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ...kernel.calculus import derivative
 from ...kernel.normal import generators, is_rational
-from ...kernel.rules import Sequent, Step, premises
+from ...kernel.rules import Sequent, Step, Terms, premises
 from ...kernel.signs import difference, same_sign_as
 from ...kernel.terms import ZERO, M, N, Term, all_of, conjuncts, constant, m, n, num, substitute, subterms
 from ...logic.claims import Claim
@@ -17,6 +18,31 @@ from .samples import samples
 from .search import Search
 
 A_TABLE = (M > 0, N > 0, M >= m, N >= n)
+
+
+class Path(NamedTuple):
+    """The terms of a step by the mean value theorem."""
+
+    h: Term
+    variables: Terms
+    speeds: Terms
+    start: Terms
+    end: Terms
+    length: Term
+    v: Term
+    within: Terms
+    generic: Terms
+
+    @property
+    def step(self) -> Step:
+        return Step("slope", tuple(self))
+
+    @property
+    def direction(self) -> dict[Term, Term]:
+        return {x: c for x, c in zip(self.variables, self.speeds, strict=True) if c is not ZERO}
+
+    def at(self, values: Terms, term: Term) -> Term:
+        return substitute(term, dict(zip(self.variables, values, strict=True)))
 
 
 def branches(term: Term) -> Iterator[Term]:
@@ -60,8 +86,8 @@ def _turning_points(claim: Sequent, h: Term, speeds: tuple[Term, ...]) -> tuple[
     return tuple(f for f in moving if {-1, 1} <= samples(claim).signs(f))
 
 
-def by_derivative(search: Search, source: Claim, claim: Sequent) -> Step | None:
-    """The two tables lie on a line, along which the derivative has one sign."""
+def path_of(search: Search, source: Claim, claim: Sequent) -> Path | None:
+    """The line from one of the claim's two tables to the other."""
     conclusion = source.statement.conclusion
     if conclusion.op not in (">", ">=", "<", "<=") or not called(conclusion.args[0]):
         return None
@@ -76,15 +102,24 @@ def by_derivative(search: Search, source: Claim, claim: Sequent) -> Step | None:
     cells = ((m, ZERO, dm), (n, ZERO, dn), (M, m, dM - dm), (N, n, dN - dn))
     inside = [*A_TABLE, *(a > b for a, b, speed in cells if speed)]
     inside += conjuncts(source.ranges)
+    if start == P:  # a sum of cells that is positive at the start stays so, short of the end
+        stated = (h for h in source.statement.hypotheses if h in claim.frame and h.free <= set(P))
+        inside += [h for h in stated if h.op == ">" and h.args[1] is ZERO]
     if claim.whole:  # a cell that is positive at two whole tables is at least 1 between them
         ends = zip(P.cells.values(), start.cells.values(), end.cells.values(), strict=True)
         inside += [cell >= 1 for cell, a, b in ends if search.opened(claim.show(all_of(a > 0, b > 0)))]
     table = Sequent(tuple(P), frozenset(), (*A_TABLE, (M - m) + (N - n) >= 0), claim.goal)
     generic = _turning_points(table, h, speeds)
     v = substitution.fresh(claim, "vwz")
-    for within in dict.fromkeys((all_of(*inside, source.condition, source.given), all_of(*inside))):
-        path = (h, tuple(P), speeds, tuple(start), tuple(end), length, v, conjuncts(within), generic)
-        step = Step("slope", path)
+    return Path(h, tuple(P), speeds, tuple(start), tuple(end), length, v, conjuncts(all_of(*inside)), generic)
+
+
+def by_derivative(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """The two tables lie on a line, along which the derivative has one sign."""
+    if (path := path_of(search, source, claim)) is None:
+        return None
+    for within in dict.fromkeys((all_of(*path.within, source.condition, source.given), all_of(*path.within))):
+        step = path._replace(within=conjuncts(within)).step
         # The derivative's sign is the likeliest part to fail, and the cheapest to try.
         sign = premises(claim, step.rule, step.terms)[2]
         if search.attempt(sign) and (proof := search.take(claim, step, search.prove)):

@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import CONDITIONS, Term, conjuncts, defined, substitute, subterms, var
+from ...kernel.terms import CONDITIONS, Term, apply, conjuncts, defined, m, n, substitute, subterms, var
 from ...logic.claims import Claim
+from .independence import in_rates
 from .samples import samples
 from .search import Search
 from .substitution import opening
 
 MAX_PARTS = 6
+_TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
+# Informedness and markedness: no more than these shares of the two entropies are mutual information.
+_SHARES = [apply("abs", _TP * _TN - _FP * _FN) / ((_TP + a) * (b + _TN)) for a, b in ((_FN, _FP), (_FP, _FN))]
 
 
 def _logs(term: Term) -> int:
@@ -42,17 +46,22 @@ def _generalised(search: Search, claim: Sequent, parts: tuple[Term, ...], guesse
     names = tuple(var(f"z{i}") for i in range(len(parts)))
     naming, meanings = dict(zip(parts, names, strict=True)), dict(zip(names, parts, strict=True))
     goal = substitute(claim.goal, naming)
-    if not 0 < len(naming) == len(parts) <= MAX_PARTS or not goal.free.issubset(names):
+    others = tuple(x for x in claim.nonnegative if x in goal.free)
+    allowed = frozenset(names).union(*(substitute(guess, naming).free for guess in guesses))
+    if not 0 < len(naming) == len(parts) <= MAX_PARTS or not goal.free <= allowed:
         return None
     if any(-1 in samples(claim).signs(part) for part in parts):
         return None
-    general = Sequent(names, frozenset(), (), goal).given(defined(goal))
-    facts = [substitute(guess, naming) for guess in guesses if samples(claim).refuting(guess) is None]
+    general = Sequent((*names, *others), frozenset(), (), goal).given(defined(goal))
+    likely = (
+        guess for guess in guesses if samples(claim).refuting(guess) is None and claim.entails(defined(guess))
+    )
+    facts = [fact for guess in likely if (fact := substitute(guess, naming)).free <= goal.free | {*names}]
     if samples(general.given(*facts)).refuting(goal) is not None:
         return None
     for fact in list(facts):
-        others = [c for c in facts if c is not fact]
-        facts = others if samples(general.given(*others)).refuting(goal) is None else facts
+        fewer = [c for c in facts if c is not fact]
+        facts = fewer if samples(general.given(*fewer)).refuting(goal) is None else facts
     lemma = Step("lemma", (names, general.given(*facts).hypotheses, goal, parts))
 
     def establish(case: Sequent, left: list[Term]) -> Step | None:
@@ -60,7 +69,7 @@ def _generalised(search: Search, claim: Sequent, parts: tuple[Term, ...], guesse
             return search.take(case, lemma, search.prove, search.evident)
 
         def alone(part: Sequent) -> Step | None:  # the facts so far would only slow the kernel
-            return search.from_only(part, claim.hypotheses, search.prove)
+            return search.from_only(part, claim.hypotheses, lambda c: in_rates(search, c) or search.prove(c))
 
         return search.take(case, Step("have", (left[0],)), alone, lambda rest: establish(rest, left[1:]))
 
@@ -75,7 +84,12 @@ def by_order_of_entropies(search: Search, _: Claim, claim: Sequent) -> Step | No
 
     def in_cells(case: Sequent) -> Step | None:
         entropies = tuple(dict.fromkeys(_entropies(case._replace(whole=frozenset()), case.goal)))
-        return _generalised(search, case, entropies, [a <= b for a, b in permutations(entropies, 2)])
+        pairs = list(permutations(entropies, 2))
+        guesses = [a <= b for a, b in pairs]
+        guesses += [
+            a <= share * b for share in _SHARES if share.free <= {*case.nonnegative} for a, b in pairs
+        ]
+        return _generalised(search, case, entropies, guesses)
 
     return search.chain(claim, opening(claim), in_cells)
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial, reduce
+from itertools import product
 from math import gcd
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from ...kernel.normal import generators, root_index
 from ...kernel.rules import Sequent, Step
 from ...kernel.signs import difference
 from ...kernel.terms import HALF, SIGNS, Term, any_of, apply, equal, num, substitute, subterms, var
+from ...syntax.functions import EULER
 from . import substitution
 from .polynomials import Monomial, coefficients, polynomial
 from .rewrites import normal
@@ -71,6 +73,10 @@ def _attempts(claim: Sequent, factor: Term, aim: int) -> Iterator[tuple[Sum, Ter
     if any(map(root_index, subterms(factor))):  # log r = 2 log sqrt(r) gives Hellinger's bound
         yield from ((Sum(2 * w, [(c, r**HALF) for c, r in cells], rest), TANGENT) for w, cells, rest in sums)
     yield from ((found, PADE) for found in sums)
+    if EULER in subterms(factor):  # -x log x is greatest at 1/e, so the tangent is taken there
+        for (w, cells, rest), k in product(sums, (1, 2)):
+            shifted = [(c, (r if k == 1 else r**HALF) * EULER) for c, r in cells]
+            yield Sum(k * w, shifted, rest - k * w * apply("add", *(c for c, _ in cells))), TANGENT
 
 
 def _prove_bound(search: Search, claim: Sequent) -> Step | None:

@@ -7,11 +7,27 @@ logarithms, or a polynomial with coefficients of both signs.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations
 
 from ...kernel.normal import generators, is_rational, root_index
-from ...kernel.rules import Sequent, Step
+from ...kernel.rules import Rejected, Sequent, Step, premises
 from ...kernel.signs import difference, same_sign_as, two_values
-from ...kernel.terms import PI, Term, apply, conjuncts, constant, defined, negation, subterms
+from ...kernel.terms import (
+    COUNTING,
+    PI,
+    TAILS,
+    Term,
+    apply,
+    conjuncts,
+    constant,
+    defined,
+    m,
+    n,
+    negation,
+    subterms,
+    var,
+)
 from . import descent, positivity, rewrites, squares, substitution
 from .polynomials import polynomial
 from .samples import samples
@@ -183,6 +199,7 @@ class NextSteps:
             yield from self.of_term(simpler)
             return
         yield from self.of_sines(factor)
+        yield from self.of_chances(factor)
         if factor.op == "sin":
             x = factor.args[0]
             yield from self.of_terms(*(t for t in (PI - x, PI + x, x) if self.is_open(t)))
@@ -219,6 +236,21 @@ class NextSteps:
                 turns = rewrites.normal(self.claim, atom.args[0] / PI)
                 if self.claim.is_whole(turns) and constant(turns) is None:
                     yield Step("sine", (turns,))
+
+    def of_chances(self, factor: Term) -> Moves:
+        """What the kernel knows of Fisher's test on whole tables."""
+        claim = self.claim
+        if not claim.whole or not any(g.op in COUNTING for g in generators(factor)):
+            return
+        tables = dict.fromkeys(t.args for t in subterms(claim.goal) if t.op in TAILS)
+        steps = [Step("tails", pair) for pair in permutations(tables, 2)]
+        own = [(m, n, var("fn"), var("tn"))]
+        steps += [Step("chance", (cells,)) for cells in tables or own]
+        for step in steps:
+            with suppress(Rejected):
+                if premises(claim, step.rule, step.terms) != (claim,):
+                    yield step
+                    return
 
     def of_polynomial(self, factor: Term) -> Moves:
         claim = self.claim

@@ -30,6 +30,7 @@ from ...logic.tables import IN_CELLS, TO_SECOND, P
 from . import substitution
 from .bounded_cells import by_bounded_cells
 from .derivatives import A_TABLE, by_derivative
+from .gaps import across_a_gap
 from .lexicographic import COUNTS, by_lexicographic_order
 from .pointwise import by_one_branch, by_threshold, same_up_to_scale
 from .restating import by_contraposition, by_subadditivity
@@ -92,11 +93,19 @@ def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
     linear = tuple(h for h in claim.hypotheses if h.op != "==" or h in claim.frame)
 
     def case(part: Sequent) -> Step | None:
-        if claim.whole and linear != claim.hypotheses:
-            given = (*linear, *part.hypotheses[len(claim.hypotheses) :])
-            if proof := search.from_only(part, given, search.prove):
-                return proof
-        return search.prove(part)
+        if not claim.whole or linear == claim.hypotheses:
+            return search.prove(part)
+
+        def without_equations(rest: Sequent) -> Step | None:
+            given = (*linear, *rest.hypotheses[len(claim.hypotheses) :])
+            return search.from_only(rest, given, search.prove)
+
+        # The equations may be needed only to show that a cell is not 0.
+        cells = (cell for table in source.statement.tables for cell in table.cells.values())
+        rounded = (Step("whole", (cell,)) for cell in cells if part.is_whole(cell) and part.entails(cell > 0))
+        return without_equations(part) or search.chain(
+            part, [*rounded], lambda rest: without_equations(rest) or search.prove(rest)
+        )
 
     seen = samples(claim._replace(hypotheses=linear))
     pairs = [(count, substitute(count, TO_SECOND)) for count in COUNTS]
@@ -146,4 +155,11 @@ def plans_for(statement: Statement, scope: str, general: int) -> tuple[Plan, ...
     order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
     if statement.space.kind != "domain":
         return (*shortcuts, by_subadditivity, directly, by_contraposition, by_one_branch, by_classes)
-    return (*shortcuts, by_bounded_cells, by_lexicographic_order, by_one_branch, *order[:general])
+    return (
+        *shortcuts,
+        across_a_gap,
+        by_bounded_cells,
+        by_lexicographic_order,
+        by_one_branch,
+        *order[:general],
+    )

@@ -251,6 +251,9 @@ def _by_function(claim: Sequent, poly: Polynomial, functions: list[Term]) -> lis
         ):
             (c, first), (d, second) = members
             grouped.append((c * coefficient, first - (second if c == -d else apply(op, -second.args[0]))))
+        elif op == "atan" and len(members) == 1 and (pi := _quarter_turn(poly, members[0][1])) is not None:
+            grouped.append((members[0][0] * coefficient, bounds.function("turned", members[0][1].args[0])))
+            rest -= pi
         else:
             grouped += [(c * coefficient, atom) for c, atom in members]
     if (
@@ -262,6 +265,14 @@ def _by_function(claim: Sequent, poly: Polynomial, functions: list[Term]) -> lis
     return grouped + [(poly.term(rest), ONE)] if rest else grouped
 
 
+def _quarter_turn(poly: Polynomial, atom: Term) -> Any:
+    """The multiple of pi in the factor, if the two occur only as atom - pi/4."""
+    if poly.degrees.get(PI) != 1:
+        return None
+    of_atom, of_pi = (poly.in_powers_of(g)[1] for g in (atom, PI))
+    return of_pi * poly.ring.known[PI] if of_atom == -4 * of_pi else None
+
+
 def _one_logarithm(claim: Sequent, coefficient: Term, members: list[tuple[int, Term]]) -> tuple[Term, Term]:
     common = gcd(*(c for c, _ in members))
     ratio = Term("mul", tuple(atom.args[0] ** (c // common) for c, atom in members))
@@ -271,6 +282,9 @@ def _one_logarithm(claim: Sequent, coefficient: Term, members: list[tuple[int, T
 def _against_constant(claim: Sequent, coefficient: Term, function: Term, rest: Term) -> Term | None:
     """F(x) + c as F(x) - F(x0)."""
     level = normal(claim, -rest / coefficient)
+    # The exponential of a sum of logarithms is best compared through them, whatever it is compared with.
+    if function.op == "exp" and any(t.op == "log" for t in subterms(function)) and claim.entails(level > 0):
+        return function - apply("exp", apply("log", level))
     if (
         level.free
         or function.op not in MONOTONE

@@ -8,7 +8,7 @@ from itertools import islice
 
 from ...kernel.exact import Evaluation, Undecided
 from ...kernel.normal import TooLarge
-from ...kernel.rules import Rejected, Sequent, Step, is_identity, premises
+from ...kernel.rules import ON_WHOLE_NUMBERS, Rejected, Sequent, Step, is_identity, premises
 from ...kernel.signs import same_sign_as
 from ...kernel.terms import FALSE, Rational, Term, conjuncts
 from ..budget import Clock
@@ -22,7 +22,7 @@ HEAVY = 30  # monomials that cost as much as one more step
 RESERVE = 3  # times the steps given, to be earned by closing cases
 REGRET = 12
 # A point that refutes what one of these rules leaves refutes the claim that it started from.
-_REVERSIBLE = ("each", "cases", "note", "let", "put", "whole", "sine")
+_REVERSIBLE = ("each", "cases", "note", "let", "put", *ON_WHOLE_NUMBERS)
 
 
 class Untrue(Exception):
