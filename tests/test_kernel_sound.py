@@ -5,6 +5,7 @@ the tests for a file of the kernel by their names.
 """
 
 from fractions import Fraction as F
+from itertools import product
 
 import pytest
 from flint import fmpq, fmpq_mpoly_ctx
@@ -115,6 +116,9 @@ REWRITES = [
     (asin(z / (1 + z**2) ** HALF),),
     (asin((1 - z**2) ** HALF * (z - 5) / size(z - 5)),),
     (x / 2 + y / 3 - 2 * z,),
+    *(((base**y) ** (1 / y),) for base in (x, z, z * (z - 1))),
+    (size(z) * ((z - 5) ** (2 * x)) ** (1 / (2 * x)), equal(x, 1)),
+    (ZERO**y + ZERO ** (y + 1),),
     *((f(z) + f(-z / 2) + f(z - z),) for f in (erf, erfinv, normcdf, floor)),
     *((f(g(z / 2)),) for f in (erf, erfinv) for g in (erf, erfinv, atan)),
     (probit(x) + normcdf(probit(y)) + floor(num(F(-3, 2))),),
@@ -168,6 +172,9 @@ SIGN_RULES = [
     (floor(z) - floor(y), z > y),
     (size(z) - size(x), z < x),
     (normcdf(z), z < 0),
+    *((apply("add", f(z), c),) for f in (sin, tan) for c in (1, -1, HALF)),
+    *((apply("add", sin(z), c, c * 5 * z, -c),) for c in (1, -1)),
+    (apply("add", sin(z), z, 1),),
 ]
 LOGS_OF_ZERO = [
     (xlogy(x, 0),),
@@ -415,6 +422,15 @@ FALSE_STEPS = [
     (claim(x <= 0, x > 0, whole=[x]), "whole", (exp(-x),)),
     (claim(unequal(2 * x, 1)), "sine", (x,)),
     (claim(x > 0, whole=[x]), "sine", (x / x,)),
+    (claim(unequal(2 * x, 1)), "chance", ((ZERO, x, x, ONE),)),
+    (claim(z >= 0, whole=[z]), "chance", ((z, ONE, ONE, ONE),)),
+    (claim(unequal(x, 1), whole=[x]), "chance", ((ONCE, ONE, ONE, ONE),)),
+    (claim(x > 0, whole=[x]), "chance", ((ONE, ONE, ONE, ONE),)),
+    (claim(x >= y, whole=[x, y]), "tails", ((y, ONE, ONE, ONE), (x, ONE, ONE, ONE))),
+    (claim(x > 0, whole=[x]), "tails", ((ONE, ONE, ONE, ONE), (x + 1, ONE, ONE, ONE))),
+    (claim(x > 0, whole=[x]), "tails", ((ONE, ONE, ONE, x), (num(2), ONE, ONE, x))),
+    (claim(z >= 0, z <= 0, whole=[z]), "tails", ((z, ONE, ONE, ONE), (ONE, ONE, ONE, ONE))),
+    (claim(x > 0, whole=[x]), "tails", ((ZERO, ONE, ONE, ONE), (x * x / x, ONE, ONE, ONE))),
     (claim(x > 0), "lemma", ((z,), (z > 0,), z > 0, (x,))),
     (claim(x > 0), "lemma", ((z,), (z / z > 0,), z > 0, (x,))),
     (claim(x >= y), "lemma", ((z,), (), z >= 0, (x - y,))),
@@ -505,6 +521,17 @@ def test_rules_leave_a_false_claim_of_a_false_one(sequent, rule, terms):
 def test_rules_refuse_harmless_steps_that_their_arguments_do_not_cover(sequent, rule, terms):
     with pytest.raises(Rejected):
         premises(sequent, rule, terms)
+
+
+def test_rules_on_fishers_test_add_only_what_is_true():
+    tables = [tuple(map(num, cells)) for cells in product(range(4), repeat=4)]
+    steps = [("chance", (cells,)) for cells in tables]
+    for cells, (i, move) in product(tables, enumerate((1, -1, -1, 1))):
+        if cells[i].value + move >= 0:
+            steps.append(("tails", (cells, (*cells[:i], num(cells[i].value + move), *cells[i + 1 :]))))
+    at = Point({})
+    for step in steps:
+        assert all(map(at, premises(claim(x > 0), *step)[0].hypotheses)), step
 
 
 def test_rules_are_replayed_for_every_part():

@@ -48,6 +48,7 @@ from ...kernel.terms import (
     num,
     substitute,
 )
+from ...library.matrix_measure import MatrixMeasure, is_asked_of_matrices
 from ...library.measure import Measure
 from ...logic.faces import FACES, KINDS, ONLY_NEGATIVES, TWO_CLASS, DomainKind, on_faces
 from ...logic.points import is_never_met
@@ -323,14 +324,20 @@ def edges(
     timeout: float | None = 10,
     *,
     assume: str | None = None,
+    classes: int | str | None = None,
     **options: Any,
-) -> Edges:
+) -> Any:
     """Where a measure is undefined, its tight bounds, and its value at independence.
 
     `measure` and `options` (notation, params, undefined, name) are as for `Measure`. A family's bounds are
     formulas in its parameters. `assume` restricts the tables, as in "TPR >= 0.9, TNR >= 0.9". `timeout` is
     in seconds, for each of the four bounds, the value at independence and the limits at the gaps.
     """
+    if is_asked_of_matrices([measure], classes, notation=options.get("notation")):
+        from ..classes import edges as on_matrices
+
+        ask = on_matrices.Asker(classes, over, timeout, assume)
+        return on_matrices.edges(MatrixMeasure(measure, **options), ask)
     measure = Measure(measure, **options)
     condition = assumed(assume, measure)
     if not parameter_values(measure.parameters, measure.ranges):

@@ -1,0 +1,97 @@
+"""Each plan of the prover settles some claim, and its proof can be printed, saved and verified."""
+
+import pytest
+
+from stass_sym import check, prove, save, verify
+from stass_sym.engine import decision
+from stass_sym.engine.tactics import classical
+
+from .benchmarks.theorems import DATA, rows, settle
+
+THEOREMS = rows(DATA / "theorems.jsonl")
+GENERALISED_MEAN = "(tp*tn - fp*fn)/((((tp + fn)*(fp + tn))^r + ((tp + fp)*(fn + tn))^r)/2)^(1/r)"
+
+
+@pytest.fixture
+def used(monkeypatch):
+    """The names of the plans that gave a proof."""
+    names = set()
+    watched = {}
+
+    def watch(plan):
+        def run(*arguments):
+            proof = plan(*arguments)
+            names.update([plan.__name__] if proof else [])
+            return proof
+
+        return watched.setdefault(plan, run)
+
+    attempt = decision.Decision._try
+    monkeypatch.setattr(classical, "PLANS", tuple(map(watch, classical.PLANS)))
+    monkeypatch.setattr(
+        decision.Decision,
+        "_try",
+        lambda work, plan, *rest: attempt(work, plan if plan is decision.no_instance else watch(plan), *rest),
+    )
+    return names
+
+
+def confirm(result, folder):
+    assert result.checked_by == "kernel"
+    assert result.to_text() and result.to_latex()
+    save(result, path := folder / "proof.json")
+    assert verify(path).counts["confirmed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("plan", "formula", "id"),
+    [
+        ("same_up_to_scale", "jaccard", "uniform-scalable"),
+        ("by_threshold", "lift", "correlation-consistent"),
+        ("by_signs_of_factors", "f1", "increasing-in-m"),
+        ("by_derivative", "ochiai", "increasing-in-m"),
+        ("by_bounded_cells", "sqrt(sqrt(tp) - tp) - fp", "uniform-scalable"),
+        ("by_lexicographic_order", "tp/((fn + sqrt(fn))*sqrt(2*tp) + sqrt(2*fn) + tp)", "uniform-scalable"),
+        ("by_order", "gp10", "cover-monotone"),
+        ("across_a_gap", "pr-identric-mean", "increasing-in-m"),
+        ("across_a_gap", "pr-logarithmic-mean", "cover-monotone"),
+        ("across_a_gap", "pr-seiffert-mean", "increasing-in-m"),
+        ("by_order", "fisher", "support-monotone"),
+    ],
+)
+def test_plans_for_properties(plan, formula, id, used, tmp_path):
+    confirm(check(formula, id, timeout=120, near_misses=False)[id], tmp_path)
+    assert plan in used
+
+
+@pytest.mark.parametrize(
+    ("plan", "row"),
+    [
+        ("by_geometric_mean", 11),
+        ("by_bounding_a_part", 19),  # a logarithm
+        ("by_bounding_a_part", 51),  # a whole number
+        ("by_bounding_a_part", 97),  # a power mean
+        ("by_rates", 27),
+        ("by_order_of_entropies", 28),
+        ("by_completing_the_square", 85),
+        ("by_taylor", 101),
+    ],
+)
+def test_plans_for_theorems(plan, row, used, tmp_path):
+    confirm(settle(THEOREMS[row], timeout=120), tmp_path)
+    assert plan in used
+
+
+@pytest.mark.parametrize(
+    ("plan", "statement"),
+    [("by_tight_point", "tulloss_r <= 1"), ("by_rates", "j_measure <= 1/exp(1)")],
+)
+def test_plans_for_bounds(plan, statement, used, tmp_path):
+    confirm(prove(statement, timeout=120, near_misses=False), tmp_path)
+    assert plan in used
+
+
+@pytest.mark.parametrize("exponent", ["r > 0", "r < 0"])
+def test_generalised_means_meet_gosgens_axioms(exponent):
+    report = check(GENERALISED_MEAN, sets="gosgens", params=exponent, timeout=120, near_misses=False)
+    assert {result.checked_by for result in report} == {"kernel"}
