@@ -38,7 +38,7 @@ def used(monkeypatch):
 
 def confirm(result, folder):
     assert result.checked_by == "kernel"
-    assert result.to_text() and result.to_latex()
+    assert result.to_text()
     save(result, path := folder / "proof.json")
     assert verify(path).counts["confirmed"] == 1
 

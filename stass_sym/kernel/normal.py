@@ -368,12 +368,12 @@ class Algebra:
         if not exponent.powers:
             return product((base, k.numerator)) if k.denominator == 1 else self._root(base, k)
         if base.number and self.weak_sign(x) == 1:
-            return product(*((self._raised(size, exponent), e) for size, e in self._sizes(base)))
+            return product(*((self._size_to(size, exponent), e) for size, e in self._sizes(base)))
         if not base.number and self.decide(term_of(exponent) > 0):
             return base
         return atom(term_of(base) ** term_of(exponent))
 
-    def _raised(self, size: Term, exponent: Form) -> Form:
+    def _size_to(self, size: Term, exponent: Form) -> Form:
         """(p^a)^b is p^(ab) if p >= 0. Only a variable a is worth it: a root stays as it is."""
         if size.op == "pow" and size.args[1].free and self.weak_sign(size.args[0]) == 1:
             return self._power(size.args[0], times(self.form(size.args[1]), exponent))
