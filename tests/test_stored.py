@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from stass_sym import screen, verify
+from stass_sym import InputError, Measure, screen, verify
 from stass_sym.cli import main
 
 DATA = Path(__file__).parent / "data"
@@ -66,3 +66,18 @@ def test_records_of_format_1_say_what_was_shown(tmp_path):
     assert f1["results"][1]["holds_assuming"] == "tp + fn = fp + tn"
     assert (yule["results"][2]["property"], yule["passed"]) == (asked[2], True)
     assert list(map(json.loads, output.read_text().splitlines())) == records
+
+
+def test_format_1_keeps_the_literal_reading_of_text_that_is_now_refused_or_read_otherwise():
+    files = verify(DATA / "0.2.0" / "literal").files
+    assert {claim.status for file in files for claim in file.claims} == {"confirmed"}
+    values = {file.measure.to_dict()["formula"]: file.measure.at(tp=7, fp=3, fn=5, tn=11) for file in files}
+    assert {text: str(value) for text, value in values.items()} == {
+        "TP TP + FP": "52",
+        "TP - FP [12]": "-29",
+        "2. tp - fp": "11",
+        "Log[2, tp]": "log(2)/log(7)",
+        "PP/tn": "144/11",
+    }
+    with pytest.raises(InputError, match="bar may have been lost"):
+        Measure("TP TP + FP")

@@ -13,6 +13,7 @@ from ..logic.parameters import Declaration, Params, declarations, number, settle
 from ..logic.points import table_of
 from ..logic.summation import has_value
 from ..syntax.limits import MAX_LENGTH
+from ..syntax.literal import is_literal
 from ..syntax.matrices import Vocabulary, read_matrix_formula, speaks_of_a_matrix
 from ..syntax.naming import key
 from ..syntax.sums import BINDERS, matrix_latex, matrix_text
@@ -27,7 +28,7 @@ ORIENTATION = "C[i,j] counts the cases of true class i that are predicted as j: 
 
 def is_on_matrices(source: Any, own: Container[str] | None = None) -> bool:
     """Whether a measure can only be about K classes. A statement comes with its `own` names."""
-    if not isinstance(source, str):
+    if not isinstance(source, str) or is_literal():
         return isinstance(source, MatrixMeasure)
     text = source[: 2 * MAX_LENGTH]
     # A title, or a name after where, is the user's own.

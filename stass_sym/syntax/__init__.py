@@ -10,6 +10,7 @@ this package, so it is trusted to read what was typed.
     matrices, sums                       the reader and the terms for confusion matrices of K classes
     notations, naming, letters, lookup   what the names mean
     ambiguity, pasting, sameness         what is refused as unclear
+    literal                              the reading that format 1 certificates rest on
     limits, faults                       what is refused as too large, and how errors point
     printing, cells                      terms as text and LaTeX
     symbols                              the bridge to sympy

@@ -9,6 +9,7 @@ from itertools import pairwise
 from ..errors import InputError
 from .faults import fault
 from .grammar import Node, parts, rule, span
+from .literal import is_literal
 from .markup import bare, is_latex
 
 _CITATION = re.compile(r"\[ ?[0-9]+(?: ?[-–,] ?[0-9]+)* ?\]")
@@ -107,6 +108,8 @@ class Ambiguities:
 
     def pasted(self, left: Node, right: Node) -> None:
         """Copying from a page loses fraction bars, and picks up the equation's number."""
+        if is_literal():
+            return
         between = self.text[span(left)[1] : span(right)[0]]
         if "\n" in between and not is_latex(self.text):
             message = "A line starts with no operator, as when a fraction's bar is lost. Write / or * here."
@@ -123,7 +126,7 @@ class Ambiguities:
 
     def argument(self, name: Node, after: Node) -> None:
         """TPR(T) is a rate at a threshold, and P(TP) a share, as often as they are products."""
-        if opener(after) == "(" and rule(parts(after)[1]) in ("NAME", "NUMBER"):
+        if opener(after) == "(" and rule(parts(after)[1]) in ("NAME", "NUMBER") and not is_literal():
             typed = self.source(name)
             message = f"This may be an argument of {typed} rather than a factor. Remove it, or write *."
             raise fault(self.text, *span(after), message)
@@ -152,7 +155,7 @@ class Ambiguities:
     def decimal_comma(self, function: Node, children: list[Node], can_spare: bool) -> None:
         """Nobody adds 0, as in log(m+0,5). If the call can spare an argument, weaker signs are enough."""
         for left, comma, right in zip(children[::2], children[1::2], children[2::2], strict=False):
-            if re.fullmatch("[0-9],[0-9]", self.text[(i := span(comma)[0]) - 1 : i + 2]):
+            if re.fullmatch("[0-9],[0-9]", self.text[(i := span(comma)[0]) - 1 : i + 2]) and not is_literal():
                 is_odd = left == "0" or rule(left) == rule(right) == "NUMBER"
                 is_odd |= function == "log" and right not in ("2", "10")
                 if (can_spare and is_odd) or re.search(r"[-+*/^] ?0$", self.source(left)):

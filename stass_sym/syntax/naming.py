@@ -14,6 +14,7 @@ from .faults import UnclearTotal, UnknownName, either, fault, pointing
 from .functions import EULER, SPELLINGS
 from .grammar import span
 from .letters import DOUBTFUL, Letters
+from .literal import is_literal
 from .notations import GREEK, NOTATIONS, Notation, notation_named
 
 MAX_WORD = 40  # letters in a word that is tried as a product
@@ -109,13 +110,17 @@ class Names:
         pieces: dict[str, tuple[str, ...]] = {}
         for word, token in self.words.items():
             if self.meaning(key(word), notation) is not None:
-                pieces[word] = (word,)
+                pieces[word] = (
+                    ("P", "P") if word == "PP" and word not in self.own and is_literal() else (word,)
+                )
                 continue
             # np is n times p only if the notation was chosen. fn, acc and a lone op are never products.
             homes = owners(key(word))
             is_name = self.alone or "confusion" in homes or (homes and not chosen)
             ways = [] if is_name else self.splits(word, notation)
-            if title in ("confusion", "spectrum"):  # TPP and TF are names, and not TP*P and T*F
+            if (
+                title in ("confusion", "spectrum") and not is_literal()
+            ):  # TPP and TF are names, and not TP*P and T*F
                 ways = [way for way in ways if all(x in self.own or x not in notation.others for x in way)]
             if not ways:
                 return None
@@ -157,7 +162,9 @@ class Names:
 
     def namings(self, chosen: str | None) -> list[Naming]:
         """Every reading of the words: one, or those of abcd."""
-        if not (self.mixing or DOUBTFUL.isdisjoint(self.words)) and (found := self.by_letters(chosen)):
+        if not (self.mixing or is_literal() or DOUBTFUL.isdisjoint(self.words)) and (
+            found := self.by_letters(chosen)
+        ):
             return [found]
         self.check_total()
         self.check_lone_total(chosen)

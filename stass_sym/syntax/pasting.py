@@ -18,6 +18,7 @@ from .ambiguity import head, opener
 from .building import Builder
 from .faults import fault
 from .grammar import Node, parts, rule, span
+from .literal import is_literal
 from .programs import is_excel
 
 _LOST_BAR = "A fraction's bar may have been lost here. Write (above)/(below), or * for a product."
@@ -134,6 +135,8 @@ class _Signs:
 def formula(builder: Builder, tree: Node) -> Term:
     """The value of a whole formula, unless it shows a sign of damage. Typeset text loses nothing."""
     term, text = builder.value(tree), builder.text
+    if is_literal():
+        return term
     if "(" not in text and (found := _LOST_BRACKETS.fullmatch(text)):
         raise fault(text, *found.span(2), "Brackets may have been lost here. Write (above)/(below).")
     is_suspect = builder.check.has_runs or not text.isascii() or is_excel(text)

@@ -14,6 +14,7 @@ from .building import Builder
 from .faults import fault
 from .grammar import ENDS_VALUE, Node, outermost, parse, span
 from .limits import MAX_LENGTH
+from .literal import is_literal
 from .markup import bare
 from .naming import Names, Naming, key, owners, separated
 from .notations import CELLS, NOTATIONS, parameter
@@ -128,7 +129,8 @@ class Source:
         own = {*self.parameters, *self.measures}
         if has_parts := "WHERE" in [token.type for token in stream]:
             own |= {key(name) for name, after in pairwise(stream) if after == "=="}
-        translate(text, stream, own, self.notes)
+        if not is_literal():
+            translate(text, stream, own, self.notes)
         stream = self.prepared(stream)
         if "x" in plain or "X" in plain:
             stream = _with_times(stream, own)

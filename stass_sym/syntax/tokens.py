@@ -15,6 +15,7 @@ from .faults import fault
 from .functions import CONDITION_FUNCTIONS, SPELLINGS
 from .grammar import ENDS_VALUE
 from .limits import MAX_DEPTH, TOO_DEEP
+from .literal import is_literal
 from .markup import FONT, is_aligned, is_latex
 from .notations import GREEK, romanised
 from .programs import BORROWED, LIBRARY
@@ -198,9 +199,10 @@ class _Scanner:
             raise self.fail("Write a number with one decimal point, no separators and no leading zeros.")
         if text[0] == "." and self.last in ENDS_VALUE:
             raise self.fail(_HINTS["."])
-        if text[-1] == "." and _STARTS_VALUE.match(self.text, self.end):
+        if text[-1] == "." and _STARTS_VALUE.match(self.text, self.end) and not is_literal():
             raise self.fail("This may be an item's number rather than a factor. Remove it, or write *.")
-        if (dot := _RAISED_POINT.match(self.shown, self.end)) and self.last != "POWER" and text.isdigit():
+        dot = _RAISED_POINT.match(self.shown, self.end)
+        if dot and self.last != "POWER" and text.isdigit() and not is_literal():
             self.end = dot.end()
             raise self.fail("This dot may be a decimal point or a product. Write . or *.")
         if (percent := _PERCENT.match(self.text, self.end)) and "e" not in text.lower():
@@ -293,9 +295,9 @@ class _Scanner:
         self.emit("NAME", "|U|")
 
     def raised(self, text: str) -> None:
-        if self.follows("√"):
+        if self.follows("√") and not is_literal():
             raise self.fail("This may be a power or the index of a root. Write x^3*sqrt(y) or x*root(y, 3).")
-        if text == "¹":
+        if text == "¹" and not is_literal():
             raise self.fail("This may be a footnote's mark, or part of an exponent. Remove it, or write ^.")
         self.emit("POWER", "^")
         self.emit("OPEN", "{")
@@ -309,7 +311,7 @@ class _Scanner:
         self.emit("NUMBER", unicodedata.normalize("NFKC", text))
 
     def vulgar(self, text: str) -> None:
-        if self.last in ("NAME", "CLOSE"):
+        if self.last in ("NAME", "CLOSE") and not is_literal():
             raise self.fail("This may be a lost exponent. Write ^ or * before it.")
         self.emit("FRACTION", "div")
         for part in unicodedata.normalize("NFKC", text).split("⁄"):

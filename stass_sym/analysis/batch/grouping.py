@@ -40,8 +40,8 @@ class Groups:
 
     def place(self, sketch: str, line: int, text: str) -> int:
         for first, other in self.firsts[sketch]:
-            f, g = self.read(other), self.read(text)
             with suppress(Exception):  # a comparison that fails shows nothing, and must not end the run
+                f, g = self.read(other), self.read(text)
                 if f == g or DIRECTIONS.get(Comparison(f, g, self.over, self.timeout).relation) == 1:
                     return first
         return self.start(sketch, line, text)
