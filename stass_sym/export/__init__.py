@@ -7,14 +7,14 @@ so knows which claims it can export without running Coq.
 
     statements  a claim in the user's names. Trusted, as is the part of `printing` that writes it
     printing    terms as Coq's reals, and terms and proofs as the checker's data
-    terms       the kernel's terms in the checker's operations
+    terms       the kernel's terms in the checker's operations    Syntax.v
     proofs      theorems, proofs and the facts in hand            Checker.v
     laws        what is known of each function                    Laws.v
     signs       the search for a proof by cases on signs          Signs.v
     algebra     normal forms, each with its proof                 Algebra.v
-    functions   the normal form of a root, a logarithm and so on
+    functions   the normal form of a root, a logarithm and so on  Functions.v
     evident     the kernel's `evident`, from the four above
-    slope       derivatives and continuity                        Slope.v
+    slope       derivatives and continuity                        Slope.v, Crowded.v
     replay      the kernel's other rules, and counterexamples
     modules     one certificate as Coq text
     project     the folder that `stass coq` writes

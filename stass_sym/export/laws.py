@@ -180,7 +180,7 @@ def sign_of(t: Term) -> Theorem:
         case "log":
             fact = either(x <= 0, like(x - 1))
         case "sin":
-            fact = either(x < -PI, x > PI, like(x * (PI - x) * (PI + x)))
+            fact = both(either(x < -PI, x > PI, like(x * (PI - x) * (PI + x))), t >= -ONE, t <= 1)
         case "min":
             fact = either(both(x <= y, like(x)), both(x >= y, like(y)))
         case "max":

@@ -112,7 +112,7 @@ class Module:
                 if len(texts) == 1
                 else " /\\\n  ".join(f"({one})" for one in texts)
             )
-            proof = f"Proof. exact_no_check Proofs.{self.name}.proof_of_{theorem}. Qed."
+            proof = f"Proof. exact Proofs.{self.name}.proof_of_{theorem}. Qed."
             blocks.append(f"{comment(words)}\nTheorem {theorem} : {text}.\n{proof}")
         return "\n\n".join(blocks) + "\n"
 

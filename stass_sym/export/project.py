@@ -48,7 +48,7 @@ class ExportedFile(NamedTuple):
     outcomes: tuple[Outcome, ...]  # one for each claim
 
     def to_dict(self) -> dict[str, Any]:
-        found = self.file.to_dict() | {"module": self.module}
+        found: dict[str, Any] = self.file.to_dict() | {"module": self.module}
         for claim, outcome in zip(found["claims"], self.outcomes, strict=True):
             claim["coq"] = outcome._asdict()
         return found

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from typing import Any
 
 from ..kernel import theorems
 from ..kernel.rules import Sequent, Step, premises
@@ -33,7 +34,7 @@ from .proofs import (
     transport,
 )
 from .slope import continuity, derivative
-from .statements import Stated
+from .statements import SECOND_WITHIN, Stated
 from .terms import Unexportable, both, either, lower, parts, whole
 
 Part = tuple[Sequent, Step]
@@ -154,7 +155,7 @@ def _lemma(
     return chain.then(_follow(*rest))
 
 
-def _slope(chain: _Chain, goal: Term, left: list[Part], h: Term, *path: list) -> Proof:
+def _slope(chain: _Chain, goal: Term, left: list[Part], h: Term, *path: Any) -> Proof:
     variables, speeds, start, end, length, v, _, generic = path
     ends, inside, (general, step) = left
     moving = {x: speed for x, speed in zip(variables, speeds, strict=True) if speed is not ZERO}
@@ -179,7 +180,7 @@ def _slope(chain: _Chain, goal: Term, left: list[Part], h: Term, *path: list) ->
     given = both(v > 0, length > v, facts)
     proofs = proved(smooth, continuous, given), proved(rising, sign, both(given, typical))
     chain.cite(_theorem(*ends))
-    slots = []
+    slots: list[dict[Term, Term]] = []
     for at, values in ((length, end), (ZERO, start)):
         own = dict(zip(variables, values, strict=True))
         chain.cite(transport(continuity(h, frozenset(moving)), own, point(at)))
@@ -223,9 +224,11 @@ def proof_of(stated: Stated, theorem: theorems.Theorem) -> Term:
     scaled = {var(i): x for i, x in zip(("i", "j", "i'", "j'"), (*P[2:], *Q[2:]), strict=True)}
     values = stated.margins | {i: x for i, x in scaled.items() if i not in stated.variables}
     general = instance(_theorem(_with_values(theorem.sequent, theorem.sequent.goal), theorem.proof), values)
-    if slots := [x for x in stated.shown if not stated.shown[x].free.isdisjoint(stated.lower_cells)]:
+    if stated.lower_cells:
+        slots = [x for x, shown in stated.shown.items() if not shown.free.isdisjoint(stated.lower_cells)]
+        within = (substitute(c, stated.margins) for c in SECOND_WITHIN)
         chain.establish(*(equal(*pair) for pair in stated.lower_cells.items()))
-        alike = both(*(equal(stated.shown[x], stated.kernel[x]) for x in slots))
+        alike = both(*(equal(stated.shown[x], stated.kernel[x]) for x in slots), *within)
         chain.cite(proved(alike, chain.rewrite(stated.lower_cells, alike)))
     if stated.shown:
         moved = [part for part in parts(hypotheses) if not part.free.isdisjoint(stated.shown)]

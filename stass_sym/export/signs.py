@@ -145,7 +145,8 @@ class Signs:
             self._constrain(fact, code("Against", fact), fact)
 
     def _unknowns_in(self, *terms: Term) -> tuple[Term, ...]:
-        found, waiting = {}, list(terms)
+        found: dict[Term, None] = {}
+        waiting = list(terms)
         while waiting:
             term = waiting.pop()
             if term in self.watching:

@@ -42,6 +42,8 @@ CELLS, SECOND_CELLS = (m, n, FN, TN), (Q.m, Q.n, FN2, TN2)
 _MARGINS, _SECOND_MARGINS = {M: m + FN, N: n + TN}, {M: Q.m + FN2, N: Q.n + TN2}
 _LOWER_CELLS = {M - m: FN, N - n: TN, M - Q.m: FN2, N - Q.n: TN2}
 _CELL_NAMES = {m: "tp", n: "fp", Q.m: "tp'", Q.n: "fp'"}
+SECOND_WITHIN = (M >= Q.m, N >= Q.n)  # in cells, the second point's own lower cells say so
+WIDTH = 100
 MAX_NODES = 100_000  # of a formula, written out
 
 
@@ -71,7 +73,13 @@ class Glossary:
         return self.names.of((x, wish), wish)
 
     def text(self, term: Term, in_cells: bool) -> str:
-        return real(term, lambda x: self.variable(x, in_cells))
+        """A long conjunction takes several lines."""
+        first, *rest = real(term, lambda x: self.variable(x, in_cells)).split(" /\\ ")
+        lines = [first]
+        for part in rest:
+            joined = f"{lines[-1]} /\\ {part}"
+            lines[-1:] = [joined] if len(joined) <= WIDTH else [f"{lines[-1]} /\\", part]
+        return "\n  ".join(lines)
 
     def binders(self, variables: Iterable[Term], in_cells: bool) -> str:
         return " ".join(self.variable(x, in_cells) for x in variables) + " : R"
@@ -146,10 +154,11 @@ class Stated:
         self.evident = Sequent(tuple(counts), frozenset(), (), TRUE)
         self.assumed: set[Term] = set()
         tables = ((claim.condition, claim.statement.tables), (claim.given, claim.statement.starts))
+        plain = [h for h in frame.hypotheses if not (ties and h in SECOND_WITHIN)]
         groups = [
             [whole(x) for x in integers],
             [x >= 0 for x in counts if (x > 0) not in frame.hypotheses],
-            [*self._unless_evident(map(self._template, frame.hypotheses)), *ties],
+            [*self._unless_evident(map(self._template, plain)), *ties],
             self._unless_evident(
                 self._template(defined(x)) for table in claim.statement.tables for x in table
             ),
@@ -250,7 +259,7 @@ class Stated:
         """What the printed text unfolds to."""
         return substitute(self.expanded(template), self.shown)
 
-    def values(self, assignment: Assignment) -> dict[Term, Rational | None]:
+    def values(self, assignment: Assignment) -> dict[Term, Rational]:
         """An instance of the claim, in the statement's variables."""
         at = Evaluation(assignment)
         terms = {x: x for x in assignment} | {cell: term for term, cell in _LOWER_CELLS.items()}

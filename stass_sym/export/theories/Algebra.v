@@ -99,7 +99,8 @@ Section Fractions.
       + rewrite (A N). destruct i; rewrite ?Rinv_opp; ring.
       + rewrite A, Rpow_mult_distr; [now destruct i; rewrite ?pow_inv|].
         contradict N. rewrite N. apply pow_i, Pos2Nat.is_pos.
-    - destruct g; try exact (Plain _ i); destruct i; try exact (Plain _ true); cbn [as_fraction negb]; meaning;
+    - destruct g; try exact (Plain _ i); destruct i; try exact (Plain _ true); cbn [as_fraction negb];
+        meaning;
         unfold Rdiv; rewrite ?Rinv_mult, ?Rinv_inv; (apply sum_sound || apply multiple_sound);
         first [exact (A true) | exact (A false) | exact (B true) | exact (B false)].
   Qed.
@@ -121,7 +122,8 @@ Fixpoint unknowns_of t found :=
   | _ => if position t found then found else found ++ [t]
   end.
 
-Definition both {A B} (f : A -> A -> B) a b := match a, b with Some x, Some y => Some (f x y) | _, _ => None end.
+Definition both {A B} (f : A -> A -> B) a b :=
+  match a, b with Some x, Some y => Some (f x y) | _, _ => None end.
 
 Fixpoint polynomial unknowns t : option (PExpr Z) :=
   match t with
@@ -149,13 +151,15 @@ Fixpoint unknowns_in relations :=
 
 Definition vanishes relations t :=
   let unknowns := unknowns_of t (unknowns_in relations) in
-  let reductions := mk_monpol_list 0%Z 1%Z Z.add Z.mul Z.sub Z.opp Zeq_bool Z.quotrem (rules unknowns relations) in
+  let reductions :=
+    mk_monpol_list 0%Z 1%Z Z.add Z.mul Z.sub Z.opp Zeq_bool Z.quotrem (rules unknowns relations) in
   let normal := norm_subst 0%Z 1%Z Z.add Z.mul Z.sub Z.opp Zeq_bool Z.quotrem 100 reductions in
   match polynomial unknowns t with Some p => Peq Zeq_bool (normal p) (normal (PEc 0%Z)) | None => false end.
 
 Section Polynomials.
   Variable env : positive -> R.
-  Notation evaluated unknowns := (PEeval 0 1 Rplus Rmult Rminus Ropp IZR N.to_nat pow (map (value env) unknowns)).
+  Notation evaluated unknowns :=
+    (PEeval 0 1 Rplus Rmult Rminus Ropp IZR N.to_nat pow (map (value env) unknowns)).
 
   Lemma position_sound t unknowns :
     forall i, position t unknowns = Some i -> BinList.nth 0 i (map (value env) unknowns) = value env t.
@@ -183,7 +187,8 @@ Section Polynomials.
   Qed.
 
   Lemma rules_sound unknowns relations : holds env relations ->
-    interp_PElist 0 1 Rplus Rmult Rminus Ropp eq IZR N.to_nat pow (map (value env) unknowns) (rules unknowns relations).
+    interp_PElist 0 1 Rplus Rmult Rminus Ropp eq IZR N.to_nat pow (map (value env) unknowns)
+      (rules unknowns relations).
   Proof.
     induction relations as [| | | |p _ rest IH| | |]; try easy.
     destruct p as [[] a b| | | | | | |]; try easy. simpl. intros [E H]. specialize (IH H).

@@ -17,7 +17,10 @@ Fixpoint known p facts :=
 
 (** The facts that do not mention x. *)
 Fixpoint without x facts :=
-  match facts with And f g => And (without x f) (without x g) | _ => if occurs_in x facts then Top else facts end.
+  match facts with
+  | And f g => And (without x f) (without x g)
+  | _ => if occurs_in x facts then Top else facts
+  end.
 
 Fixpoint check facts goal pf :=
   match pf with
@@ -28,7 +31,8 @@ Fixpoint check facts goal pf :=
       let change := on_terms (rewritten true equations) in
       known equations facts &&& check (change facts) (change goal) rest
   | Name x a p rest =>
-      negb (occurs_in x goal) &&& known (on_terms (put x a) p) facts &&& check (And p (without x facts)) goal rest
+      negb (occurs_in x goal) &&& known (on_terms (put x a) p) facts
+        &&& check (And p (without x facts)) goal rest
   end.
 
 Lemma among_sound p facts : among p facts = true -> entails facts p.
@@ -83,14 +87,16 @@ Definition instance t pairs := law (instance_sound pairs _ _ (truth t)).
 (** Put equal values for some variables of a formula. Each change is (variable, old value, new value). *)
 Definition olds := map (fun '((x, a, _) : positive * term * term) => (x, a)).
 Definition news := map (fun '((x, _, b) : positive * term * term) => (x, b)).
-Definition unchanged (changes : list (positive * term * term)) := all (map (fun '(_, a, b) => Cmp Eq a b) changes).
+Definition unchanged (changes : list (positive * term * term)) :=
+  all (map (fun '(_, a, b) => Cmp Eq a b) changes).
 
 Lemma transport_sound p changes :
   entails (instantiate (olds changes) p /\ unchanged changes) (instantiate (news changes) p).
 Proof.
   intros env [P E]. apply (holds_on_terms _ _ _ _ (value_substitute _ env _ (fun _ => eq_refl))) in P.
   revert P. apply holds_on_terms, value_substitute. intro y.
-  induction changes as [|[[x a] b] rest IH]; [easy|]. destruct E. simpl. unfold update. destruct (Pos.eqb x y); auto.
+  induction changes as [|[[x a] b] rest IH]; [easy|]. destruct E. simpl. unfold update.
+  destruct (Pos.eqb x y); auto.
 Qed.
 
 Definition transport p changes := law (transport_sound p changes).

@@ -17,14 +17,17 @@ Lemma thinned C (P : R -> Prop) :
   crowded C -> exists D, crowded D /\ inside D C /\ (inside D P \/ inside D (fun v => ~ P v)).
 Proof.
   intros [[v0 V0] More].
-  destruct (classic (exists a d, C a /\ d > 0 /\ forall w, C w -> a < w < a + d -> P w)) as [(a & d & A & D & All)|No].
-  - exists (fun w => C w /\ a < w < a + d). repeat split; [now apply More | | now intros ? [] | left; intros ? []; auto].
+  destruct (classic (exists a d, C a /\ d > 0 /\ forall w, C w -> a < w < a + d -> P w))
+    as [(a & d & A & D & All)|No].
+  - exists (fun w => C w /\ a < w < a + d).
+    repeat split; [now apply More | | now intros ? [] | left; intros ? []; auto].
     intros v e [V I] E. destruct (More v (Rmin e (a + d - v))) as (w & W & J); auto; [apply Rmin_pos; lra|].
     pose proof (Rmin_l e (a + d - v)). pose proof (Rmin_r e (a + d - v)). exists w. repeat split; auto; lra.
   - assert (Near : forall v d, C v -> d > 0 -> exists w, (C w /\ ~ P w) /\ v < w < v + d).
     { intros v d V D. apply NNPP. contradict No. exists v, d. repeat split; auto.
       intros w W I. apply NNPP. contradict No. eauto. }
-    exists (fun w => C w /\ ~ P w). repeat split; [| intros ? ? []; auto | now intros ? [] | right; now intros ? []].
+    exists (fun w => C w /\ ~ P w).
+    repeat split; [| intros ? ? []; auto | now intros ? [] | right; now intros ? []].
     destruct (Near v0 1 V0 Rlt_0_1) as (w & W & _). eauto.
 Qed.
 
@@ -51,10 +54,13 @@ Proof.
   intros AB Cont Y. set (E := fun x => a <= x <= b /\ y <= f x).
   destruct (completeness E) as (v & Upper & Least); [exists b; intros x []; lra | exists a; unfold E; lra|].
   assert (A : a <= v) by (apply Upper; unfold E; lra). assert (B : v <= b) by (apply Least; intros x []; lra).
-  assert (After : forall w, v < w <= b -> f w < y) by (intros w W; specialize (Upper w); unfold E in Upper; lra).
+  assert (After : forall w, v < w <= b -> f w < y)
+    by (intros w W; specialize (Upper w); unfold E in Upper; lra).
   assert (At : y <= f v).
-  { apply Rnot_lt_le. intro L. destruct (bounds_of_continuous f v (y - f v)) as (d & D & Near); [now apply Cont | lra|].
-    enough (v <= v - d) by lra. apply Least. intros x X. specialize (Upper x X). specialize (Near x). unfold E in X. lra. }
+  { apply Rnot_lt_le. intro L.
+    destruct (bounds_of_continuous f v (y - f v)) as (d & D & Near); [now apply Cont | lra|].
+    enough (v <= v - d) by lra. apply Least. intros x X. specialize (Upper x X). specialize (Near x).
+    unfold E in X. lra. }
   exists v. repeat split; auto; [destruct A as [| ->] | destruct B as [| ->]]; try lra.
   destruct (bounds_of_continuous f v (f v - y)) as (d & D & Near); [apply Cont; lra | lra|].
   specialize (After (Rmin b (v + d / 2))). specialize (Near (Rmin b (v + d / 2))).
@@ -73,7 +79,8 @@ Proof.
     assert (v < c <= b /\ c < v + d) by (unfold c, Rmin; destruct (Rle_dec _ _); lra).
     destruct (continuity_ab_maj f c b) as (top & Top & T); [lra | intros; apply Cont; lra|].
     pose proof (V top). pose proof (Top b).
-    destruct (last_crossing f v b ((f v + f top) / 2)) as (w & J & W & After); [lra | intros ? ?; apply Cont; lra | lra|].
+    destruct (last_crossing f v b ((f v + f top) / 2)) as (w & J & W & After);
+      [lra | intros ? ?; apply Cont; lra | lra|].
     exists w. specialize (Top w). repeat split; try lra. intros x X. specialize (After x). lra.
 Qed.
 
@@ -98,14 +105,16 @@ Proof.
   apply derivable_continuous_pt, derivable_pt_id.
 Qed.
 
-Lemma never_falls_along f a b C : mostly (fun s => s > 0) f a b -> crowded C -> inside C (fun v => a < v < b) ->
+Lemma never_falls_along f a b C :
+  mostly (fun s => s > 0) f a b -> crowded C -> inside C (fun v => a < v < b) ->
   ~ forall v w, C v -> C w -> v < w -> f w <= f v.
 Proof.
   intros M Cr In Falls. destruct (M C Cr In) as (D & d & Dr & DC & S & Sign). destruct (proj1 Dr) as [v V].
   apply (Rgt_not_le _ _ (Sign v V)), (slope_not_positive D f); auto.
 Qed.
 
-Lemma never_falls f a b x y : continuous_on f a b -> mostly (fun s => s > 0) f a b -> a <= x -> x < y -> y <= b ->
+Lemma never_falls f a b x y :
+  continuous_on f a b -> mostly (fun s => s > 0) f a b -> a <= x -> x < y -> y <= b ->
   f x <= f y.
 Proof.
   intros Cont M ? ? ?. apply Rnot_lt_le. intro L.
@@ -119,14 +128,16 @@ Proof.
   apply (never_falls_along f a b (fun v => a < v < b) M); [split | now intros v | ].
   - exists ((a + b) / 2). lra.
   - intros v d V D. exists ((v + Rmin b (v + d)) / 2). unfold Rmin. destruct (Rle_dec _ _); lra.
-  - intros v w V W _. pose proof (never_falls f a b a v Cont M). pose proof (never_falls f a b w b Cont M). lra.
+  - intros v w V W _. pose proof (never_falls f a b a v Cont M). pose proof (never_falls f a b w b Cont M).
+    lra.
 Qed.
 
 Lemma mean_value r f a b :
   r <> Ne -> a < b -> continuous_on f a b -> mostly (fun s => compare r s 0) f a b -> compare r (f b) (f a).
 Proof.
   intros N AB Cont M.
-  assert (Tilted : forall k c, (forall s, compare r s 0 -> k * s + c > 0) -> k * f a + c * a < k * f b + c * b).
+  assert (Tilted :
+    forall k c, (forall s, compare r s 0 -> k * s + c > 0) -> k * f a + c * a < k * f b + c * b).
   { intros k c H. apply (rises (fun v => k * f v + c * v)); eauto using continuous_affine.
     now apply (mostly_affine _ _ _ _ _ _ _ H). }
   (* Tilt f so that its ends are level. *)

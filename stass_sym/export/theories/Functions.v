@@ -50,13 +50,16 @@ Lemma share_positive q : 1 / IZR (Zpos q) > 0.
 Proof. apply Rdiv_lt_0_compat; [lra | apply index_positive]. Qed.
 
 Lemma root_zero q : root q 0 = 0.
-Proof. unfold root. destruct (Pos.eqb q 2); [apply sqrt_0 | apply power_zero, Rgt_not_eq, share_positive]. Qed.
+Proof.
+  unfold root. destruct (Pos.eqb q 2); [apply sqrt_0 | apply power_zero, Rgt_not_eq, share_positive].
+Qed.
 
 Lemma root_spec q x : x >= 0 -> root q x >= 0 /\ root q x ^ Pos.to_nat q = x.
 Proof.
   intros [H| ->]; [rewrite root_positive by assumption | rewrite root_zero, pow_zero; lra].
   split; [left; apply exp_pos|]. rewrite <- Rpower_pow, index_nat by apply exp_pos.
-  unfold Rpower. rewrite ln_exp. rewrite <- (exp_ln x H) at 2. f_equal. field. apply Rgt_not_eq, index_positive.
+  unfold Rpower. rewrite ln_exp. rewrite <- (exp_ln x H) at 2. f_equal. field.
+  apply Rgt_not_eq, index_positive.
 Qed.
 
 Lemma root_increasing q x y : 0 <= x < y -> root q x < root q y.
@@ -103,9 +106,11 @@ Proof.
   - apply continuous_by_bounds. intros e E. exists (Rmin 1 (e * e / 4)). split; [apply Rmin_pos; nra|].
     intros y Y. pose proof (Rmin_l 1 (e * e / 4)). pose proof (Rmin_r 1 (e * e / 4)).
     destruct (Rle_dec y 0); [rewrite (ln_outside y); lra|].
-    assert (S : 0 < sqrt y) by (apply sqrt_lt_R0; lra). assert (Q : y = sqrt y * sqrt y) by (rewrite sqrt_sqrt; lra).
+    assert (S : 0 < sqrt y) by (apply sqrt_lt_R0; lra).
+    assert (Q : y = sqrt y * sqrt y) by (rewrite sqrt_sqrt; lra).
     revert S Q. generalize (sqrt y). intros s S ->. rewrite ln_mult by assumption.
-    assert (s < 1 /\ s < e / 2) by (split; nra). assert (ln s < 0) by (rewrite <- ln_1; apply ln_increasing; lra).
+    assert (s < 1 /\ s < e / 2) by (split; nra).
+    assert (ln s < 0) by (rewrite <- ln_1; apply ln_increasing; lra).
     pose proof (exp_ineq1_le (- ln s)) as L. rewrite exp_Ropp, exp_ln in L by assumption.
     apply (Rmult_le_compat_l s) in L; [|lra]. rewrite Rinv_r in L by lra. split; nra.
   - apply continuity_pt_mult; apply derivable_continuous_pt; eexists;
@@ -117,7 +122,8 @@ Proof.
   intro Y. apply continuous_by_bounds. intros e E. exists (exp (ln e / y)). split; [apply exp_pos|].
   assert (Small : forall x, 0 < x < exp (ln e / y) -> 0 < Rpower x y < e).
   { intros x [P X]. split; [apply exp_pos|]. rewrite <- (exp_ln e E). apply exp_increasing.
-    apply ln_increasing in X; auto. rewrite ln_exp in X. replace (ln e) with (y * (ln e / y)) by (field; lra). nra. }
+    apply ln_increasing in X; auto. rewrite ln_exp in X.
+    replace (ln e) with (y * (ln e / y)) by (field; lra). nra. }
   intros x X. rewrite power_zero by lra. unfold power. destruct (Rlt_dec 0 x); [specialize (Small x); lra|].
   destruct (Req_EM_T x 0); [destruct (Req_EM_T y 0); lra|].
   pose proof (COS_bound (PI * y)). assert (0 < Rpower (- x) y < e) by (apply Small; lra). nra.

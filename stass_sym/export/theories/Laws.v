@@ -32,14 +32,17 @@ Proof. start. rewrite Rabs_left1; lra. Qed.
 Definition abs_minus x y := law (abs_minus_true x y).
 
 Lemma abs_is_true x y : entails (y >= 0 /\ y ^ 2 = x ^ 2) (Op1 Abs x = y).
-Proof. start. destruct H as [Y E]. apply (pow_injective 2); auto using Rle_ge, Rabs_pos. now rewrite E, pow2_abs. Qed.
+Proof.
+  start. destruct H as [Y E]. apply (pow_injective 2); auto using Rle_ge, Rabs_pos. now rewrite E, pow2_abs.
+Qed.
 Definition abs_is x y := law (abs_is_true x y).
 
 Lemma abs_squared_true x : entails Top (Op1 Abs x ^ 2 = x ^ 2).
 Proof. start. apply pow2_abs. Qed.
 Definition abs_squared x := law (abs_squared_true x).
 
-Ltac branches := unfold same_sign, Rmin, Rmax, Rabs; repeat destruct (Rle_dec _ _); try destruct (Rcase_abs _); lra.
+Ltac branches :=
+  unfold same_sign, Rmin, Rmax, Rabs; repeat destruct (Rle_dec _ _); try destruct (Rcase_abs _); lra.
 
 Lemma min_is_true x y : entails Top (Op2 Min x y = (x + y - Op1 Abs (x - y)) / 2).
 Proof. start. branches. Qed.
@@ -112,8 +115,11 @@ Proof.
 Qed.
 
 Lemma ln_spread env y t :
-  value env y > 0 -> Rabs (value env y) = value env t -> holds env (sizes t) -> ln (value env y) = value env (spread t).
-Proof. intros Y E S. rewrite Rabs_right in E by lra. rewrite E in *. destruct (spread_sound env t S); lra. Qed.
+  value env y > 0 -> Rabs (value env y) = value env t -> holds env (sizes t) ->
+    ln (value env y) = value env (spread t).
+Proof.
+  intros Y E S. rewrite Rabs_right in E by lra. rewrite E in *. destruct (spread_sound env t S); lra.
+Qed.
 
 Lemma ln_is_true y t : entails (y > 0 /\ Op1 Abs y = t /\ sizes t) (Op1 Ln y = spread t).
 Proof. start. now apply ln_spread. Qed.
@@ -133,7 +139,9 @@ Definition xlogy_zero x y := law (xlogy_zero_true x y).
 Definition is_odd f := match f with Sin | Asin | Atan => true | _ => false end.
 
 Lemma odd_true f x y : is_odd f = true -> entails (x = - y) (Op1 f x = - Op1 f y).
-Proof. intro O. start. rewrite H. destruct f; try easy; [apply sin_neg | apply asin_opp | apply atan_opp]. Qed.
+Proof.
+  intro O. start. rewrite H. destruct f; try easy; [apply sin_neg | apply asin_opp | apply atan_opp].
+Qed.
 Definition odd f x y := provided _ (odd_true f x y).
 
 Lemma cos_is_true x : entails Top (Op1 Cos x = Op1 Sin (Pi / 2 - x)).
@@ -227,7 +235,7 @@ Definition sign_fact t : formula :=
   | Op1 Abs x => Same t (x ^ 2)
   | Op1 (Root _ as f) x | Op1 (Asin as f) x | Op1 (Atan as f) x => outside f x \/ Same t x
   | Op1 Ln x => x <= 0 \/ Same t (x - 1)
-  | Op1 Sin x => x < - Pi \/ x > Pi \/ Same t (x * (Pi - x) * (Pi + x))
+  | Op1 Sin x => (x < - Pi \/ x > Pi \/ Same t (x * (Pi - x) * (Pi + x))) /\ t >= - (1) /\ t <= 1
   | Op2 Min x y => x <= y /\ Same t x \/ x >= y /\ Same t y
   | Op2 Max x y => x >= y /\ Same t x \/ x <= y /\ Same t y
   | _ => Top
@@ -246,11 +254,13 @@ Proof.
   - pose proof (increasing_true Ln x 1 env I) as S. simpl in S. rewrite ln_1, Ropp_0, Rplus_0_r in S.
     destruct S as [|[|]]; auto. lra.
   - apply exp_pos.
-  - generalize (value env x). intro a. pose proof PI_RGT_0. unfold same_sign.
+  - generalize (value env x). intro a. split; [|pose proof (SIN_bound a); lra].
+    pose proof PI_RGT_0. unfold same_sign.
     destruct (Rtotal_order a (- PI)) as [|[->|]]; [lra | rewrite sin_neg, sin_PI; lra|].
     destruct (Rtotal_order a PI) as [|[->|]]; [|rewrite sin_PI; lra | lra].
     assert (0 < (PI + - a) * (PI + a)) by nra. right. right. rewrite Rmult_assoc.
-    destruct (Rtotal_order a 0) as [|[->|]]; [pose proof (sin_lt_0_var a) | rewrite sin_0 | pose proof (sin_gt_0 a)];
+    destruct (Rtotal_order a 0) as [|[->|]];
+      [pose proof (sin_lt_0_var a) | rewrite sin_0 | pose proof (sin_gt_0 a)];
       repeat split; intro; nra.
   - branches.
   - branches.
@@ -269,7 +279,8 @@ Fixpoint whole_parts t : formula :=
 
 Lemma whole_is_true x t : entails (x = t /\ whole_parts t) (Whole x).
 Proof.
-  start. destruct H as [-> H]. induction t as [|z| |[] a A|[] a A b B|]; auto; cbn [whole_parts] in H; meaning;
+  start. destruct H as [-> H].
+  induction t as [|z| |[] a A|[] a A b B|]; auto; cbn [whole_parts] in H; meaning;
     try (destruct (A H) as [i ->]); try (destruct (A (proj1 H)) as [i ->], (B (proj2 H)) as [j ->]);
     rewrite <- ?opp_IZR, ?pow_IZR, <- ?plus_IZR, <- ?mult_IZR; now eexists.
 Qed.

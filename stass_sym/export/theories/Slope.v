@@ -100,11 +100,14 @@ Section Along.
   Proof. intro. apply derivable_continuous_pt. now exists d. Qed.
 
   Lemma continuous_either f g h v :
-    continuity_pt g v -> continuity_pt h v -> g v = h v -> (forall w, f w = g w \/ f w = h w) -> continuity_pt f v.
+    continuity_pt g v -> continuity_pt h v -> g v = h v -> (forall w, f w = g w \/ f w = h w) ->
+      continuity_pt f v.
   Proof.
     intros G H E F. apply continuous_by_bounds. intros e P.
-    destruct (bounds_of_continuous g v e G P) as (c & C & Gc), (bounds_of_continuous h v e H P) as (d & D & Hd).
-    exists (Rmin c d). split; [now apply Rmin_pos|]. intros w W. pose proof (Rmin_l c d). pose proof (Rmin_r c d).
+    destruct (bounds_of_continuous g v e G P) as (c & C & Gc), (bounds_of_continuous h v e H P)
+      as (d & D & Hd).
+    exists (Rmin c d). split; [now apply Rmin_pos|]. intros w W. pose proof (Rmin_l c d).
+    pose proof (Rmin_r c d).
     specialize (Gc w). specialize (Hd w). destruct (F v), (F w); lra.
   Qed.
 
@@ -166,7 +169,8 @@ Section Along.
     assert (Log : along b v > 0 -> continuity_pt (fun w => xlogy (along a w) (along b w)) v).
     { intro P. apply continuity_pt_mult, (continuity_pt_comp _ ln), (continuous1 Ln); auto. }
     destruct g; cbn [apply2 condition2] in *;
-      try (now apply continuity_pt_plus); try (now apply continuity_pt_mult); try (now apply continuity_pt_div).
+      try (now apply continuity_pt_plus); try (now apply continuity_pt_mult);
+        try (now apply continuity_pt_div).
     - apply (continuous_choice Le); auto. destruct (Req_dec (along a v) (along b v)); auto.
     - apply (continuous_choice Le); auto. destruct (Req_dec (along a v) (along b v)); auto.
     - destruct (same_term a b) eqn:E; [|destruct (occurs x a) eqn:O; [|destruct H as [H|]]]; auto.
@@ -176,7 +180,8 @@ Section Along.
         rewrite along_fixed in * by assumption. rewrite H. symmetry. apply Rmult_0_l.
     - destruct (occurs x b) eqn:O; [|destruct H as [|[Z P]]]; try now apply continuous_power.
       change (along a v = 0) in Z. change (along b v > 0) in P. rewrite along_fixed in P by assumption.
-      apply (continuous_same _ (fun w => power (along a w) (value env b))); [|intro; now rewrite (along_fixed b)].
+      apply (continuous_same _ (fun w => power (along a w) (value env b)));
+        [|intro; now rewrite (along_fixed b)].
       apply (continuity_pt_comp _ (fun y => power y _)); auto. rewrite Z. now apply power_continuous_at_zero.
   Qed.
 
@@ -184,12 +189,14 @@ Section Along.
   Proof.
     induction t as [y| | |f a A|g a A b B|r a A b B yes Y no N]; cbn [continuity];
       (destruct (occurs x _) eqn:O;
-        [|intros _; eapply continuous_same; [apply continuous_constant | intro; symmetry; now apply along_fixed]]);
+        [|intros _; eapply continuous_same;
+          [apply continuous_constant | intro; symmetry; now apply along_fixed]]);
       try easy.
     - intros _. unfold along, update. simpl in *. rewrite O. apply derivable_continuous_pt, derivable_pt_id.
     - intros [Ha H]. apply (continuity_pt_comp (along a) (apply1 f)); auto using continuous1.
     - intros (Ha & Hb & H). auto using continuous2.
-    - intros (Ha & Hb & Hy & Hn & H). change (continuity_pt (fun w => choose r (along a w) (along b w) (along yes w) (along no w)) v).
+    - intros (Ha & Hb & Hy & Hn & H).
+      change (continuity_pt (fun w => choose r (along a w) (along b w) (along yes w) (along no w)) v).
       clear O. destruct (occurs x a ||| occurs x b) eqn:O.
       + unfold holds_at in *. meaning. apply continuous_choice; unfold along in *; tauto.
       + absent. pose proof (not_both r (along a v) (along b v)).
@@ -270,7 +277,8 @@ Section Along.
     has_slope C f d.
   Proof.
     intros Cr Y N. destruct (thinned C (holds_at (Cmp r a b)) Cr) as (D & Dr & I & [H|H]);
-      apply (slope_after C D); auto. apply N; auto. intros v V%H. now destruct (either r (along a v) (along b v)).
+      apply (slope_after C D); auto. apply N; auto. intros v V%H.
+      now destruct (either r (along a v) (along b v)).
   Qed.
 
   (** Split on a comparison, and restrict what is known to the smaller set. *)
@@ -286,7 +294,8 @@ Section Along.
     end;
     unfold along, holds_at in *; cbn [derivative1 derivative2 condition1] in *; meaning.
 
-  Lemma slope_asin C a da : crowded C -> slope_on C (along a) (along da) -> inside C (holds_at (condition1 Asin a)) ->
+  Lemma slope_asin C a da :
+    crowded C -> slope_on C (along a) (along da) -> inside C (holds_at (condition1 Asin a)) ->
     has_slope C (along (Op1 Asin a)) (along (derivative1 Asin a da)).
   Proof.
     intros Cr S H. apply (slope_cases Eq (a * a) 1); auto; intros E Er EC Edge.
@@ -295,27 +304,32 @@ Section Along.
         like T. rewrite choose_yes by assumption. split; auto. f_equal. nra.
       + assert (T : slope_on D (fun _ => asin (-1)) (fun _ => 0)) by now eapply slope_constant.
         like T. rewrite choose_yes by assumption. split; auto. f_equal. nra.
-    - apply slope_here; auto. apply (slope_inside _ _ _ _ EC), (slope_chain asin (fun y => 1 / sqrt (1 - y * y))) in S.
+    - apply slope_here; auto.
+      apply (slope_inside _ _ _ _ EC), (slope_chain asin (fun y => 1 / sqrt (1 - y * y))) in S.
       + like S. now rewrite choose_no.
       + intros v V. specialize (H v (EC v V)). specialize (Edge v V). unfold holds_at, along in *. simpl in *.
         apply asin_derivative. split; nra.
   Qed.
 
-  Lemma slope1 f C a da : crowded C -> slope_on C (along a) (along da) -> inside C (holds_at (condition1 f a)) ->
+  Lemma slope1 f C a da :
+    crowded C -> slope_on C (along a) (along da) -> inside C (holds_at (condition1 f a)) ->
     has_slope C (along (Op1 f a)) (along (derivative1 f a da)).
   Proof.
     intros Cr S H. destruct f; try (now apply slope_asin).
     - now apply slope_here, slope_opp.
     - apply slope_here; auto.
-      apply (slope_chain (fun y => y ^ Pos.to_nat k) (fun y => INR (Pos.to_nat k) * y ^ pred (Pos.to_nat k))) in S;
+      apply (slope_chain (fun y => y ^ Pos.to_nat k)
+        (fun y => INR (Pos.to_nat k) * y ^ pred (Pos.to_nat k))) in S;
         auto using derivable_pt_lim_pow.
       like S. rewrite index_nat. split; auto.
       destruct k; meaning; rewrite ?Pos2Nat.inj_pred by easy; auto. simpl. ring.
     - cases Eq a 0%S.
       + like (slope_constant D (fun _ => 0) 0 (fun _ _ => eq_refl)). rewrite choose_yes by assumption.
         replace (value _ a) with 0. now rewrite root_zero.
-      + assert (P : forall v, D v -> along a v > 0) by (intros v V; destruct (H v (In v V)); [|destruct (G v V)]; auto).
-        like (slope_exp _ _ _ (slope_times _ _ _ _ _ (slope_constant D (fun _ => 1 / IZR (Zpos q)) _ (fun _ _ => eq_refl)) (slope_ln _ _ _ S P))).
+      + assert (P : forall v, D v -> along a v > 0)
+          by (intros v V; destruct (H v (In v V)); [|destruct (G v V)]; auto).
+        pose proof (slope_constant D (fun _ => 1 / IZR (Zpos q)) _ (fun _ _ => eq_refl)) as Share.
+        like (slope_exp _ _ _ (slope_times _ _ _ _ _ Share (slope_ln _ _ _ S P))).
         specialize (P v V). pose proof (index_positive q).
         rewrite choose_no, root_positive by assumption. split; auto. field. lra.
     - cases Ge a 0%S.
@@ -326,7 +340,8 @@ Section Along.
     - apply slope_here, (slope_chain sin cos); auto using derivable_pt_lim_sin.
     - apply slope_here, (slope_chain cos (fun y => - sin y)); auto using derivable_pt_lim_cos.
     - destruct (slope_asin C a da Cr S H) as (D & Dr & In & T). exists D. split; [|split]; auto.
-      like (slope_plus _ _ _ _ _ (slope_constant D (fun _ => PI / 2) _ (fun _ _ => eq_refl)) (slope_opp _ _ _ T)).
+      pose proof (slope_constant D (fun _ => PI / 2) _ (fun _ _ => eq_refl)) as Right.
+      like (slope_plus _ _ _ _ _ Right (slope_opp _ _ _ T)).
       rewrite acos_complement. lra.
     - apply slope_here, (slope_chain atan (fun y => 1 / (1 + y ^ 2))); auto.
       intros. unfold Rdiv. rewrite Rmult_1_l. apply derivable_pt_lim_atan.
@@ -350,21 +365,25 @@ Section Along.
     1-4: split; auto; destruct (occurs x a); [destruct (occurs x b); [|rewrite Fb] | rewrite Fa]; auto;
       simpl; rewrite ?Alone; ring.
     - split; auto. unfold Rsqr. destruct (occurs x b); [|rewrite Fb]; auto; simpl; now field.
-    - cases Le a b; [like S; rewrite choose_yes, Rmin_left | like T; rewrite choose_no, Rmin_right]; auto with real.
-    - cases Le a b; [like T; rewrite choose_yes, Rmax_right | like S; rewrite choose_no, Rmax_left]; auto with real.
+    - cases Le a b; [like S; rewrite choose_yes, Rmin_left | like T; rewrite choose_no, Rmin_right];
+        auto with real.
+    - cases Le a b; [like T; rewrite choose_yes, Rmax_right | like S; rewrite choose_no, Rmax_left];
+        auto with real.
     - cases Eq a 0%S.
       + like (slope_constant D (fun _ => 0) 0 (fun _ _ => eq_refl)). rewrite choose_yes by assumption.
         replace (value _ a) with 0. unfold xlogy. lra.
       + assert (P : forall v, D v -> along b v > 0).
         { intros v V. specialize (H v (In v V)). specialize (G v V). unfold holds_at, along, condition2 in *.
-          destruct (same_term a b) eqn:E; [apply same_term_eq in E as <-|destruct (occurs x a)]; meaning; lra. }
+          destruct (same_term a b) eqn:E; [apply same_term_eq in E as <-|destruct (occurs x a)]; meaning;
+            lra. }
         like (slope_times _ _ _ _ _ S (slope_ln _ _ _ T P)). now rewrite choose_no.
     - assert (Base : forall v, C v -> along a v > 0 \/ along a v = 0 /\ along b v > 0).
       { intros v V%H. unfold condition2 in V. destruct (occurs x b); [left|]; exact V. }
       cases Eq a 0%S.
       + like (slope_constant D (fun _ => 0) 0 (fun _ _ => eq_refl)). rewrite choose_yes by assumption.
         destruct (Base v) as [|[-> ?]]; auto; [lra|]. rewrite power_zero; lra.
-      + assert (P : forall v, D v -> along a v > 0) by (intros v V; destruct (Base v (In v V)) as [|[]]; [|destruct (G v V)]; auto).
+      + assert (P : forall v, D v -> along a v > 0)
+          by (intros v V; destruct (Base v (In v V)) as [|[]]; [|destruct (G v V)]; auto).
         like (slope_exp _ _ _ (slope_times _ _ _ _ _ T (slope_ln _ _ _ S P))).
         specialize (P v V). now rewrite choose_no, power_positive.
   Qed.
@@ -373,7 +392,8 @@ Section Along.
     has_slope C (along t) (along (derivative t)).
   Proof.
     induction t as [y| | |f a A|g a A b B|r a _ b _ yes Y no N]; intros C Cr; cbn [continuity derivative];
-      (destruct (occurs x _) eqn:O; [|intros _; eapply slope_here, slope_constant; auto; intros; now apply along_fixed]);
+      (destruct (occurs x _) eqn:O;
+        [|intros _; eapply slope_here, slope_constant; auto; intros; now apply along_fixed]);
       try easy; intro H.
     - apply slope_here; auto. exists id. intros v _. unfold along, update. simpl in *. rewrite O.
       split; [easy | apply derivable_pt_lim_id].
@@ -381,9 +401,12 @@ Section Along.
       apply (slope_after C D), slope1; auto. intros v V. now apply H, DC.
     - destruct (A C Cr) as (D & Dr & DC & S); [intros v V; now apply H|].
       destruct (B D Dr) as (E & Er & ED & T); [intros v V; now apply H, DC|].
-      apply (slope_after C D), (slope_after D E), slope2; eauto using slope_inside. intros v V. now apply H, DC, ED.
-    - apply (slope_cases r a b); auto; intros D Dr DC G; [destruct (Y D Dr) as (E & Er & ED & S) | destruct (N D Dr) as (E & Er & ED & S)];
-        try (intros v V; specialize (H v (DC v V)); specialize (G v V); unfold holds_at in *; cbn [holds] in *;
+      apply (slope_after C D), (slope_after D E), slope2; eauto using slope_inside. intros v V.
+      now apply H, DC, ED.
+    - apply (slope_cases r a b); auto; intros D Dr DC G;
+        [destruct (Y D Dr) as (E & Er & ED & S) | destruct (N D Dr) as (E & Er & ED & S)];
+        try (intros v V; specialize (H v (DC v V)); specialize (G v V); unfold holds_at in *;
+          cbn [holds] in *;
           pose proof (not_both r (value (update env x v) a) (value (update env x v) b)); tauto);
         apply (slope_after D E), slope_here; auto; like S; [now rewrite !choose_yes | now rewrite !choose_no].
   Qed.
@@ -403,7 +426,8 @@ Section Along.
     change (along (derivative e) v = 0). apply Rle_antisym.
     - apply (slope_not_positive E _ _ v Er S V). intros w W _. rewrite (Z v V), (Z w W). lra.
     - enough (- along (derivative e) v <= 0) by lra.
-      apply (slope_not_positive E _ _ v Er (slope_opp _ _ _ S) V). intros w W _. rewrite (Z v V), (Z w W). lra.
+      apply (slope_not_positive E _ _ v Er (slope_opp _ _ _ S) V). intros w W _. rewrite (Z v V), (Z w W).
+      lra.
   Qed.
 End Along.
 
@@ -418,25 +442,29 @@ Definition between x length facts : formula := Var x > 0 /\ length > Var x /\ fa
 Definition fits (t : theorem) p q := same_formula (premise t) p &&& same_formula (conclusion t) q.
 
 Lemma fits_sound t p q : fits t p q = true -> entails p q.
-Proof. unfold fits. intro. booleans. do 2 (match goal with H : _ = true |- _ => apply same_formula_eq in H as <- end). apply truth. Qed.
+Proof. intros [<-%same_formula_eq <-%same_formula_eq]%andb_prop. apply truth. Qed.
 
 Lemma by_slope_sound r x t length generic facts smooth sign :
   negb (relation_beq r Ne) &&& negb (occurs x length) &&& negb (occurs_in x facts)
   &&& fits smooth (between x length facts) (all (map (continuity x) (t :: generic)))
   &&& fits sign (between x length facts /\ all (map (typical x) generic)) (Cmp r (derivative x t) 0) = true ->
-  entails (length > 0 /\ on_terms (put x 0) (continuity x t) /\ on_terms (put x length) (continuity x t) /\ facts)
+  entails (length > 0 /\ on_terms (put x 0) (continuity x t) /\ on_terms (put x length) (continuity x t) /\
+    facts)
     (Cmp r (put x length t) (put x 0 t)).
 Proof.
   intros H env (L & Start & End & Facts).
   apply andb_prop in H as [H Sign%fits_sound]. apply andb_prop in H as [H Smooth%fits_sound].
   booleans. rewrite negb_true_iff in *. apply holds_put in Start, End. cbn [holds]. rewrite !value_put.
   assert (Between : forall v, 0 < v < value env length -> holds (update env x v) (between x length facts)).
-  { intros v V. simpl. rewrite holds_fresh, value_fresh by assumption. unfold update. now rewrite Pos.eqb_refl. }
+  { intros v V. simpl. rewrite holds_fresh, value_fresh by assumption. unfold update.
+    now rewrite Pos.eqb_refl. }
   apply (mean_value r (along x env t)); [now intros -> | exact L | |].
   - intros v [[| <-] [| ->]]; apply continuity_sound; auto. now apply Smooth, Between.
   - intros C Cr In.
-    destruct (typical_sound x env generic C Cr) as (D & Dr & DC & Typical); [intros v V; now apply Smooth, Between, In|].
-    destruct (derivative_sound x env t D Dr) as (E & Er & ED & S); [intros v V; now apply Smooth, Between, In, DC|].
+    destruct (typical_sound x env generic C Cr) as (D & Dr & DC & Typical);
+      [intros v V; now apply Smooth, Between, In|].
+    destruct (derivative_sound x env t D Dr) as (E & Er & ED & S);
+      [intros v V; now apply Smooth, Between, In, DC|].
     exists E, (along x env (derivative x t)). split; [|split; [|split]]; auto; intros v V; auto.
     apply Sign. split; [now apply Between, In, DC, ED | now apply Typical, ED].
 Qed.
