@@ -323,6 +323,13 @@ def test_what_cannot_be_exported_is_listed_with_the_reason(measure, id, reason, 
     assert "Theorem " not in text
 
 
+def test_a_long_exponent_is_not_written_as_nested_roots(tmp_path):
+    """Coq's `interval` does not get through ten of them."""
+    module = module_of(check("exp(tp/1024) - fp", "commutative", near_misses=False), tmp_path)
+    assert module.exports[0].theorem
+    assert "Root" not in module.sources()["proofs/sample.v"]
+
+
 def test_a_claim_on_a_fixed_number_of_classes_is_exported(tmp_path):
     report = check("macro(f1)", ["transpose-symmetric", "prevalence-invariant"], classes=3, timeout=60)
     names = [export.theorem for export in module_of(report, tmp_path).exports]

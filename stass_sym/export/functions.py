@@ -16,14 +16,20 @@ from .terms import quotient, root, written
 
 MAX_LOG_BITS = 2000  # of the product that a sum of logarithms of numbers stands for
 MAX_LOG_WEIGHT = 20  # of a multiple of any other logarithm
+MAX_SPLIT = 16  # past this p or q, the number exp(p/q x) is not written as a power of a root
+MAX_NESTING = 5  # of roots in a number: the time that `interval` takes grows steeply with it
 PRECISIONS = (32, 64, 256, 1024)
+
+
+def _nesting(term: Term) -> int:
+    return bool(root_index(term)) + max(map(_nesting, term.args), default=0)
 
 
 def numerical_sign(number: Term) -> Theorem | None:
     """Left to Coq's `interval`, at twice a precision that is enough here."""
     if any(part.op in ("hold", "if", "power", "xlogy", "min", "max") for part in subterms(number)):
         return None
-    for precision in PRECISIONS:
+    for precision in PRECISIONS if _nesting(number) <= MAX_NESTING else ():
         with ctx.workprec(precision):
             ball = enclosure(number)
         if ball > 0 or ball < 0:
@@ -143,6 +149,10 @@ class Functions(Normaliser):
             return times(*(self._exponential(times(rest, self.form(part))) for part in split.args))
         inner = written(Form(1, form.powers))
         is_log = inner.op == "log" and self.sees(inner.args[0] > 0)
+        top, index = abs(form.number.numerator), form.number.denominator
+        if not inner.free and max(index, 0 if is_log else top) > MAX_SPLIT:
+            size = written(Form(abs(form.number), form.powers))
+            return product((atom(apply("exp", size)), 1 if form.number > 0 else -1))
         return self._root(self.form(inner.args[0]) if is_log else atom(apply("exp", inner)), form.number)
 
     def _angular(self, term: Term) -> Form:
