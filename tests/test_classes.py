@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, check, compare, edges, identify, prove, save, table, verify
+from stass_sym.analysis.classes.gaps import undefined_where
 from stass_sym.certificate.verification import replay
 from stass_sym.cli.commands import check as check_command
 from stass_sym.cli.commands import verify as verify_command
@@ -132,6 +133,22 @@ def test_compare_identify_and_edges():
     figures = [found.to_dict()[key]["value"] for key in ("lower", "upper", "diagonal", "independence")]
     assert figures == ["0", "1", "1", "1/K"] and found.undefined_where == "tp[i] + fn[i] = 0 for some i"
     assert {c.status for c in replay(found.certificate()).claims} == {"confirmed"}
+
+
+@pytest.mark.parametrize(
+    "text, where",
+    [
+        ("accuracy", None),
+        ("mutual-information", None),
+        ("macro(precision, undefined=0)", None),
+        ("sum(C[i,j]/row[i] for i, j if i != j)", "i != j and row[i] = 0 for some i, j"),
+        ("min(C[i,i] for i if row[i] > 1)", "sum(1 for i if row[i] > 1) <= 0"),
+        ("C[3,1]/sqrt(T - C[1,1])", "3 > K; or T - C[1,1] < 0; or T - C[1,1] = 0"),
+    ],
+)
+def test_where_a_measure_is_undefined(text, where, monkeypatch):
+    monkeypatch.setattr("stass_sym.analysis.classes.gaps.SECONDS", 60)
+    assert undefined_where(Measure(text, "matrix")) == where
 
 
 def test_a_table():

@@ -59,13 +59,13 @@ class Findings:
         if (size, most) in self.done:
             return False
         claims = [claim for claim in self.claims if not self.covers(claim, size)]
-        outcomes = [found for claim in claims for found in searched(claim, size, most, clock)]
+        fails = False
+        for found in (found for claim in claims for found in searched(claim, size, most, clock)):
+            self.has_instance, fails = True, fails or found is not None
+            if found is not None and (self.failure is None or found.order < self.failure.order):
+                self.failure = found
         self.done.add((size, most))
-        self.has_instance |= bool(outcomes)
-        failures = [found for found in outcomes if found is not None]
-        if failures:
-            self.failure = min([*filter(None, [self.failure]), *failures], key=lambda found: found.order)
-        return bool(failures)
+        return fails
 
     def refute(self, clock: Clock, searches: Iterable[tuple[int, int]]) -> None:
         """A failure that turns up early may have a smaller one, with fewer classes or cases."""

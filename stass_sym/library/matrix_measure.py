@@ -89,17 +89,17 @@ def vocabulary(
     return Vocabulary(binary, named)
 
 
-def where_defined(term: Term) -> Term:
+def _where_defined(term: Term) -> Term:
     """A sum has a value if no term of it lacks one."""
     gaps = {}
     for t in subterms(term, into=lambda t: t.op not in BINDERS):
         if t.op in BINDERS:
             body, where, *indices = t.args
-            lacks = apply("if", where_defined(apply("if", where, body, 0)), 0, 1)
+            lacks = apply("if", _where_defined(apply("if", where, body, 0)), 0, 1)
             count = Term("sum", (lacks, TRUE, *indices))
             some = Term("sum", (apply("if", where, 1, 0), TRUE, *indices))
             inner = 1 if where is TRUE or t.op in ("sum", "prod") else 1 / some
-            is_total = where_defined(apply("if", where, body, 0)) is TRUE and inner == 1
+            is_total = _where_defined(apply("if", where, body, 0)) is TRUE and inner == 1
             gaps[t] = (
                 t if is_total else apply("if", equal(count, 0), t + 0 * as_term(inner), Term("undefined"))
             )
@@ -112,6 +112,7 @@ class MatrixMeasure(Measure):
     `Measure` gives one for a formula such as "macro(f1)" or "sum(C[i,i] for i)/T", and for its name.
     """
 
+    topic = "classes"
     formula: Term
     typed: Term  # the same, without the value for its gaps
 
@@ -147,7 +148,7 @@ class MatrixMeasure(Measure):
         if undefined is not None:
             filler = number(undefined := str(undefined).strip(), "the value where a measure is undefined")
             formula = (
-                formula if (test := where_defined(formula)) is TRUE else apply("if", test, formula, filler)
+                formula if (test := _where_defined(formula)) is TRUE else apply("if", test, formula, filler)
             )
         recipe = {"formula": source, "notation": NOTATION, "params": (), "undefined": undefined}
         vars(self).update(formula=formula, name=name or reading.name, notes=(*notes, *reading.notes))

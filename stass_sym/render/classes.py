@@ -70,7 +70,7 @@ def _number(value: Operand) -> Math:
 
 
 def _rows(rows: Sequence[Sequence[int]]) -> Inline:
-    return Styled("code", str(rows).replace(" ", ""))
+    return Styled("code", str(rows).replace(" ", "").replace("],", "], " if rows[4:] else "],"))
 
 
 def _failure(instance: MatrixInstance) -> Inline:

@@ -18,19 +18,16 @@ from ..kernel.terms import (
     PI,
     TRUE,
     UNDEFINED,
-    M,
-    N,
     Term,
     all_of,
     any_of,
-    m,
-    n,
     negation,
     num,
     substitute,
     subterms,
     var,
 )
+from .averages import at_class, averaged, pairs_in
 from .building import Builder
 from .faults import fault
 from .functions import EULER
@@ -41,7 +38,7 @@ from .notations import CELLS, TABLE
 from .reading import title
 from .sets import Sizes
 from .source import checked_bare, trimmed
-from .sums import COUNTS, K, T, against_the_rest, bind, cell, col, height, loose, row
+from .sums import COUNTS, K, T, bind, cell, col, height, loose, row
 from .tokens import tokens
 
 MAX_INDICES = 4  # inside one another
@@ -83,29 +80,6 @@ class MatrixReading(NamedTuple):
 
 def speaks_of_a_matrix(text: str) -> bool:
     return _SIGNS_OF_A_MATRIX.search(text) is not None
-
-
-def _at(b: Term, table: tuple[Term, ...]) -> Term:
-    return substitute(b, dict(zip((M, N, m, n), table, strict=True)))
-
-
-def _pairs_in(x: Term) -> Term:
-    return x * (x - 1) / 2
-
-
-def averaged(kind: str, b: Term) -> Term:
-    """A 2x2 measure, as macro, weighted, micro or pairs."""
-    i, j = var("#i"), var("#j")
-    if kind == "macro":
-        return bind("mean", _at(b, against_the_rest(i)), i)
-    if kind == "weighted":
-        return bind("sum", row(i) * _at(b, against_the_rest(i)), i) / T
-    if kind == "micro":
-        right = bind("sum", cell(i, i), i)
-        return _at(b, (T, (K - 1) * T, right, T - right))
-    both = bind("sum", _pairs_in(cell(i, j)), i, j)
-    true, predicted = (bind("sum", _pairs_in(margin(i)), i) for margin in (row, col))
-    return _at(b, (true, _pairs_in(T) - true, both, predicted - both))
 
 
 def _closing(stream: Stream, start: int) -> int:
@@ -294,10 +268,10 @@ class _Reader:
         if len(at) == 1 and stem in ("row", "col"):
             return (row if stem == "row" else col)(at[0])
         if len(at) == 1 and stem.lower() in CELLS:
-            return _at(TABLE[CELLS.index(stem.lower())], against_the_rest(at[0]))
+            return at_class(TABLE[CELLS.index(stem.lower())], at[0])
         try:
             if len(at) == 1 and (len(stem) > 1 or (stem, 0) in self.definitions):
-                return _at(self.binary(stem, None), against_the_rest(at[0]))
+                return at_class(self.binary(stem, None), at[0])
         except InputError:
             pass
         advice = f"Write C[i,j], row[i], col[j] or tp[i], or define it, as in where {stem}[i] = row[i]/T."
@@ -458,7 +432,7 @@ class _Reader:
         """Pairs among a count are a polynomial, which the prover can work with."""
         pairs = (t for t in subterms(term) if t.op == "binomial" and t.args[1] is num(2))
         assert not any(v.value.startswith("#") for v in loose(term))
-        return substitute(term, {t: _pairs_in(t.args[0]) for t in pairs if t.args[0].op in COUNTS})
+        return substitute(term, {t: pairs_in(t.args[0]) for t in pairs if t.args[0].op in COUNTS})
 
 
 def read_matrix_formula(text: str, vocabulary: Vocabulary) -> MatrixReading:

@@ -14,7 +14,8 @@ from ...library.matrix_measure import MatrixMeasure
 from ...library.matrix_properties import MatrixProperty, Stated, selected
 from ...syntax.sums import matrix_text
 from ..table import PropertyTable
-from .edges import require_a_value, undefined_where
+from .edges import require_a_value
+from .gaps import undefined_where
 from .results import Asker, MatrixResult
 
 

@@ -1,4 +1,4 @@
-"""A measure on K classes at its edges: its gaps, its bounds, and its values at perfection and independence.
+"""A measure on K classes at its edges: a gap, its bounds, and its values at perfection and independence.
 
 A search over small matrices suggests each figure, and it is reported only once it is proved.
 """
@@ -19,13 +19,13 @@ from ...display import Displayed
 from ...engine.refute.matrices import FEW, RANDOM, columns_of
 from ...kernel.exact import Evaluation, Undecided, approximate, compare
 from ...kernel.normal import TooLarge
-from ...kernel.terms import ONE, TRUE, Term, all_of, any_of, apply, equal, negation, num, substitute, subterms
-from ...library.matrix_measure import MatrixMeasure, where_defined
-from ...library.matrix_properties import ANY, Stated
+from ...kernel.terms import ONE, TRUE, Term, all_of, apply, equal, num
+from ...library.matrix_measure import MatrixMeasure
+from ...library.matrix_properties import Stated
 from ...library.measure import DefinedNowhere
-from ...logic.matrices import MAX_CLASSES, OTHERS, MatrixClaim, Placing, cells_of, count_name, written_out
-from ...logic.summation import Facts, is_plain, plain, sequent
-from ...syntax.sums import BINDERS, C, K, T, loose, matrix_text
+from ...logic.matrices import MAX_CLASSES, Placing, cells_of, count_name, written_out
+from ...syntax.sums import C, K, T, matrix_text
+from .gaps import undefined_where
 from .results import Asker, MatrixResult
 
 Rows = list[list[int]]
@@ -56,34 +56,6 @@ def require_a_value(measure: MatrixMeasure, classes: int | None) -> None:
     raise DefinedNowhere(
         f"{str(measure)[:200]} has a value on none of thousands of matrices{where} that were tried."
     )
-
-
-def undefined_where(measure: MatrixMeasure) -> str | None:
-    formula = plain(measure.formula)
-    branches = [t for t in subterms(formula) if t.op == "if"]
-    if any(t.op in BINDERS for t in subterms(*branches)) or not all(
-        is_plain(t) for t in subterms(formula) if t.op in BINDERS
-    ):
-        is_filled = (
-            measure.to_dict()["undefined"] is not None or (test := where_defined(measure.formula)) is TRUE
-        )
-        return None if is_filled else matrix_text(negation(test))
-    kept: dict[Term, int] = {}
-    known = Facts(MatrixClaim(TRUE, (), (formula,), (ANY,), False)).known
-    for need, depth in sorted(known.items(), key=lambda pair: pair[1]):
-        own = [h for h in kept if loose(h) <= loose(need) | {K, C}]
-        turned = (substitute(h, {OTHERS[0]: x}) for x in OTHERS[1:depth] for h, at in kept.items() if at == 1)
-        with suppress(Exception):  # then it is shown, though it may be implied
-            claim = sequent(depth, need, (T > 0, *own, *turned), ())
-            if claim.entails(claim.goal):
-                continue
-        kept[need] = depth
-    parts = []
-    for depth in dict.fromkeys(kept.values()):
-        gaps = matrix_text(any_of(*(negation(need) for need, at in kept.items() if at == depth)))
-        classes = ", ".join(x.value for x in OTHERS[:depth])
-        parts.append(gaps + ("" if not depth else f" for some {'different ' * (depth > 1)}{classes}"))
-    return "; or ".join(parts) or None
 
 
 class Figure(NamedTuple):

@@ -87,10 +87,11 @@ def command(
     given = _given(counts, {cell: options.pop(cell) for cell in CELLS})
     f = build_measure(measure, **options, on_matrices=matrix is not None)
     if matrix is not None or hasattr(f, "formula"):
-        if matrix is None or given:
-            raise InputError(
-                "a measure on K classes is worked out at --matrix FILE, and takes no other counts"
-            )
+        if (matrix is None) != bool(given):
+            raise InputError("give a measure on K classes either --matrix FILE, or the counts of two classes")
+        if matrix is None:
+            table = table_of(given, whole=True)
+            matrix = str([[table[m], table[M] - table[m]], [table[n], table[N] - table[n]]])
         return _at_matrix(f, matrix, as_json)
     value, table = value_at(f, given), table_of(given)
     cells = {"tp": table[m], "fp": table[n], "fn": table[M] - table[m], "tn": table[N] - table[n]}
