@@ -182,10 +182,12 @@ class _Eventually(_Arithmetic):
     def limit(self, term: Term) -> Limit:
         with suppress(Unsettled):
             return self._limit(self.lead(term))
-        power = term_of(self.form(term))  # such as k^alpha, whose order is no number
-        if power.op != "pow" or self.sign(power.args[0]) <= 0:
-            raise Unsettled
-        exponent = self.limit(power.args[1] * apply("log", power.args[0]))
+        if term.op != "exp":  # perhaps a power such as k^alpha, whose order is no number
+            power = term_of(self.form(term))
+            if power.op != "pow" or self.sign(power.args[0]) <= 0:
+                raise Unsettled
+            term = apply("exp", power.args[1] * apply("log", power.args[0]))
+        exponent = self.limit(term.args[0])
         return max(exponent, 0) if isinstance(exponent, float) else self._value("exp", exponent)
 
     def _by_parts(self, term: Term) -> _Lead:

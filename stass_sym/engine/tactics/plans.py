@@ -100,12 +100,15 @@ def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
             given = (*linear, *rest.hypotheses[len(claim.hypotheses) :])
             return search.from_only(rest, given, search.prove)
 
-        # The equations may be needed only to show that a cell is not 0.
-        cells = (cell for table in source.statement.tables for cell in table.cells.values())
-        rounded = (Step("whole", (cell,)) for cell in cells if part.is_whole(cell) and part.entails(cell > 0))
-        return without_equations(part) or search.chain(
-            part, [*rounded], lambda rest: without_equations(rest) or search.prove(rest)
-        )
+        def rounded(rest: Sequent) -> Step | None:
+            """The equations may be needed only to show that a cell is not 0."""
+            if open_ := [x for x in (m, TO_SECOND[m]) if len(rest.context.possible(x)) > 1]:
+                return search.take(rest, substitution.split(rest, open_[0]), rounded)
+            cells = (cell for table in source.statement.tables for cell in table.cells.values())
+            steps = [Step("whole", (cell,)) for cell in cells if rest.is_whole(cell) and rest.entails(cell > 0)]
+            return search.chain(rest, steps, lambda left: without_equations(left) or search.prove(left))
+
+        return without_equations(part) or rounded(part)
 
     seen = samples(claim._replace(hypotheses=linear))
     pairs = [(count, substitute(count, TO_SECOND)) for count in COUNTS]
