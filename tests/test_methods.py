@@ -95,3 +95,7 @@ def test_plans_for_bounds(plan, statement, used, tmp_path):
 def test_generalised_means_meet_gosgens_axioms(exponent):
     report = check(GENERALISED_MEAN, sets="gosgens", params=exponent, timeout=120, near_misses=False)
     assert {result.checked_by for result in report} == {"kernel"}
+
+
+def test_a_proof_for_every_exponent_is_reported_for_every_exponent():
+    assert not settle(THEOREMS[97], timeout=120).parameter_set.unknown

@@ -13,8 +13,8 @@ from time import process_time
 import z3
 
 from stass_sym.analysis.batch.workers import Lost, spread
-from stass_sym.kernel.terms import constant, subterms
-from stass_sym.logic.claims import frame
+from stass_sym.kernel.terms import constant, negation, substitute, subterms
+from stass_sym.logic.claims import Claim, frame
 
 SECONDS = 2
 RELATIONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
@@ -119,8 +119,20 @@ def verdict(measure, definition):
         encode = Encoding(measure.term, roots)
         given = [encode(c) for c in (measure.ranges, *frame(statement), *statement.hypotheses)]
         ways.append(z3.And(*given, z3.Not(encode(statement.conclusion)), *encode.needs))
+    return _answer(z3.Or(ways))
+
+
+def verdict_on_tables(claim):
+    """The same for a statement on free tables, or on three sets."""
+    statement, values, encode = claim.statement, claim.values, Encoding(None, {})
+    given = (*(x >= 0 for x in statement.space.variables), *statement.space.hypotheses(), *frame(statement))
+    given += (*claim.assumptions, negation(statement.conclusion))
+    return _answer(z3.And(*(encode(substitute(c, values)) for c in given), *encode.needs))
+
+
+def _answer(question):
     solver = z3.Tactic("qfnra-nlsat").solver()
-    solver.add(z3.Or(ways))
+    solver.add(question)
     done = Event()
     watch = Thread(target=_interrupt, args=(solver, process_time() + SECONDS, done))
     watch.start()
@@ -139,11 +151,11 @@ def _interrupt(solver, end, done):
 
 def _timed(claim):
     start = process_time()
-    return verdict(*claim), process_time() - start
+    return verdict_on_tables(claim) if isinstance(claim, Claim) else verdict(*claim), process_time() - start
 
 
 def timed(claims):
-    """The verdict and CPU seconds for each (measure, property), with z3 loaded once in one process.
+    """The verdict and CPU seconds for each claim or (measure, property), with z3 loaded once.
 
     z3 can overrun its limit by minutes. It is then killed, and charged only the limit.
     """

@@ -14,7 +14,19 @@ from ...calculation.simplify import simplified
 from ...engine.refute.sweep import fails
 from ...engine.verdict import Verdict
 from ...kernel.exact import Evaluation
-from ...kernel.terms import Operand, Rational, Term, all_of, as_term, defined, negation, num, substitute
+from ...kernel.signs import context
+from ...kernel.terms import (
+    Operand,
+    Rational,
+    Term,
+    all_of,
+    as_term,
+    conjuncts,
+    defined,
+    negation,
+    num,
+    substitute,
+)
 from ...logic.assignments import filled, layout
 from ...logic.baseline import MEAN, arrangements
 from ...logic.claims import Claim, frame
@@ -93,6 +105,12 @@ class Witness(NamedTuple):
         with suppress(*TOO_HARD):
             region = solve(self.failure, x, within)
             if all(self.at(x, part.sample(), over) for part in region):
+                return self._replace(region=region)
+        with suppress(*TOO_HARD):  # as with x in an exponent: no equation is solved, but signs may settle it
+            region = tuple(
+                part for part in within if context((), conjuncts(part.condition(x))).holds(self.failure)
+            )
+            if region and not self.grows and all(self.at(x, part.sample(), over) for part in region):
                 return self._replace(region=region)
         return None
 

@@ -9,7 +9,21 @@ from ...kernel.calculus import derivative
 from ...kernel.normal import generators, is_rational
 from ...kernel.rules import Sequent, Step, Terms, premises
 from ...kernel.signs import difference, same_sign_as
-from ...kernel.terms import ZERO, M, N, Term, all_of, apply, conjuncts, constant, m, n, num, substitute, subterms
+from ...kernel.terms import (
+    ZERO,
+    M,
+    N,
+    Term,
+    all_of,
+    apply,
+    conjuncts,
+    constant,
+    m,
+    n,
+    num,
+    substitute,
+    subterms,
+)
 from ...logic.claims import Claim
 from ...logic.statements import called
 from ...logic.tables import P, Table
@@ -80,7 +94,9 @@ def _turning_points(claim: Sequent, h: Term, speeds: tuple[Term, ...]) -> tuple[
     cuts += [t.args[0] - t.args[1] for t in subterms(h) if t.op in ("min", "max")]
     for branch in branches(h):
         # The derivative of xlogy has a branch for an empty cell.
-        branch = substitute(branch, {t: t.args[0] * apply("log", t.args[1]) for t in subterms(branch) if t.op == "xlogy"})
+        branch = substitute(
+            branch, {t: t.args[0] * apply("log", t.args[1]) for t in subterms(branch) if t.op == "xlogy"}
+        )
         slope = [f for f, _ in claim.context.form(derivative(branch, direction)).powers]
         cuts += [*slope, *(inner for f in slope if (inner := same_sign_as(f)) is not None)]
     factors = (f for cut in cuts if is_rational(cut) for f, _ in claim.context.form(cut).powers)

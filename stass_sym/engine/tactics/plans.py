@@ -105,7 +105,9 @@ def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
             if open_ := [x for x in (m, TO_SECOND[m]) if len(rest.context.possible(x)) > 1]:
                 return search.take(rest, substitution.split(rest, open_[0]), rounded)
             cells = (cell for table in source.statement.tables for cell in table.cells.values())
-            steps = [Step("whole", (cell,)) for cell in cells if rest.is_whole(cell) and rest.entails(cell > 0)]
+            steps = [
+                Step("whole", (cell,)) for cell in cells if rest.is_whole(cell) and rest.entails(cell > 0)
+            ]
             return search.chain(rest, steps, lambda left: without_equations(left) or search.prove(left))
 
         return without_equations(part) or rounded(part)
