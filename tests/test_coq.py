@@ -299,7 +299,7 @@ def test_laws_and_derivatives_are_as_coq_has_them(project):
     assert not fault_of(project, "\n".join([IMPORTS, *data.lines, *goals]))
 
 
-@pytest.mark.parametrize("name", ["c1", "dstar", "cross-entropy", "pearson-heron-2", "tversky"])
+@pytest.mark.parametrize("name", ["c1", "dstar", "pearson-heron-2", "tversky", "j-measure-tks"])
 def test_every_verdict_on_a_hard_measure_is_exported(name):
     exports = Module(verify_file(ATLAS / f"{name}.json"), "hard").exports
     assert [x.checked.property for x in exports if not x.theorem and x.checked.claim != "unknown"] == []

@@ -22,6 +22,7 @@ from .printing import RELATIONS
 from .proofs import (
     Facts,
     Proof,
+    Stuck,
     Theorem,
     bindings,
     by_cases,
@@ -33,7 +34,7 @@ from .proofs import (
     proved,
     transport,
 )
-from .slope import continuity, derivative
+from .slope import continuity, derivative, with_plain_entropies
 from .statements import SECOND_WITHIN, Stated
 from .terms import Unexportable, both, either, lower, parts, whole
 
@@ -156,6 +157,16 @@ def _lemma(
 
 
 def _slope(chain: _Chain, goal: Term, left: list[Part], h: Term, *path: Any) -> Proof:
+    try:
+        return _mean_value(chain, goal, left, h, h, *path)
+    except Stuck:
+        if (other := with_plain_entropies(h)) is h:
+            raise
+        return _mean_value(chain, goal, left, h, other, *path)
+
+
+def _mean_value(chain: _Chain, goal: Term, left: list[Part], typed: Term, h: Term, *path: Any) -> Proof:
+    """h is the function as Coq is to see it. The certificate shows the sign of its derivative as `typed`."""
     variables, speeds, start, end, length, v, _, generic = path
     ends, inside, (general, step) = left
     moving = {x: speed for x, speed in zip(variables, speeds, strict=True) if speed is not ZERO}
@@ -166,7 +177,7 @@ def _slope(chain: _Chain, goal: Term, left: list[Part], h: Term, *path: Any) -> 
     along, *cuts = (substitute(term, point(v)) for term in (h, *generic))
     smooth = both(*(continuity(term, frozenset([v])) for term in (along, *cuts)), both())
     typical = both(*(either(unequal(e, 0), equal(derivative(e, {v: ONE}), 0)) for e in cuts), both())
-    rising = apply(goal.op, derivative(h, {x: speed * 1 for x, speed in moving.items()}), 0)
+    rising = apply(goal.op, derivative(typed, {x: speed * 1 for x, speed in moving.items()}), 0)
     outside = [fact for fact in chain.facts if v not in fact.free]
     between = _Chain([*outside, v > 0, length > v])
     between.cite(_theorem(*inside))

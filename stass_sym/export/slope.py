@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cache
 
-from ..kernel.normal import root_index
-from ..kernel.terms import ONE, TRUE, ZERO, Term, apply, equal, negation, num, unequal
-from .terms import both, either, is_arithmetic, root
+from ..kernel.normal import is_rational, rational_form, root_index
+from ..kernel.terms import ONE, TRUE, ZERO, Term, apply, equal, negation, num, substitute, subterms, unequal
+from .terms import both, either, is_arithmetic, root, written
 
 
 def _last_apart(t: Term) -> tuple[Term, Term]:
@@ -62,7 +62,7 @@ def derivative(term: Term, speeds: Mapping[Term, Term]) -> Term:
             case "div":
                 return (da * b - db * a) / b**2 if moves(b) else da / b
             case "min" | "max":
-                return apply("if", a <= b, *((da, db) if t.op == "min" else (db, da)))
+                return apply("if", a <= b if t.op == "min" else a >= b, da, db)
             case "xlogy":
                 return _unless(equal(a, 0), da * apply("log", b) + a * (1 / b * db))
         return _unless(equal(a, 0), t * (db * apply("log", a) + b * (1 / a * da)))
@@ -96,3 +96,14 @@ def continuity(term: Term, moving: frozenset[Term]) -> Term:
         return both(needs(a), needs(b), own.get(t.op, TRUE))
 
     return needs(term)
+
+
+def with_plain_entropies(term: Term) -> Term:
+    """x log(x r) as x log x + x log r. Where x reaches 0, only this spelling meets `continuity`."""
+    split = {}
+    for t in subterms(term):
+        if t.op == "xlogy" and all(map(is_rational, t.args)):
+            x, y = t.args
+            if set(rational_form(x).powers) < set(rational_form(y).powers):
+                split[t] = apply("xlogy", x, x) + apply("xlogy", x, written(rational_form(y / x)))
+    return substitute(term, split)

@@ -34,7 +34,7 @@ Section Along.
     | Mul | MulOn => if occurs x a then if occurs x b then da * b + alone a * db else da * b else alone a * db
     | Div => if occurs x b then (da * b - db * a) / b ^ 2 else da / b
     | Min => If Le a b da db
-    | Max => If Le a b db da
+    | Max => If Ge a b da db
     | XLogY => If Eq a 0 0 (da * Op1 Ln b + a * (1 / b * db))
     | Power => If Eq a 0 0 (Op2 Power a b * (db * Op1 Ln a + b * (1 / a * da)))
     end%S.
@@ -367,7 +367,7 @@ Section Along.
     - split; auto. unfold Rsqr. destruct (occurs x b); [|rewrite Fb]; auto; simpl; now field.
     - cases Le a b; [like S; rewrite choose_yes, Rmin_left | like T; rewrite choose_no, Rmin_right];
         auto with real.
-    - cases Le a b; [like T; rewrite choose_yes, Rmax_right | like S; rewrite choose_no, Rmax_left];
+    - cases Ge a b; [like S; rewrite choose_yes, Rmax_left | like T; rewrite choose_no, Rmax_right];
         auto with real.
     - cases Eq a 0%S.
       + like (slope_constant D (fun _ => 0) 0 (fun _ _ => eq_refl)). rewrite choose_yes by assumption.
