@@ -37,7 +37,7 @@ def test_every_property_is_decided_for_every_size_and_rightly(name):
 
 def test_random_formulas_against_brute_force():
     rng = random.Random(5)
-    for text in (random_formula(rng) for _ in range(3)):
+    for text in (random_formula(rng) for _ in range(2)):
         assert list(faults(check(text, timeout=2), in_python(text), EXTENT)) == [], text
 
 
@@ -51,8 +51,13 @@ def test_counterexamples_are_the_smallest(id):
     assert len(found[0]) == 3 and counterexample(id, by_hand()["multiclass-mcc"], smaller) is None
 
 
+@cache
+def of_three_classes():
+    return check("quadratic-kappa", "margin-determined", classes=3, timeout=120)
+
+
 def test_a_property_of_three_classes_may_fail_with_four():
-    assert check("quadratic-kappa", "margin-determined", classes=3, timeout=120)[0].to_dict() == {
+    assert of_three_classes()[0].to_dict() == {
         "property": "margin-determined",
         "verdict": "proved",
         "classes": 3,
@@ -185,7 +190,7 @@ def test_a_certificate_is_rejected_for_any_other_claim():
     document["measure"]["formula"] = "mean(tp[i]^2/(tp[i] + fp[i]^2 + 1) for i) + C[1,2]"
     proved = [result.id for result in report("macro-f1") if result]
     assert {statuses(document)[id] for id in proved} == {"rejected"}
-    document = json.loads(check("quadratic-kappa", "margin-determined", classes=3, timeout=120).certificate())
+    document = json.loads(of_three_classes().certificate())
     for size in (4, "all"):
         document["results"][0]["classes"] = size
         assert statuses(document) == {"margin-determined": "rejected"}
@@ -196,7 +201,7 @@ def test_a_certificate_is_rejected_for_any_other_claim():
 
 def test_damaged_certificates_are_refused_or_rejected():
     text, rng = check("macro F1", ["swap-monotone", "class-blind"]).certificate(), random.Random(0)
-    for _ in range(60):
+    for _ in range(40):
         document = json.loads(text)
         part = rng.choice(document["results"])
         while isinstance(

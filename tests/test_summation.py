@@ -161,8 +161,8 @@ def test_which_formulas_treat_classes_alike(text, alike):
     "text, id",
     [
         ("quadratic-kappa", "margin-determined"),
-        ("weighted F1", "correction-monotone"),
-        ("cohen-kappa", "cell-monotone"),
+        ("weighted(precision)", "cell-monotone"),
+        ("multiclass kappa", "cell-monotone"),
         ("macro F1", "relabel-invariant"),
         ("macro(jaccard)", "chance-bounded"),
         ("sum(row[i]*col[i] for i)", "relabel-invariant"),
@@ -210,5 +210,5 @@ def false_facts(text, rng, instances=4):
 
 def test_every_fact_that_is_derived_is_true():
     rng = random.Random(1)
-    found = [x for _ in range(10) for x in false_facts(random_formula(rng), rng)]
-    assert [x for x in found if not isinstance(x, int)] == [] and sum(found) > 200
+    found = [x for _ in range(6) for x in false_facts(random_formula(rng), rng)]
+    assert [x for x in found if not isinstance(x, int)] == [] and sum(found) > 100

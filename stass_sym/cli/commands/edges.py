@@ -43,11 +43,6 @@ def command(
     from ...analysis.ranges.edges import edges
 
     f = build_measure(measure, **reading, on_matrices=classes is not None)
-    if hasattr(f, "formula"):
-        from ...analysis.classes import edges as on_matrices
-
-        found: Any = on_matrices.edges(f, on_matrices.Asker(classes, over, timeout, assume))
-    else:
-        found = edges(f, over, timeout, assume=assume)
+    found = edges(f, over, timeout, assume=assume, classes=classes)
     save(found, certificates)
     emit(found, as_json, lambda result: show(result, full))
