@@ -10,7 +10,7 @@ from collections import Counter
 from functools import cache
 from itertools import combinations_with_replacement, permutations, product
 
-CLOSE = 1e-10
+CLOSE = 1e-12  # floats nearer than this are taken to tie
 
 
 def rows(c):
@@ -102,7 +102,7 @@ def between(id, c, d):
 def breaks(relation, x, y):
     if x is None or y is None:
         return False
-    order = "=" if math.isclose(x, y, rel_tol=CLOSE, abs_tol=CLOSE / 100) else "<" if x < y else ">"
+    order = "=" if math.isclose(x, y, rel_tol=CLOSE, abs_tol=CLOSE) else "<" if x < y else ">"
     return order not in relation
 
 

@@ -199,6 +199,13 @@ def test_a_certificate_is_rejected_for_any_other_claim():
     assert statuses(document) == {"class-blind": "rejected"}
 
 
+def test_a_proof_that_is_found_for_real_counts_is_confirmed():
+    text = "max(tp[i]/(1+col[i]) for i if row[i] > 0)"
+    text += "*mean((tp[i]/row[i] if row[i] > 0 else 0) for i if row[i] > 0)"
+    found = check(text, "prediction-monotone", classes=2, timeout=120)
+    assert found and [claim.status for claim in replay(found.certificate()).claims] == ["confirmed"]
+
+
 def test_damaged_certificates_are_refused_or_rejected():
     text, rng = check("macro F1", ["swap-monotone", "class-blind"]).certificate(), random.Random(0)
     for _ in range(40):

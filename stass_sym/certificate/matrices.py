@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..kernel.exact import Evaluation
-from ..kernel.rules import Rejected
+from ..kernel.rules import Rejected, Step
 from ..kernel.terms import FALSE
 from ..kernel.theorems import Theorem
 from ..library.matrix_measure import MatrixMeasure
@@ -96,6 +96,14 @@ def _line(row: Any, rows: Unpacker) -> Line:
     raise InputError(f"{row!r:.60} is not a well-formed line")
 
 
+def _theorem(claim: Claim, step: Step) -> Theorem:
+    """A proof for real counts covers whole ones, but its steps need not fit their sequent."""
+    try:
+        return Theorem(claim.sequent("real"), step)
+    except Rejected:
+        return Theorem(claim.sequent("whole"), step)
+
+
 def proof(entry: dict[str, Any], saved: Saved, rows: Unpacker) -> Shown:
     if len(entry["proofs"]) != len(saved.claims):
         raise Rejected("there is not one proof for each comparison of the property")
@@ -114,7 +122,7 @@ def proof(entry: dict[str, Any], saved: Saved, rows: Unpacker) -> Shown:
         if saved.size is None or len(placings) != len(steps):
             raise Rejected("the proof does not cover the classes stated")
         for fixed, step in zip(map(claim.at, placings), steps, strict=True):
-            if (theorem := Theorem(fixed.sequent("whole"), rows.step(step))).assumed:
+            if (theorem := _theorem(fixed, rows.step(step))).assumed:
                 raise Rejected("the proof is left to z3")
             shown.append((fixed, theorem))
     return shown if is_written_out else []

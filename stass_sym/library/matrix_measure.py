@@ -11,7 +11,6 @@ from ..errors import InputError
 from ..kernel.terms import TRUE, M, N, Operand, Term, apply, as_term, equal, m, n, substitute, subterms
 from ..logic.parameters import Declaration, Params, declarations, number, settled
 from ..logic.points import table_of
-from ..logic.summation import has_value
 from ..syntax.limits import MAX_LENGTH
 from ..syntax.literal import is_literal
 from ..syntax.matrices import Vocabulary, read_matrix_formula, speaks_of_a_matrix
@@ -91,6 +90,8 @@ def vocabulary(
 
 def _where_defined(term: Term) -> Term:
     """A sum has a value if no term of it lacks one."""
+    from ..logic.summation import has_value
+
     gaps = {}
     for t in subterms(term, into=lambda t: t.op not in BINDERS):
         if t.op in BINDERS:
