@@ -170,3 +170,7 @@ def test_unknown_says_what_was_checked():
 def test_a_formula_proved_to_have_no_value_is_refused(formula):
     with pytest.raises(InputError, match="defined nowhere"):
         check(formula)
+
+
+def test_a_statement_that_is_hard_to_prove_does_not_hide_another_that_is_false():
+    assert verdict("tulloss-t", "weakly-monotone").verdict == "refuted"

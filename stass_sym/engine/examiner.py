@@ -13,7 +13,7 @@ from ..logic.claims import Claim
 from ..logic.statements import Property
 from .budget import Allowance, Clock, collector_at_rest
 from .convincing import allowing_ties, convincing
-from .decide import BRIEF, FULL, IN_PASSING, QUICK, SMALL, Schedule, decide, run
+from .decide import BRIEF, FULL, IN_PASSING, QUICK, SMALL, Cost, Schedule, decide, run
 from .decision import Decision
 from .near_misses import FILLED, INTERIOR, in_cells, promising
 from .refute.sweep import fails
@@ -50,7 +50,8 @@ class Examiner:
         claims = self.claims(definition)
         decisions = {c: Decision(c, self.over, clock) for c in claims if c not in self.known}
         # A statement that is easy to refute should not wait for another that is hard to prove.
-        for schedule in ((SMALL,), BRIEF, self.schedule):
+        cheaper = tuple(method for method in self.schedule if method.cost <= Cost.HIGH and len(decisions) > 1)
+        for schedule in ((SMALL,), BRIEF, cheaper, self.schedule):
             verdicts = {c: self.known[c] if c in self.known else run(decisions[c], schedule) for c in claims}
             if failed := [verdict for verdict in verdicts.values() if verdict.counterexample]:
                 break

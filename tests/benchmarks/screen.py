@@ -26,10 +26,13 @@ def _trees(seed, count):
     return (formula(seed, index, ("tree",)) for index in range(count))
 
 
-def _ours(seed, count, properties, jobs):
+def _ours(seed, count, properties, jobs, fail_fast):
     counts, clock, cpu = Counter(), time.perf_counter(), sum(os.times()[:4])
     for record in tqdm(
-        screen(_trees(seed, count), properties, jobs=jobs), total=count, leave=False, disable=None
+        screen(_trees(seed, count), properties, jobs=jobs, fail_fast=fail_fast),
+        total=count,
+        leave=False,
+        disable=None,
     ):
         counts.update(result["verdict"] for result in record.get("results", ()))
         if "error" in record:
@@ -38,7 +41,8 @@ def _ours(seed, count, properties, jobs):
             if is_lost:
                 tqdm.write(f"lost: {record['input']}: {record['error']}")
     clock, cpu = time.perf_counter() - clock, sum(os.times()[:4]) - cpu
-    decided = (counts["proved"] + counts["refuted"]) / ((count - counts["defined nowhere"]) * len(properties))
+    settled = counts["proved"] + counts["refuted"]
+    decided = settled / (settled + counts["unknown"] + counts["lost"] * len(properties))
     memory = [
         resource.getrusage(who).ru_maxrss // 1024 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     ]
@@ -69,8 +73,12 @@ def _theirs(seed, count, properties):
 @click.option("--sample", default=500, show_default=True, help="Formulas for z3.")
 @click.option("--seed", default=0)
 @click.option("-p", "properties", multiple=True, default=("monotone", "uniform-scalable"), show_default=True)
-def main(count, one_core, sample, seed, properties):
-    (one, _), (two, ours) = _ours(seed, one_core or count, properties, 1), _ours(seed, count, properties, 2)
+@click.option("--fail-fast", is_flag=True, help="Time that option on one core, and nothing else.")
+def main(count, one_core, sample, seed, properties, fail_fast):
+    one, _ = _ours(seed, one_core or count, properties, 1, fail_fast)
+    if fail_fast:
+        return
+    two, ours = _ours(seed, count, properties, 2, False)
     print(f"two cores: {two / one:.2f} times one", flush=True)
     print(f"{ours / _theirs(seed, sample, properties):.1f} times z3's formulas a CPU second")
 
