@@ -28,7 +28,7 @@ from ..kernel.terms import (
 from ..logic.claims import Claim
 from ..logic.tables import P, Q, of_both_points
 from .derivation_evident import Leaf
-from .derivation_forced import excluded, joined, rewritten
+from .derivation_forced import derived, joined, rewritten
 from .derivation_known import settled
 from .derivation_place import EXCHANGE, Case, Place, essence
 from .derivation_substitution import BOOKKEEPING, steps
@@ -129,13 +129,20 @@ def _branches(at: Place, step: Step, so_far: Term, notes: list[Any]) -> Iterator
             continue
         condition = at.substitution.fact(alternative, at.printer) if condition in (TRUE, FALSE) else condition
         said = at.said | {essence(condition), essence(at.substitution.back(alternative))}
-        if (
-            condition.op == "==" and condition.args[1] is ZERO and is_linear(condition.args[0])
-        ):  # a sum of cells
-            said |= {essence(equal(cell, 0)) for cell in summands(condition.args[0])}
+        if condition.op == "==" and condition.args[1] is ZERO and is_linear(condition.args[0]):
+            said |= {essence(equal(cell, 0)) for cell in summands(condition.args[0])}  # all are empty
         live.append((condition, at._replace(claim=part, said=said, symmetric=False, lead="Then"), proof))
-    if dead and len(live) == 1:  # what is left is derived, and is no condition
-        notes, live = notes + excluded(at, live[0][0], so_far), [(TRUE, *live[0][1:])]
+    # A case that must hold is no condition. The search may have treated others, which it did not see through.
+    sure = (
+        (why, case)
+        for case in live
+        if (dead or not is_linear(difference(case[0]))) and (why := derived(at, case[0], so_far))
+    )
+    if found := next(sure, None):
+        notes, live = notes + found[0], [(TRUE, *found[1][1:])]
+    elif dead and len(live) == 1:
+        forced: Inline = ["The assumptions force ", at.printer.condition(live[0][0]), "."]
+        notes, live = [*notes, Paragraph(forced)], [(TRUE, *live[0][1:])]
     elif dead:
         notes = [
             *notes,

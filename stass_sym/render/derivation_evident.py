@@ -73,21 +73,21 @@ class Leaf(Signs):
             return equation(lead, self._chain(left, right), "as their difference reduces to 0")
         if term_of(form).order[0] > LARGEST or (common := self.shown(form)).order[0] > LONGEST:
             return equation(lead, self._chain(left, right), "as the two sides expand to the same expression")
-        if has_branches(b) and is_rational(
-            branch := self.as_taken(self.substitution.forth(right if right.args == P else left))
-        ):
+        own = self.substitution.forth(right if right.args == P else left)
+        if has_branches(b) and is_rational(branch := self.as_taken(own)):
             common = simplified(self.substitution.back(branch), self.printer.notation, factored=False)
         images = {
             call: written_out(formula, Table(*call.args), self.printer.notation)
             for call in self.printer.statement.calls
-            if not has_branches(formula := self.substitution.claim.formula(call)) and formula.order[0] < 60
+            if not has_branches(formula := self.substitution.claim.formula(call)) and formula.order[0] < 150
         }
         if called(left) and left.args == P and has_calls(right):
             left, right = right, left  # from the image to the measure itself
         links = [substitute(left, images), common]
         if any(t.op in ("min", "max", "log", "xlogy") for t in subterms(b)):  # whose normal forms run long
             written = [self.as_written(self.substitution.forth(side)) for side in (left, right)]
-            links = written if written[0] is written[1] or written[1].order[0] < common.order[0] else links
+            is_better = written[0] is written[1] or written[1].order[0] < common.order[0]
+            links = written if is_better else links
         return equation(lead, self._chain(left, *links, right))
 
     def _agreement(self, label: Term, lead: Inline) -> list[Block]:
@@ -136,26 +136,22 @@ class Leaf(Signs):
             unless = [] if self._is_positive(scale) else [unequal(self.claim.goal.args[1], 0)]
             there = Leaf(self.claim.given(*unless), self.substitution, self.printer)
             has_poles = any(k < 0 and 0 in self.context.possible(factor) for factor, k in scale.powers)
-            if (
-                self.sign(substitute(shown, {gap: ONE})) == (1,)
-                and there.context.faces
-                and there._is_positive(scale)
-                and not has_poles
-            ):
-                factor, powers = (
-                    self.shown(scale),
-                    "squaring both terms of the difference"
-                    if q == 2
-                    else f"raising both terms of the difference to the power {q}",
-                )
-                result = label.args[1] if factor is ONE else factor * label.args[1]
-                said = Role("assert", equal(pair[0] ** q - pair[1] ** q, result))
-                words: Inline = [said, f"On {powers}, this has the sign of"]
+            is_positive = there.context.faces and there._is_positive(scale) and not has_poles
+            if is_positive and self.sign(substitute(shown, {gap: ONE})) == (1,):
+                factor, other = self.shown(scale), label.args[1]
+                result = other if factor is ONE else factor * other
+                how = "squaring both terms" if q == 2 else f"taking the power {q} of both terms"
+                words = f"On {how} of the difference, this has the sign of"
+                lead_in = Role("assert", equal(pair[0] ** q - pair[1] ** q, result), words)
+                after: Inline = [
+                    "a positive multiple of ",
+                    self.printer.math(other),
+                    " unless that is 0" * len(unless),
+                ]
                 self.explained.add(gap)
                 told = equation(lead, self._chain(label.args[0], shown)) + self.reasons(shown)
-                multiple: Inline = ["a positive multiple of ", self.printer.math(label.args[1])]
-                after: Inline = "" if factor is ONE else [multiple, " unless that is 0" * len(unless)]
-                return told + equation(words, self.printer.math(result), after) + self.reasons(factor)
+                told += equation(lead_in, self.printer.math(result), "" if factor is ONE else after)
+                return told + self.reasons(factor)
         return []
 
     def _is_positive(self, form: Form) -> bool:

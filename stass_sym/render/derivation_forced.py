@@ -111,8 +111,8 @@ def clash(claim: Sequent, substitution: Substitution, printer: StatementPrinter)
     ]
 
 
-def excluded(at: Place, condition: Term, assumed: Term) -> list[Block]:
-    """Why only one case of a split can arise: most often, its quantity exceeds one that is `assumed`."""
+def derived(at: Place, condition: Term, assumed: Term) -> list[Block]:
+    """Why a condition must hold, if its quantity exceeds one that is `assumed`. Otherwise nothing."""
     printer, view = at.printer, View(at.claim, at.substitution, at.printer)
     known = conjuncts(all_of(assumed, *at.substitution.claim.assumptions))
     known = tuple(c for c in known if c.op in SIGNS and is_rational(c))
@@ -129,7 +129,7 @@ def excluded(at: Place, condition: Term, assumed: Term) -> list[Block]:
                 *map(printer.math, (own, other if shown is ZERO else apply("hold", other) + shown))
             )
             return equation("Here", formula, ["so ", printer.condition(condition)])
-    return [Paragraph(["The assumptions force ", printer.condition(condition), "."])]
+    return []
 
 
 def joined(outer: Term, inner: Term) -> Term:

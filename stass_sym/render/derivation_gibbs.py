@@ -4,19 +4,41 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..engine.tactics.gibbs import DIVERGENCE, TANGENT, x, y
+from ..engine.tactics.gibbs import DIVERGENCE, PADE, TANGENT, x, y
 from ..kernel.calculus import derivative
 from ..kernel.normal import product, term_of
 from ..kernel.rules import Sequent, Step, premises
 from ..kernel.signs import difference
-from ..kernel.terms import ONE, SIGNS, TRUE, ZERO, Term, all_of, apply, defined, substitute, subterms
+from ..kernel.terms import ONE, SIGNS, ZERO, Term, all_of, apply, defined, substitute, subterms
 from .derivation_evident import Leaf
 from .derivation_place import END, Place
 from .derivation_signs import equation
-from .derivation_slope import PHI
-from .document import Inline, Math, Paragraph, Role, Symbol, chain
+from .document import Block, Inline, Math, Paragraph, Role, Symbol, chain
+from .statements import StatementPrinter
 
-_PSI = Symbol("psi", r"\psi")
+_LETTERS = {DIVERGENCE - TANGENT: Symbol("delta", r"\delta"), DIVERGENCE - PADE: Symbol("psi", r"\psi")}
+
+
+def _bound(printer: StatementPrinter, error: Term, given: tuple[Term, ...]) -> list[Block]:
+    """The error of the bound, and why it is not negative."""
+    letter = Math(_LETTERS[error])
+    why: Inline = ", by Gibbs' inequality"
+    if error is not DIVERGENCE - TANGENT:
+        rate = printer.tidy(derivative(substitute(error, {DIVERGENCE: -x * apply("log", y)}), {y: ONE}))
+        words: Inline = [
+            Math(printer.slope(letter, (y,), (ONE,)), " = ", rate),
+            " has the sign of ",
+            Math(y - x),
+        ]
+        why = [", as it is 0 at ", Math("y = x"), " and ", Role("assert", apply("same", rate, y - x), words)]
+    meaning = chain(Math(error, names={error: Math(letter, "(x, y)")}), Math(error))
+    opened = Paragraph(Role("claim", all_of(*given, defined(error))))
+    return [
+        opened,
+        *equation("Put", meaning),
+        Paragraph([Role("assert", error >= 0, "It is never negative"), why, "."]),
+        END,
+    ]
 
 
 def by_gibbs(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any] | None:
@@ -25,36 +47,15 @@ def by_gibbs(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any] 
     if inner.rule != "have" or inner.proofs[1].rule != "lemma" or inner.proofs[1].terms[0] != (x, y):
         return None
     _, given, bound, *pairs = inner.proofs[1].terms  # type: Any, Any, Any, Any
-    if DIVERGENCE not in (error := bound.args[0]).args:
+    if (error := bound.args[0]) not in _LETTERS:
         return None
-    printer, leaf = at.printer, Leaf(first, at.substitution, at.printer)
-    letter = PHI if error is DIVERGENCE - TANGENT else _PSI
-    told: list[Any] = []
-    if at.shown.is_new(letter.text):
-        own = Math(error, names={error: Math(letter, "(x, y)")})
-        told += [
-            Paragraph(Role("claim", all_of(*given, defined(error)))),
-            *equation("Put", chain(own, Math(error))),
-        ]
-        why: Inline = ", by Gibbs' inequality"
-        if letter is _PSI:
-            rate = Math(
-                printer.slope(Math(letter), (y,), (ONE,)),
-                " = ",
-                printer.tidy(derivative(substitute(error, {DIVERGENCE: -x * apply("log", y)}), {y: ONE})),
-            )
-            why = [
-                ", as it is 0 at ",
-                Math("y = x"),
-                " and ",
-                Role("mention", TRUE, rate),
-                " has the sign of ",
-                Math("y - x"),
-            ]
-        told += [Paragraph(["It is never negative", Role("assert", bound), why, "."]), END]
+    printer, leaf, letter = at.printer, Leaf(first, at.substitution, at.printer), _LETTERS[error]
+    told: list[Any] = _bound(printer, error, given) if at.shown.is_new(letter.text) else []
     names: dict[Term, Any] = {}
+    parts, apart = [], []
     for a, b in ([leaf.as_written(value) for value in pair] for pair in pairs):
-        names[substitute(error, {x: a, y: b})] = printer.math(letter, "(", a, ", ", b, ")")
+        parts.append(substitute(error, {x: a, y: b}))
+        names[parts[-1]] = printer.math(letter, "(", a, ", ", b, ")")
     algebraic = premises(first, "have", inner.terms)[0]
     weight, rest = first.goal.args[0].args[0].args[0], algebraic.goal.args[0]
     # The goal itself can be written so, if it is a plain multiple of the sum.
@@ -68,7 +69,7 @@ def by_gibbs(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any] 
     left = difference(label)
     if leaf.context.possible(scale) == (-1,):
         left, scale = (label.args[1] if label.args[0] is ZERO else label.args[1] - label.args[0]), -scale
-    factor, parts, apart = leaf.shown(form(scale * weight)), list(names), []
+    factor = leaf.shown(form(scale * weight))
     if has_rest := bool(form(rest).number):
         names[remainder := at.substitution.back(rest)] = Math("E")
         parts += [remainder] * (weight is ONE)

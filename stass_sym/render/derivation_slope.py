@@ -33,15 +33,13 @@ from .document import Inline, Math, Paragraph, Role, Styled, Symbol, listed, sep
 from .statements import StatementPrinter, has_branches, measure_name
 from .terminal import plain
 
-PHI = Symbol("phi", r"\varphi")
-
 
 def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent) -> list[Any]:
     terms: Any = step.terms
     h, variables, speeds, start, end, _, _, within, generic = terms
     printer, source, on_tables = at.printer, at.substitution.claim, variables == tuple(P)
     place, told = at.general(sign, variables)
-    name = Math(PHI)
+    name = Math(Symbol("phi", r"\varphi"))
     if on_tables and h in source.formulas:
         name = measure_name(source.statement.names[source.formulas.index(h)])
     else:

@@ -12,7 +12,7 @@ from ..kernel.normal import Form, TooLarge, is_rational, product, root_index, te
 from ..kernel.rules import Sequent
 from ..kernel.signs import Context, difference
 from ..kernel.terms import ONE, TRUE, ZERO, Term, apply, constant, defined, num, substitute, subterms, var
-from ..logic.tables import IN_CELLS, P, Table
+from ..logic.tables import IN_CELLS, P, Q, Table
 from .derivation_substitution import Substitution
 from .statements import StatementPrinter, has_branches, is_linear, written_out
 
@@ -88,6 +88,11 @@ class View:
         """A normal form, factored again in the reader's variables."""
         form, whole = self._kept_whole(self._without_zeros(form))
         term = self.substitution.back(self.as_taken(term_of(form)))
+        empty = {
+            x: ZERO for x in Q[2:] if x in term.free and self.sign(x) == (0,)
+        }  # which going back brings in
+        if empty and is_rational(term) and self.sign(term) != (0,):
+            term = substitute(term, empty)
         return self._upright(self._pruned(self.printer.tidy(Term("mul", (term, *whole)) if whole else term)))
 
     def _without_zeros(self, form: Form) -> Form:

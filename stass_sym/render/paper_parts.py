@@ -78,7 +78,7 @@ class _Namer:
 
     def __init__(self, parts: Mapping[str, Term]) -> None:
         self.uses: Counter[str] = Counter()
-        self.has_primes = False
+        self.has_primes, self.is_of_sums = False, parts.keys().isdisjoint(_PARTS)
         self.sums: dict[Form | Term, list[Term]] = {}
         self.names = {_key(substitute(part, TO_SECOND)): letter + "'" for letter, part in parts.items()}
         self.names |= {_key(part): letter for letter, part in parts.items()}
@@ -104,14 +104,20 @@ class _Namer:
             return self.term(above / below, home)
         if (pair := of_both_points(term)) and is_linear(term) and _key(pair[0]) in self.names:
             return self.term(pair[0], home) - self.term(pair[1], home)
+        is_plain = not home.names or home.names.keys().isdisjoint(
+            subterms(term)
+        )  # a letter would hide a name
         is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args)
         if is_cross and (letter := self.letter(difference(term))) is not None:
             return Term(term.op, (letter, ZERO))
         if term.op == "add" and "D" in (self.names.get(_key(x), " ")[0] for x in (term, -term)):
-            if "(" not in Math(term, notation=home.notation).spelt("text"):  # else it is yet to be worked out
+            # With brackets in it, it is yet to be worked out.
+            if term in (D, substitute(D, TO_SECOND)) or "(" not in Math(term, notation=home.notation).spelt(
+                "text"
+            ):
                 found = [(way, self.letter(way * term)) for way in (1, -1)]
                 return next(x if way > 0 else -x for way, x in found if x is not None)
-        elif term.op in ("add", "var") and (letter := self.letter(term)) is not None:
+        elif term.op in ("add", "var") and is_plain and (letter := self.letter(term)) is not None:
             return letter
         # Where a margin is added to a cell, the printer gathers the two into cells.
         linear = [x for x in term.args if term.op == "add" and is_linear(x)]
@@ -132,6 +138,10 @@ class _Namer:
         ]
         links = [x for x in parts[::2] if isinstance(x, Math)]
         if len(links) > 1 and len(parts) == 2 * len(links) - 1 and all(x == " = " for x in parts[1::2]):
+            texts = [link.spelt("text") for link in links]
+            for i, link in enumerate(formula.parts[::2]):  # a letter for a long sum must not hide a step
+                if self.is_of_sums and i > 0 and texts[i] in texts[i + 1 :] and isinstance(link, Math):
+                    links[i] = link
             short = chain(*links)
             return short if len(short.parts) > 1 else Math(self._within(formula.parts[0]), " = ", links[-1])
         used = set(
@@ -152,7 +162,12 @@ def _named(parts: dict[str, Term], notation: str, blocks: Sequence[Block]) -> tu
         words = Math(var(f"${x}"), " = ", part, notation=notation)
         meanings += [Role("define", equal(var(f"${x}"), part), primed, words)] * (namer.uses[x] > 0)
     primes = ", with a prime for the value at a second point" * namer.has_primes
-    return ["We write ", listed(meanings), primes, "."] if meanings else "", named
+    return [
+        "Let " if namer.is_of_sums else "We write ",
+        listed(meanings),
+        primes,
+        ".",
+    ] if meanings else "", named
 
 
 def _free(letters: Iterable[str], claim: Claim) -> list[str]:
@@ -172,12 +187,11 @@ def _with_sums(claim: Claim, notation: str, blocks: Sequence[Block], letters: st
 
 def with_letters(claim: Claim, notation: str, blocks: Sequence[Block]) -> tuple[Inline, list[Block]]:
     """Sentences that give the letters, and the blocks with them. A proof names the sums that it repeats."""
-    named = [
-        Proof(run_on(filterfalse(is_blank, _with_sums(claim, notation, x.blocks, "GRS", 2))))
-        if isinstance(x, Proof)
-        else x
-        for x in _with_sums(claim, notation, blocks, "W", OFTEN)
-    ]
+    named = _with_sums(claim, notation, blocks, "W", OFTEN)
+    for i, block in enumerate(named):
+        if isinstance(block, Proof):
+            own = [*filterfalse(is_blank, _with_sums(claim, notation, block.blocks, "GRS", 2))]
+            named[i] = Proof([*run_on(own[:2]), *own[2:]]) if len(own) > len(block.blocks) else block
     # These two notations have their own uses for M, N and P.
     offered = _free("D" if notation in ("naish", "probability") else _PARTS, claim)
     counting = _Namer({x: _PARTS[x] for x in offered})
