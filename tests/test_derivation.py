@@ -166,7 +166,7 @@ def test_gibbs_inequality_is_one_identity():
     )
     for statement, words in (
         ("g >= 0", "by Gibbs' inequality"),
-        ("g >= 2*(tp*tn - fp*fn)^2/T^3", "psi(x, y)"),
+        ("g >= 2*(tp*tn - fp*fn)^2/(T*(tp + fp)*(fn + tn))", "psi(x, y)"),
     ):
         result = prove(statement, where={"g": entropy}, timeout=60)
         told = " ".join(result.to_text().partition("Proof.")[2].split())
