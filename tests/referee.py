@@ -206,8 +206,10 @@ class Referee:
                 parts = factor.args if factor.op == "add" and not is_linear(factor) else ()
                 for part in parts:
                     self.require(self.value(part) >= 0, f"terms of mixed sign: {about}")
-        if said := re.search(r"no term is (\w+)", words):
-            total = next((x for x in reversed(factors(self.last)) if x.op == "add"), self.last)
+        if said := re.search(r"no term of the sum is (\w+)", words):
+            total = substitute(self.last, {x: y for x, y in self.letters.items() if x.value[0] == "$"})
+            while total.op in ("neg", "mul", "div"):
+                total = total.args[-1 if total.op == "mul" else 0]
             for part in total.args if total.op == "add" else [total]:
                 self.assertion(
                     Term("<=" if said[1] == "positive" else ">=", (part, Term("num", (), 0))), about

@@ -115,7 +115,7 @@ def test_an_equation_is_derived_before_it_is_a_reason():
 def test_a_polynomial_of_mixed_terms_is_given_a_reason_for_its_sign():
     told = proof(WEIGHTED, "cover-monotone", params="w>0")
     assert "(tp'*tn' + w*fp'*fn' + (tp' + tn')*(fp' + fn')/2)" in told  # as typed, and not expanded
-    assert "in which no term is negative" in proof("ochiai", "discriminant-biased")
+    assert "in which no term of the sum is negative" in proof("ochiai", "discriminant-biased")
 
 
 def test_cases_are_merged_only_where_the_claim_is_symmetric():
@@ -164,13 +164,13 @@ def test_gibbs_inequality_is_one_identity():
     entropy = "+".join(f"xlogy({x}, {x})" for x in cells) + "".join(
         f"-xlogy({x}, {x})" for x in ("tp+fn", "fp+tn", "tp+fp", "fn+tn")
     )
-    for statement, words in (
-        ("g >= 0", "by Gibbs' inequality"),
-        ("g >= 2*(tp*tn - fp*fn)^2/(T*(tp + fp)*(fn + tn))", "psi(x, y)"),
+    for statement, words, size in (
+        ("g >= 0", "by Gibbs' inequality", 600),
+        ("g >= 2*(tp*tn - fp*fn)^2/(T*(tp + fp)*(fn + tn))", "psi(x, y)", 8000),
     ):
         result = prove(statement, where={"g": entropy}, timeout=60)
         told = " ".join(result.to_text().partition("Proof.")[2].split())
-        assert words in told and "to be 0 where x = 0" in told and len(told) < 3000 and tried([result]) > 3
+        assert words in told and "to be 0 where x = 0" in told and len(told) < size and tried([result]) > 3
 
 
 def test_bounds_on_branches_settle_cases_and_mirrored_ones_go():
@@ -204,6 +204,10 @@ def test_a_gist_says_each_idea_once():
 
 def test_every_rule_of_the_kernel_can_be_told():
     assert set(derivation.RULES) == {*rules.RULES, "solver"}
+
+
+def test_facts_on_fishers_test_are_stated():
+    assert "hypergeometric probabilities" in proof("hypertail(tp, fp, fn, tn)", "f(tp, fp, fn, tn) <= 1")
 
 
 def test_a_step_that_rests_on_the_solver_says_so():

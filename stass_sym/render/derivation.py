@@ -13,6 +13,7 @@ variable are undone rather than told, and what the reader has been shown is cite
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from typing import Any
 
@@ -20,10 +21,10 @@ from ..engine.verdict import Verdict
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Sequent, Step, premises
 from ..kernel.signs import difference
-from ..kernel.terms import FALSE, TRUE, Term, all_of, conjuncts, defined, is_integer
+from ..kernel.terms import FALSE, SIGNS, TRUE, Term, all_of, conjuncts, defined
 from ..logic.statements import has_calls
 from . import derivation_known as known
-from .derivation_cases import cases, is_symmetric, without_branches
+from .derivation_cases import cases, for_a_reader, is_symmetric
 from .derivation_evident import Leaf
 from .derivation_forced import clash, forced, rewritten, zeros
 from .derivation_gibbs import by_gibbs
@@ -41,7 +42,7 @@ LONG = 25  # size of a term
 def _tell(at: Place, step: Step) -> list[Any]:
     if settled := known.settled(at, step):
         return settled()
-    step = without_branches(at, step)
+    step = for_a_reader(at, step)
     left = () if step.rule in ("solver", "evident") else premises(at.claim, step.rule, step.terms)
     return RULES[step.rule](at, step, *left)
 
@@ -88,6 +89,8 @@ def _have(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any]:
     proof, rest = step.proofs
     if first.goal is at.claim.goal:  # the same claim, from fewer hypotheses
         return at.tell(proof, claim=first)
+    if proof.rule == "have" and rest.rule == "evident" and _is_the_goal(at.claim, first.goal):
+        return at.tell(proof, claim=first)
     if (told := by_gibbs(at, step, first, then)) is not None:
         return told
     label = at.substitution.fact(first.goal, at.printer)
@@ -104,6 +107,14 @@ def _have(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any]:
             Nested(numbered(at.printer, body)),
         ]
     return told + body + at.tell(rest, claim=then, lead="Hence")
+
+
+def _is_the_goal(claim: Sequent, fact: Term) -> bool:
+    """But for how it is arranged."""
+    with suppress(TooLarge):
+        if fact.op == claim.goal.op and fact.op in SIGNS:
+            return not claim.context.form(difference(fact) - difference(claim.goal)).number
+    return False
 
 
 def _with_letters(at: Place, label: Term) -> tuple[Place, list[Any]]:
@@ -132,33 +143,50 @@ def _bookkeeping(at: Place, step: Step, _: Sequent) -> list[Any]:
 
 
 def _whole(at: Place, step: Step, _: Sequent) -> list[Any]:
-    """The bounds that come in a row share a sentence."""
+    """The bounds that come in a row share a sentence, unless a fact can be cited instead."""
     bounds: list[Inline] = []
-    while step.rule in ("whole", "let"):
+    told: list[Any] = []
+    at = at._replace(lead="Now")
+    while step.rule in BOOKKEEPING or (step.rule == "whole" and not told):
         terms: Any = step.terms
         if step.rule == "whole":
             bounds.append(at.printer.math(at.substitution.plain(terms[0], at.printer) >= 1))
-        at, step = rewritten(at, step)[1], step.proofs[0]
-    words: Inline = ["Since a positive integer is at least 1, ", listed(bounds), "."]
-    return [Paragraph(words), *at.tell(step, lead="Now")]
+        (more, at), step = rewritten(at, step), step.proofs[0]
+        told += more
+    if cites := known.settled(at, step, always=True):
+        return told + cites()
+    return [
+        Paragraph(["Since a positive integer is at least 1, ", listed(bounds), "."]),
+        *told,
+        *at.tell(step),
+    ]
 
 
-def _sine(at: Place, step: Step, then: Sequent) -> list[Any]:
-    terms: Any = step.terms
-    term = at.substitution.plain(terms[0], at.printer)
-    words: Inline = ["As ", at.printer.math(term), " is an integer, ", at.printer.math(is_integer(term)), "."]
-    return [Paragraph(words), *at.tell(step.proofs[0], claim=then, lead="Now")]
+_FACTS = {
+    "sine": "The sine is 0 at whole multiples of π",
+    "chance": "Each tail is a sum of distinct hypergeometric probabilities that includes the table's own",
+    "tails": "Fisher's one-sided p does not rise with tp or tn, nor fall with fp or fn, and it moves "
+    "strictly while it is below 1 (Altham, Exact Bayesian Analysis of a 2 x 2 Contingency Table)",
+}
+
+
+def _known_fact(at: Place, step: Step, then: Sequent) -> list[Any]:
+    if then.goal in then.hypotheses:
+        return [Paragraph([_FACTS[step.rule], ". So ", at.printer.condition(at.label), "."])]
+    facts = (at.substitution.fact(h, at.printer) for h in then.hypotheses if h not in at.claim.hypotheses)
+    words: Inline = [_FACTS[step.rule], ". So ", at.printer.condition(all_of(*facts)), "."]
+    return [Paragraph(words), *at.tell(step.proofs[0], claim=then, lead="Hence")]
 
 
 RULES: dict[str, Callable[..., list[Any]]] = {
     **dict.fromkeys(BOOKKEEPING, _bookkeeping),
+    **dict.fromkeys(_FACTS, _known_fact),
     "evident": _evident,
     "solver": _solver,
     "each": _each,
     "have": _have,
     "lemma": _lemma,
     "whole": _whole,
-    "sine": _sine,
     "cases": cases,
     "slope": slope,
 }

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from math import inf
 from typing import Any, NamedTuple
 
+from ..calculation.local import TOO_HARD
 from ..calculation.polynomials import summands
+from ..engine.budget import Clock
+from ..engine.tactics.search import Search, Untrue
 from ..kernel.calculus import comparisons
 from ..kernel.normal import TooLarge, is_rational, rational_form
 from ..kernel.rules import Rejected, Sequent, Step, check, is_identity, premises
@@ -30,13 +34,14 @@ from ..logic.tables import P, Q, of_both_points
 from .derivation_evident import Leaf
 from .derivation_forced import derived, joined, rewritten
 from .derivation_known import settled
-from .derivation_place import EXCHANGE, Case, Place, essence
+from .derivation_place import EXCHANGE, Case, Place, essence, is_direct
 from .derivation_substitution import BOOKKEEPING, steps
 from .derivation_view import View, known_at
 from .document import Display, Inline, Paragraph, Role
 from .statements import is_held, is_linear
 
 EVIDENT = Step("evident")
+QUICK = 2  # steps of a search
 MAX_GUARDS = 2  # of a step that is split so that no formula has branches in it
 
 
@@ -67,8 +72,14 @@ def _open_guards(claim: Sequent) -> list[Term]:
     return list(dict.fromkeys(found))
 
 
-def without_branches(at: Place, step: Step) -> Step:
-    """The kernel reads the signs of both branches at once, where a reader wants a case for each."""
+def for_a_reader(at: Place, step: Step) -> Step:
+    """A proof of the same sequent that reads better, or else this one."""
+    if step.rule in ("whole", "cases") and any(part.rule == "whole" for part in steps(step)):
+        with suppress(*TOO_HARD, Untrue, Rejected):  # the search may have used integers where it need not
+            real = at.claim._replace(whole=frozenset())
+            if (shorter := Search(Clock(inf), QUICK).prove(real)) and is_direct(shorter):
+                return shorter
+    # The kernel reads the signs of both branches at once, where a reader wants a case for each.
     with suppress(TooLarge):
         if (
             step == EVIDENT
@@ -80,15 +91,19 @@ def without_branches(at: Place, step: Step) -> Step:
     return step
 
 
-def _for_all_cases(claim: Sequent, proof: Step) -> Step | None:
-    """A case's proof, less the steps that need the case's condition, if it serves for the whole claim."""
+def _is_chain(proof: Step) -> bool:
+    return all(step.rule in (*BOOKKEEPING, "whole", "evident") for step in steps(proof))
+
+
+def _replayed(claim: Sequent, proof: Step) -> Step | None:
+    """A chain of steps, less those that do not apply to this claim, if it still proves it."""
     if proof == EVIDENT:
         return proof if _is_accepted(claim, proof) else None
     try:
         (then,) = premises(claim, proof.rule, proof.terms)
     except Rejected:
-        return _for_all_cases(claim, proof.proofs[0])
-    return (rest := _for_all_cases(then, proof.proofs[0])) and proof._replace(proofs=(rest,))
+        return _replayed(claim, proof.proofs[0])
+    return (rest := _replayed(then, proof.proofs[0])) and proof._replace(proofs=(rest,))
 
 
 def _cannot_arise(claim: Sequent, proof: Step) -> bool:
@@ -108,9 +123,8 @@ def _simple(at: Place, step: Step) -> Step | list[Any] | None:
             if is_held(alternatives[0]) and at.name is None:
                 return [Paragraph([at.lead, " ", at.printer.condition(at.label), "."])]
             return Leaf(at.claim, at.substitution, at.printer).by_powers(at.label, at.lead) or None
-        rules = {part.rule for proof in step.proofs for part in steps(proof)}
-        if rules <= {*BOOKKEEPING, "whole", "evident"} and not _open_guards(at.claim):
-            return next(filter(None, (_for_all_cases(at.claim, proof) for proof in step.proofs)), None)
+        if all(map(_is_chain, step.proofs)) and not _open_guards(at.claim):
+            return next(filter(None, (_replayed(at.claim, proof) for proof in step.proofs)), None)
     return None
 
 
@@ -153,7 +167,7 @@ def _branches(at: Place, step: Step, so_far: Term, notes: list[Any]) -> Iterator
         while rest.rule in BOOKKEEPING and not (moved := rewritten(ahead, rest))[0]:
             ahead, rest = moved[1], rest.proofs[0]
         is_settled = settled(ahead, rest) is not None
-        rest = rest if is_settled else without_branches(ahead, rest)
+        rest = rest if is_settled else for_a_reader(ahead, rest)
         if rest.rule == "cases" and not is_settled and _simple(ahead, rest) is None:
             yield from _branches(ahead, rest, condition, notes)
         else:

@@ -169,8 +169,11 @@ def _by_facts(at: Place, a: Term, b: Term) -> tuple[int, Inline, Inline] | None:
     return None
 
 
-def settled(at: Place, step: Step) -> Callable[[], list[Any]] | None:
-    """What tells the step, if the order of the values in its goal is known already."""
+def settled(at: Place, step: Step, always: bool = False) -> Callable[[], list[Any]] | None:
+    """What tells the step, if the order of the values in its goal is known already.
+
+    A fact is cited in place of one line of algebra only if `always`.
+    """
     label = at.label
     if step.rule in BOOKKEEPING or at.name is not None or label.op not in ("same", "<", "<=", ">", ">="):
         return None
@@ -183,7 +186,12 @@ def settled(at: Place, step: Step) -> Callable[[], list[Any]] | None:
             pair = operands(side) or (side, ZERO)
             if has_calls(side) and (bounded := _by_bounds(at, *pair)):
                 signs, words = signs | {bounded[0]}, [*words, bounded[1]]
-            elif has_calls(side) and not words and not is_direct(step) and (known := _by_facts(at, *pair)):
+            elif (
+                has_calls(side)
+                and not words
+                and (always or not is_direct(step))
+                and (known := _by_facts(at, *pair))
+            ):
                 signs, words, source = signs | {known[0]}, [known[1]], known[2]
             elif step.rule == "evident" or is_linear(side):
                 others.append((side, term))

@@ -66,7 +66,7 @@ def _negative_part(value: Any) -> Any:
 
 
 def _one_sign(*signs: int) -> str:
-    return f"in which no term is {'positive' if -1 in signs else 'negative'}"
+    return f"in which no term of the sum is {'positive' if -1 in signs else 'negative'}"
 
 
 class Signs(View):
