@@ -16,7 +16,7 @@ from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import fmpq, fmpz
+from flint import fmpq, fmpz, fmpz_mat
 
 from ..errors import InputError
 from ..kernel.exact import Evaluation, compare, simplest
@@ -104,6 +104,19 @@ def _grouped(keys: Array, weights: Array) -> list[tuple[int, int]]:
     keys = keys[order]
     starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
     return list(zip(keys[starts].tolist(), np.add.reduceat(weights[order], starts).tolist(), strict=True))
+
+
+def _by_rows(terms: _Ratios, taken: Array) -> list[fmpq]:
+    """Each row's sum, if a bottom is a row's number times a column's: all rows then share a denominator."""
+    if np.ndim(terms.bottom) != 2 or terms.bottom.shape != taken.shape or not terms.bottom.all():
+        return []
+    rows = np.gcd.reduce(terms.bottom, axis=1)
+    if np.any((columns := terms.bottom // rows[:, None]) != columns[0]):
+        return []
+    common = lcm(*columns[0].tolist())
+    tops = fmpz_mat(np.where(taken, terms.top, 0).tolist())
+    sums = tops * fmpz_mat([[common // x] for x in columns[0].tolist()])
+    return [fmpq(x, common * row) for x, row in zip(sums.entries(), rows.tolist(), strict=True)]
 
 
 class AtMatrix:
@@ -223,8 +236,12 @@ class AtMatrix:
             for other in (self._ratios(arg, grid) for arg in args if arg is not has_log[0]):
                 weight = weight.times(other if op == "mul" else other.inverse())
             return self._sum(has_log[0], weight, taken, grid)
-        top, bottom, scale = self._taken(weight.times(self._ratios(body, grid)), taken)
-        parts = [fmpq(0), *(fmpq(x, below) for below, x in _grouped(bottom, top))]
+        ratios = weight.times(self._ratios(body, grid))
+        top, bottom, scale = self._taken(ratios, taken)
+        parts = [
+            fmpq(0),
+            *(_by_rows(ratios, taken) or (fmpq(x, below) for below, x in _grouped(bottom, top))),
+        ]
         while parts[1:]:  # in pairs, so that most denominators are short
             parts = [*map(add, parts[::2], parts[1::2]), *parts[len(parts) & ~1 :]]
         return scale * Fraction(int(parts[0].p), int(parts[0].q))

@@ -110,9 +110,9 @@ def is_never_met(condition: Term) -> bool:
 def decimal(value: Operand, digits: int) -> Decimal:
     """A value rounded to so many significant digits. Infinite past 10^(10^18), and NaN if it eludes balls."""
     context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
-    if not isinstance(value := simplest(value), Term):
-        return context.divide(value.numerator, value.denominator)
     for spare in (64, 1024, MAX_PRECISION):
+        if not isinstance(value := simplest(value) if spare == 1024 else value, Term):  # that can be slow
+            return context.divide(value.numerator, value.denominator)
         with ctx.workprec(4 * digits + spare):
             ball = enclosure(value)
             if ball.rel_accuracy_bits() > 4 * digits + 32:
