@@ -89,10 +89,10 @@ def _have(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any]:
     proof, rest = step.proofs
     if first.goal is at.claim.goal:  # the same claim, from fewer hypotheses
         return at.tell(proof, claim=first)
-    if proof.rule == "have" and rest.rule == "evident" and _is_the_goal(at.claim, first.goal):
-        return at.tell(proof, claim=first)
     if (told := by_gibbs(at, step, first, then)) is not None:
         return told
+    if proof.rule == "have" and rest.rule == "evident" and _is_the_goal(at.claim, first.goal):
+        return at.tell(proof, claim=first)
     label = at.substitution.fact(first.goal, at.printer)
     if not has_calls(label) and at.printer.tidy(label) is TRUE:  # it goes without saying
         return at.tell(rest, claim=then)
