@@ -46,6 +46,14 @@ def test_bounds_and_independence(formula, lower, upper, on_a_domain, independent
         assert (found["at_independence"]["kind"], found["at_independence"]["value"]) == independent
 
 
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [("j-measure", "1/exp(1)"), ("fisher", 1), ("sqrt(m/(M + N))*n/(M + N)", "2*sqrt(3)/9")],
+)
+def test_upper_bounds_that_no_small_table_shows(formula, value):
+    assert edges(formula, timeout=60).upper.value == value
+
+
 def test_one_class_tables_count():
     dice = edges("dice").to_dict()
     assert dice["undefined_where"] == "tp + fp + fn = 0"
@@ -161,6 +169,13 @@ def test_what_is_saved_is_confirmed(name, options, tmp_path):
         ("sqrt(10^20 - m)", None),
         ("1/(m - m)", None),
         ("sin(m)", None),
+        ("probit(1/m)^2/log(m)", "2"),
+        ("probit(m/(m + 1))", inf),
+        ("m*erf(1/m)", "2/sqrt(pi)"),
+        ("m*(log(m + 3) - log(m))", "3"),
+        ("floor(m*pi)/m", "pi"),
+        ("m*hypertail(1, 0, 0, m)", "1"),
+        ("exp(1 - log(m))", "0"),
     ],
 )
 def test_limits(text, expected):

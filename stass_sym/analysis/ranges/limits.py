@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 from functools import reduce
 from math import inf, isnan
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from ...engine.decide import follows
 from ...kernel.calculus import derivative
 from ...kernel.exact import Evaluation, Undecided, sign, simplest
 from ...kernel.normal import Algebra, TooLarge, term_of
-from ...kernel.signs import context, difference
+from ...kernel.signs import context, difference, two_values
 from ...kernel.terms import (
     COUNTING,
     MONOTONE,
@@ -160,6 +161,8 @@ class _Eventually(_Arithmetic):
                         exact := self.lead(term_of(self.form(term)))
                     ).size is not None or exact.order < found.order:
                         self.leads[term] = exact
+            if self.leads[term].size is None and (pair := two_values(term)) and term.args[0].op == "log":
+                self.leads[term] = self._logarithm(pair[0] / pair[1])
             if self.leads[term] == _Lead(None):
                 with suppress(Unsettled, TooLarge):
                     self.leads[term] = self._from_slope(term)
@@ -230,9 +233,20 @@ class _Eventually(_Arithmetic):
                 return self._binomial(x, y)
             case "floor" if self.lead(x).order > _FLAT and self.lead(x).size is not None:
                 return self.lead(x)  # it is less by under 1
+            case "probit" if (tail := self._tail(x)) is not None:
+                return tail
             case op if op in (*MONOTONE, "sin", "cos", "tan"):
                 return self._continuous(term.op, self.lead(x))
         raise Unsettled
+
+    def _tail(self, p: Term) -> _Lead | None:
+        """As p tends to 0, its normal quantile is about -sqrt(-2 log p)."""
+        for side, small in ((-1, p), (1, 1 - p)):
+            if self.lead(small).order < _FLAT:
+                return self._times(
+                    _Lead(side), self._raised(self.lead(-2 * apply("log", small)), Fraction(1, 2))
+                )
+        return None
 
     def _binomial(self, x: Term, y: Term) -> _Lead:
         """A polynomial in x, if y or x - y is a small whole number."""

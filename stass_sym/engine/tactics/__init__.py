@@ -5,13 +5,16 @@ follows a sign down to whatever hides it and proposes a step to clear that. Samp
 
     plans                                 which plans suit a statement
     pointwise, derivatives, restating     a lemma on one table; a sign along a line; an easier claim
+    gaps                                  monotonicity across a removable gap
     lexicographic, bounded_cells, means   rankings led by one count; cells that are 0 or 1; telescoping sums
     rankings, monotone_maps, transfer     two rankings, through a monotone map
     search, next_steps                    the general search, and the steps that it tries
     substitution, positivity, squares     polynomials: changes of variable, and sums of squares
     rewrites, bounds, descent             roots, logarithms and other functions
-    classical                             a later search, on free tables, with the three lines below
+    classical                             a later search, on free tables, with the five lines below
     gibbs, generalising, termwise         sums of x log y; new variables for parts; a sum's terms
+    independence, convexity               rates, and Taylor's theorem; a completed square
+    parts                                 a bound in place of a logarithm, a power mean or a whole number
     gram                                  triangle inequalities for angles and chords
     sums_of_squares, semidefinite         squares of any length, and the solver that suggests them
     polynomials, samples, fingerprint     what those work with

@@ -18,7 +18,7 @@ from .gibbs import by_gibbs
 from .gram import by_gram_determinant
 from .independence import by_taylor, in_rates
 from .next_steps import NextSteps
-from .parts import by_both_signs, by_bounding_a_part, by_tight_point
+from .parts import by_bounding_a_part, by_tight_point
 from .samples import samples
 from .search import Search
 from .sums_of_squares import sum_of_squares
@@ -108,6 +108,18 @@ def by_rates(search: Search, _: Claim, claim: Sequent) -> Step | None:
     return in_rates(search, claim)
 
 
+def by_each_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """max(a, b) <= y is a <= y and b <= y. Which of the two is larger need not be known."""
+    if claim.goal.op not in ("<", "<=") or (most := claim.goal.args[0]).op not in ("abs", "max"):
+        return None
+    a, b = most.args if most.op == "max" else (most.args[0], -most.args[0])
+    prove = partial(by_classical_inequalities, search, source)
+    alone = partial(search.from_only, hypotheses=claim.hypotheses, then=prove)
+    first, second = (Step("have", (Term(claim.goal.op, (x, claim.goal.args[1])),)) for x in (a, b))
+    by_cases = partial(search.chain, steps=[Step("cases", ((a >= b, a < b),))], then=search.evident)
+    return search.take(claim, first, prove, lambda rest: search.take(rest, second, alone, by_cases))
+
+
 PLANS = (
     *(by_gram_determinant, by_order_of_entropies, by_mediant, term_by_term, by_geometric_mean, in_totals),
     *(
@@ -115,7 +127,7 @@ PLANS = (
         by_rates,
         by_tight_point,
         by_bounding_a_part,
-        by_both_signs,
+        by_each_branch,
         by_taylor,
         directly,
     ),

@@ -15,7 +15,6 @@ from ...kernel.terms import (
     ONE,
     ZERO,
     Term,
-    all_of,
     apply,
     conjuncts,
     defined,
@@ -205,22 +204,6 @@ def by_bounding_a_part(search: Search, _: Claim, claim: Sequent) -> Step | None:
     if claim.goal.op == "same" and not has_power_mean(claim.goal):
         return None
     return search.chain(claim, substitution.opening(claim), partial(_bounded, search))
-
-
-def by_both_signs(search: Search, _: Claim, claim: Sequent) -> Step | None:
-    """|x| <= y is x <= y and -x <= y. Neither needs the sign of x, which may be hard to use."""
-    if claim.goal.op not in ("<", "<=") or (size := claim.goal.args[0]).op != "abs":
-        return None
-    x = size.args[0]
-    one, other = (Term(claim.goal.op, (side, claim.goal.args[1])) for side in (x, -x))
-    alone = partial(search.from_only, hypotheses=claim.hypotheses, then=search.prove)
-    by_cases = partial(search.chain, steps=[Step("cases", ((x >= 0, x < 0),))], then=search.evident)
-    return search.take(
-        claim,
-        Step("have", (all_of(one, other),)),
-        partial(search.chain, steps=[Step("each")], then=alone),
-        by_cases,
-    )
 
 
 def by_tight_point(search: Search, _: Claim, claim: Sequent) -> Step | None:
