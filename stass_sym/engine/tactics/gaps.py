@@ -34,7 +34,6 @@ from ...kernel.terms import (
 from ...logic.claims import Claim
 from ...logic.tables import IN_CELLS, P, Q
 from .derivatives import A_TABLE, Path, path_of
-from .samples import samples
 from .search import Search, Tactic
 from .substitution import linear_parts, tidy
 
@@ -93,7 +92,8 @@ def _across(search: Search, claim: Sequent, path: Path, gap: Gap, ranges: Term) 
         return search.take(case, Step("have", (fact,)), prove, partial(compared, facts=facts[1:]))
 
     def over(case: Sequent) -> Step | None:
-        levels = [at(limit) > 0 for at in (last, first) if samples(case).signs(at(limit)) <= {1}]
+        # An exponential is compared with the limit through its logarithm.
+        levels = [at(limit) > 0 for at in (last, first) if path.h.op == "exp"]
         known = Step("have", (all_of(*levels, *map(defined, (last(limit), first(limit)))),))
         facts = [
             Term(relation, pair) for pair in ((last(path.h), last(limit)), (first(limit), first(path.h)))
