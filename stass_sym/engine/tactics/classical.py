@@ -24,7 +24,8 @@ from .search import Search
 from .sums_of_squares import sum_of_squares
 from .termwise import by_geometric_mean, in_totals, term_by_term
 
-MAX_PROGRAMMES = 16
+MAX_FAILURES = 3  # of semidefinite programmes, in one search
+FIRST_TRY = 50  # steps
 
 
 class _Obstacle(NextSteps):
@@ -91,11 +92,11 @@ class _Search(Search):
             return None
         if factor not in self.writings:
             seen = samples(claim._replace(hypotheses=())).signs(factor) - {0}
-            if len(seen) != 1 or len(self.writings) >= MAX_PROGRAMMES:
+            if len(seen) != 1 or [*self.writings.values()].count(None) >= MAX_FAILURES:
                 return None
             if squares.decomposition(claim, factor, aim := seen.pop()) is not None:
                 return None  # the general search will find this shorter one
-            self.writings[factor] = sum_of_squares(factor, aim, self.clock.tick)
+            self.writings[factor] = sum_of_squares(factor, aim)
         writing = self.writings[factor]
         return None if writing is None or steps.is_noted(writing) else Step("note", (writing,))
 
@@ -143,7 +144,9 @@ def by_classical_inequalities(search: Search, source: Claim, claim: Sequent) -> 
             then=partial(by_classical_inequalities, search, source),
         )
         return search.take(claim, Step("each"), lambda part: search.opened(part) or alone(part))
-    for plan in PLANS if source.statement.space.kind != "domain" else (by_bounding_a_part,):
+    # On a domain only power means call for these. On whole tables, a first try adds only rounding.
+    is_narrow = source.statement.space.kind == "domain" or (claim.whole and search.steps <= FIRST_TRY)
+    for plan in (by_bounding_a_part,) if is_narrow else PLANS:
         with suppress(TooLarge, Undecided):
             if proof := plan(_Search(search), source, claim):
                 return proof

@@ -7,8 +7,8 @@ programme then picks a few squares in those bases, whose weights are worked out 
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, product
 from math import lcm, prod
 from typing import Any, NamedTuple
@@ -16,11 +16,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpz_mat
 
+from ...kernel.normal import interruption
 from ...kernel.terms import Term, num
 from .polynomials import Monomial, Polynomial, coefficients, polynomial
 from .semidefinite import Matrix, interior_point
 
 MAX_VARIABLES, MAX_BOX, MAX_MONOMIALS, MAX_REDUCTIONS = 8, 10**5, 420, 5
+MAX_WORK = 2 * 10**8  # multiplications in one iteration of the solver
 
 
 class Block(NamedTuple):
@@ -149,14 +151,17 @@ def _exactly(poly: Polynomial, value: Any, pieces: list[tuple[Any, Any]]) -> Ter
     return Term("add", tuple(parts))
 
 
-def sum_of_squares(factor: Term, aim: int, tick: Callable[[], None]) -> Term | None:
+@lru_cache(64)
+def sum_of_squares(factor: Term, aim: int) -> Term | None:
     """The factor, written so that it evidently has the weak sign `aim`. No generator may be negative."""
-    poly = polynomial(factor)
+    poly, tick = polynomial(factor), interruption.get()
     wanted = coefficients(aim * poly.value)
     points = _newton_polytope(np.array(list(wanted)))
     if not 0 < len(points) <= MAX_MONOMIALS or max(map(abs, wanted.values())) > 10**12:
         return None
     blocks = _blocks(points)
+    if len(points) ** 2 * sum(len(block.monomials) ** 2 for block in blocks) > MAX_WORK:
+        return None
     rows = {powers: i for i, powers in enumerate(dict.fromkeys(e for b in blocks for e in _products(b)))}
     target = np.array([wanted.get(powers, 0) for powers in rows], dtype=float)
     for _ in range(MAX_REDUCTIONS):
