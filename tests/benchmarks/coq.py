@@ -92,7 +92,8 @@ def main(kind, sample, seed, least):
         "near misses": ["holds"],
     }.items():
         good, total = (sum(counts[one] for one in kinds) for counts in (accepted, claims))
-        print(f"{label}: {good} of {total} accepted ({good / max(total, 1):.1%})")
+        if total:
+            print(f"{label}: {good} of {total} accepted ({good / total:.1%})")
     print(f"coqc: median {median(times):.1f} s a file, at most {max(times):.0f} s, {sum(times):.0f} s in all")
     print(f"Replaying and exporting the {len(chosen)} files: {exporting:.0f} s")
     sys.exit(faults > 0 or accepted.total() < least * claims.total())
