@@ -151,7 +151,7 @@ class Functions(Normaliser):
         is_log = inner.op == "log" and self.sees(inner.args[0] > 0)
         top, index = abs(form.number.numerator), form.number.denominator
         if not inner.free and max(index, 0 if is_log else top) > MAX_SPLIT:
-            size = written(Form(abs(form.number), form.powers))
+            size = written(Form(Fraction(top, index), form.powers))
             return product((atom(apply("exp", size)), 1 if form.number > 0 else -1))
         return self._root(self.form(inner.args[0]) if is_log else atom(apply("exp", inner)), form.number)
 
