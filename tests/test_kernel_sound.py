@@ -117,7 +117,7 @@ REWRITES = [
     (asin((1 - z**2) ** HALF * (z - 5) / size(z - 5)),),
     (x / 2 + y / 3 - 2 * z,),
     *(((base**y) ** (1 / y),) for base in (x, z, z * (z - 1))),
-    (size(z) * ((z - 5) ** (2 * x)) ** (1 / (2 * x)), equal(x, 1)),
+    ((z**x) ** (1 / x), z**x > 0),
     (ZERO**y + ZERO ** (y + 1),),
     *((f(z) + f(-z / 2) + f(z - z),) for f in (erf, erfinv, normcdf, floor)),
     *((f(g(z / 2)),) for f in (erf, erfinv) for g in (erf, erfinv, atan)),

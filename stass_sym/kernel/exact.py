@@ -202,7 +202,7 @@ def _floor(x: Operand) -> int:
         ball = enclosure(x)
         if not (abs(ball) < 1 << 900 and ball.rad() < 0.25):
             raise Undecided
-        nearest = int((ball.mid() + 0.5).floor().unique_fmpz())
+        nearest = int((ball.mid() + 0.5).floor().unique_fmpz() or 0)
     return nearest - (compare(x, nearest) < 0)
 
 

@@ -105,7 +105,7 @@ def _gap(report: Edges, gap: GapLimit) -> list[Inline]:
         value = condition(report.measure, gap.value) if is_formula else _value(gap.value)  # type: ignore[arg-type]
         return ["limit at a gap", [value, " ", place]]
     paths = listed([_value(path.value), " along ", _tuple(*path.cells)] for path in gap.paths)
-    example = ["at ", _tuple(*gap.at), " it tends to ", paths, " as ", Math(k), " grows"]
+    example: Inline = ["at ", _tuple(*gap.at), " it tends to ", paths, " as ", Math(k), " grows"]
     return ["limit at a gap", ["none in general ", place, "; ", example]]
 
 

@@ -13,7 +13,7 @@ from functools import lru_cache, reduce
 from itertools import combinations, product
 from math import inf, lcm
 from operator import add, ge
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -78,7 +78,7 @@ class Size(NamedTuple):
 
     def power(self, k: Rational) -> Size:
         sides = (
-            frozenset(tuple(abs(k) * e for e in x) for x in side) for side in self[:: 1 if k > 0 else -1]
+            frozenset(tuple(max(k, -k) * e for e in x) for x in side) for side in self[:: 1 if k > 0 else -1]
         )
         return Size(*sides)
 
@@ -174,11 +174,8 @@ class Nearby(Algebra):
 
     def _infinite(self, term: Term, limits: list[Limit]) -> Limit:
         """Some limit is infinite, or lies outside the function's domain."""
-        op, args = (
-            term.op,
-            [x if isinstance(x, float) or constant(x) is None else constant(x) for x in limits],
-        )
-        side = 1
+        args: list[Any] = [x if isinstance(x, float) or constant(x) is None else constant(x) for x in limits]
+        op, side = term.op, 1
         if op in ("mul", "div"):
             args = [x if isinstance(x, float) else self._sign(x) for x in limits]
             side = self.weak_sign(term.args[1]) if op == "div" and args[1] == 0 else 1

@@ -34,8 +34,8 @@ def _completed(factor: Term) -> Iterator[Term]:
     for way in sorted((way for way in ways if way > (0,) * count), key=lambda way: sum(map(abs, way))):
         a, b, c, d = (p(*(x + i * e for x, e in zip(_POINT, way, strict=False))) for i in range(4))
         if d - 3 * c + 3 * b == a and (bend := c - 2 * b + a) and 8 * b * bend >= (c - a) ** 2:
-            first = sum(e * p.derivative(i) for i, e in enumerate(way))
-            second = sum(e * first.derivative(i) for i, e in enumerate(way))
+            first: Any = sum(e * p.derivative(i) for i, e in enumerate(way))
+            second: Any = sum(e * first.derivative(i) for i, e in enumerate(way))
             factors = second.factor()[1]
             for f in (f for f, k in factors if k == 2 and not first % f):  # it may vanish, but it cancels
                 first, second = first / f, second / f**2

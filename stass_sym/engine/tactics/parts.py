@@ -62,7 +62,7 @@ def _of_logarithm(claim: Sequent) -> Iterator[Bound | Step]:
     elif signs != (0,):
         x, z = x if signs == (1,) else 1 / x, bounds.z
         for k, side in product((1, 2), (1, -1)):
-            for bound in bounds.BOUNDS["log"][side]:
+            for bound in bounds.BOUNDS["log"][1] if side > 0 else bounds.BOUNDS["log"][2]:
                 at = x if k == 1 else x**HALF
                 fact = apply(">" if side > 0 else "<", apply("log", z) - bound, 0)
                 lemma = Step("lemma", ((z,), (z > 1,), fact, (at,)))
@@ -218,7 +218,7 @@ def by_tight_point(search: Search, _: Claim, claim: Sequent) -> Step | None:
         for values in product((1, 0), repeat=len(case.nonnegative)):
             if Evaluation(point := dict(zip(case.nonnegative, values, strict=True))).truth(
                 equal(*case.goal.args)
-            ):  # type: ignore[arg-type]
+            ):
                 there = substitute(formula, {x: num(value) for x, value in point.items()})
                 return search.take(
                     case, Step("have", (Term(case.goal.op, (formula, there)),)), search.clear, search.evident
