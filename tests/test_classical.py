@@ -83,14 +83,14 @@ def expanded(term):
 def test_a_tight_sum_of_long_squares_is_exact():
     x, y, z = variables = tuple(map(var, "xyz"))
     factor = expanded(x * (x + 2 * y - 3 * z) ** 2 + y * (x - y - z) ** 2)
-    writing = sum_of_squares(factor, 1, lambda: None)
+    writing = sum_of_squares(factor, 1)
     assert rational_form(writing - factor).number == 0
     assert context(variables, ()).weak_sign(writing) == 1
 
 
 def test_a_polynomial_that_changes_sign_has_no_squares():
     x, y = map(var, "xy")
-    assert sum_of_squares(expanded(1000 * (x - y) ** 2 - x * y), 1, lambda: None) is None
+    assert sum_of_squares(expanded(1000 * (x - y) ** 2 - x * y), 1) is None
 
 
 def test_the_solver_finds_a_singular_solution():

@@ -76,8 +76,8 @@ def test_kinds(text, kinds):
     assert agrees(text) or kinds == ["unknown"]
 
 
-@pytest.mark.parametrize("name", ["kappa", "ochiai", "yule-q", "mutual-information", "pr-logarithmic-mean"])
-def test_catalogue_measures(name):
+@pytest.mark.parametrize("name", ["kappa", "ochiai", "yule-q", "tp*log(tp/(tp + fp))", "pr-logarithmic-mean"])
+def test_measures(name):
     assert agrees(name)
 
 

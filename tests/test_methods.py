@@ -28,6 +28,7 @@ def used(monkeypatch):
 
     attempt = decision.Decision._try
     monkeypatch.setattr(classical, "PLANS", tuple(map(watch, classical.PLANS)))
+    monkeypatch.setattr(classical, "by_bounding_a_part", watch(classical.by_bounding_a_part))
     monkeypatch.setattr(
         decision.Decision,
         "_try",

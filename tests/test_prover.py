@@ -97,7 +97,7 @@ def test_the_points_matter():
         ("sqrt(sqrt(tp) - tp) - fp", "uniform-scalable"),  # tp can only be 0 or 1
     ],
 )
-def test_each_method_proves(formula, id):
+def test_formulas_of_many_kinds_are_proved(formula, id):
     assert verdict(formula, id).checked_by == "kernel"
 
 
