@@ -172,6 +172,10 @@ class Formula:
     def f_max(self, *values):
         return -self.f_min(*(-x for x in values))
 
+    def f_probit(self, x):
+        self.need(self.sign(x) > 0 and self.sign(1 - x) > 0)
+        return arb(2).sqrt() * arb(2 * x - 1).erfinv() if self.sign(2 * x - 1) else ZERO
+
     def f_atan(self, x):
         return arb(x).atan()
 

@@ -60,7 +60,7 @@ def renamed(text, names):
 
 def perturbed(rng):
     """A published measure with one cell, or one operator, changed."""
-    entry = rng.choice([e for e in catalogue.entries() if not e.params and "hypertail" not in e.formula])
+    entry = rng.choice([e for e in catalogue.entries() if not e.params and "tail(" not in e.formula])
     names = dict(zip(("tp", "fp", "fn", "tn"), CELLS, strict=True))
     text = renamed(entry.formula, names | {"m": "ef", "n": "ep", "M": "(ef+nf)", "N": "(ep+np)"})
     spot = rng.choice(list(re.finditer(r"\b(?:ef|ep|nf|np)\b|\+", text)))
