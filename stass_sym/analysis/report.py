@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 from ..display import Displayed
 from ..engine.budget import Clock, collector_at_rest
@@ -34,20 +34,20 @@ from .gaps import undefined_where
 _GAPS = {"undefined_where": (TWO_CLASS,), "one_class_undefined_where": ONE_CLASS}
 
 
-@dataclass(frozen=True, repr=False)
-class Report(Displayed):
+class _OfAProperty(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+R = TypeVar("R", bound=_OfAProperty)
+
+
+class Results(Displayed, Generic[R]):
     """A sequence of results, which may also be looked up by property id. It is true only if each is."""
 
-    measure: Measure
-    over: str
-    condition: Term
-    results: tuple[Result, ...]
-    distances: tuple[Result, ...] = ()  # of a similarity: whether 1 - f and sqrt(1 - f) are metrics
-    timeout: float = 10  # that each property had
+    results: tuple[R, ...]
 
-    text_width = 80
-
-    def __iter__(self) -> Iterator[Result]:
+    def __iter__(self) -> Iterator[R]:
         return iter(self.results)
 
     def __len__(self) -> int:
@@ -58,6 +58,20 @@ class Report(Displayed):
 
     def __contains__(self, id: object) -> bool:
         return any(result.id == id for result in self.results)
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Results[Result]):
+    """A measure's verdicts on some properties."""
+
+    measure: Measure
+    over: str
+    condition: Term
+    results: tuple[Result, ...]
+    distances: tuple[Result, ...] = ()  # of a similarity: whether 1 - f and sqrt(1 - f) are metrics
+    timeout: float = 10  # that each property had
+
+    text_width = 80
 
     def __getitem__(self, id: str | int) -> Result:
         if isinstance(id, int):

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ...display import Displayed
 from ...errors import InputError
 from ...kernel.terms import TRUE, Term
 from ...library.matrix_measure import MatrixMeasure
 from ...library.matrix_properties import MatrixProperty, Stated, selected
+from ...progress import counted
 from ...syntax.sums import matrix_text
+from ..report import Results
 from ..table import PropertyTable
 from .edges import require_a_value
 from .gaps import undefined_where
@@ -20,8 +21,8 @@ from .results import Asker, MatrixResult
 
 
 @dataclass(frozen=True, repr=False)
-class MatrixReport(Displayed):
-    """A sequence of results, which may also be looked up by property id. It is true only if each is."""
+class MatrixReport(Results[MatrixResult]):
+    """The verdicts of a measure on K classes."""
 
     topic = "classes"
     measure: MatrixMeasure
@@ -30,18 +31,6 @@ class MatrixReport(Displayed):
     results: tuple[MatrixResult, ...]
 
     over = "whole"
-
-    def __iter__(self) -> Iterator[MatrixResult]:
-        return iter(self.results)
-
-    def __len__(self) -> int:
-        return len(self.results)
-
-    def __bool__(self) -> bool:
-        return all(self.results)
-
-    def __contains__(self, id: object) -> bool:
-        return any(result.id == id for result in self.results)
 
     def __getitem__(self, id: str | int) -> MatrixResult:
         if isinstance(id, int):
@@ -75,7 +64,10 @@ class MatrixReport(Displayed):
 
 def report_on(measure: MatrixMeasure, properties: list[MatrixProperty], ask: Asker) -> MatrixReport:
     require_a_value(measure, ask.classes)
-    results = (ask.result(one, one.about(measure.formula, ask.condition)) for one in properties)
+    results = (
+        ask.result(one, one.about(measure.formula, ask.condition))
+        for one in counted(properties, "properties")
+    )
     return MatrixReport(measure, ask.classes, ask.condition, tuple(results))
 
 
