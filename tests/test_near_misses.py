@@ -114,3 +114,16 @@ def test_a_report_is_a_frame():
     frame = check(F1, ["monotone", "commutative"]).to_frame()
     assert frame["verdict"].to_dict() == {"monotone": "refuted", "commutative": "proved"}
     assert frame.loc["monotone", "holds_if"] == "tp > 0"
+
+
+@pytest.mark.parametrize(
+    ("name", "id", "condition"),
+    [
+        ("c1", "null-invariant", "tp > 0 and fp > 0"),  # though the proof with no empty cell is out of reach
+        ("jaccard-m", "discriminant-biased", "M >= N"),
+        ("gp14", "discriminant-biased", "tp + fn > fp + tn"),
+        ("gp20", "discriminant-biased", "tp*tn != fp*fn"),
+    ],
+)
+def test_a_condition_that_takes_the_whole_of_a_short_search_is_found(name, id, condition):
+    assert check(name, id, timeout=120)[0].holds_if == condition

@@ -167,10 +167,6 @@ class Examiner:
             failures = ((v.claim._replace(given=given), v.counterexample) for v in seen if v.counterexample)
             if any(fails(claim, found, self.over) for claim, found in failures):
                 continue
-            # What is out of reach with every cell positive will be with fewer.
-            is_hard = given in FILLED and any(v.status == "unknown" for v in seen)
-            if is_hard and not self._under(INTERIOR, definition, clock)[-1].theorem:
-                continue
             seen += (verdicts := self._under(given, definition, clock))
             if verdicts[-1].theorem:
                 shown = given if refuted.notation == "naish" else in_cells(given)

@@ -91,6 +91,7 @@ def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
         return None
     # Solving a non-linear equation gives fractions, and with them the loss of what is whole.
     linear = tuple(h for h in claim.hypotheses if h.op != "==" or h in claim.frame)
+    is_long = search.steps > 10  # a shorter search cannot afford the cases that rounding needs
 
     def case(part: Sequent) -> Step | None:
         if not claim.whole or linear == claim.hypotheses:
@@ -110,7 +111,7 @@ def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
             ]
             return search.chain(rest, steps, lambda left: without_equations(left) or search.prove(left))
 
-        return without_equations(part) or rounded(part)
+        return without_equations(part) or (rounded if is_long else search.prove)(part)
 
     seen = samples(claim._replace(hypotheses=linear))
     pairs = [(count, substitute(count, TO_SECOND)) for count in COUNTS]
