@@ -27,7 +27,7 @@ TASKS = {
     "Choose a measure": ("weight", "choose", "models", "concordance"),
     "Apply a measure to data": ("rank", "roc", "chi2"),
 }
-_WITH_A_BAR = ("screen", "atlas", "verify", "coq")  # they show their own progress
+_WITH_A_BAR = ("screen", "atlas")  # they show their own progress
 
 
 class _BadInput(click.ClickException):
