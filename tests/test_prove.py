@@ -188,3 +188,7 @@ def test_a_proof_has_no_sentence_that_is_a_bare_term_or_says_nothing():
     assert "f1(B), which is" not in text
     assert "2*tp/(2*tp + fp + fn) = 2*tp/(2*tp + fp + fn)" not in text
     assert "At every table, 2*tp/(2*tp + fp + fn)." not in text
+
+
+def test_a_bound_too_large_for_a_float_is_not_a_crash_or_a_proof():
+    assert prove("sqrt(tp) < 10^200", timeout=3).verdict != "proved"

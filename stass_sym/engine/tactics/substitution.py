@@ -7,8 +7,10 @@ off coefficients.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
 from itertools import count
+from math import floor
 
 from flint import fmpz_poly
 
@@ -174,7 +176,8 @@ def between_integers(claim: Sequent, factor: Term) -> Step | None:
     roots: list = fmpz_poly(
         [int(c.leading_coefficient()) if c else 0 for c in poly.in_powers_of(x)]
     ).complex_roots()
-    for cut in sorted(int(root.real.mid().floor().unique_fmpz()) for root, _ in roots if root.imag == 0):
+    middles = (root.real.mid().man_exp() for root, _ in roots if root.imag == 0)
+    for cut in sorted(floor(int(digits) * Fraction(2) ** int(shift)) for digits, shift in middles):
         if (
             cut >= 0
             and poly.value(*[cut] * poly.ring.context.nvars())
