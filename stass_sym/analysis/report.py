@@ -116,6 +116,12 @@ def valid_timeout(timeout: float | None) -> float:
     return inf if timeout is None else timeout
 
 
+def valid_tolerance(tolerance: float) -> float:
+    if not (isinstance(tolerance, int | float) and 0 < tolerance < 1):
+        raise InputError(f"tolerance is a relative error between 0 and 1, such as 1e-6, not {tolerance!r}")
+    return tolerance
+
+
 def assumed(assume: str | Term | None, *measures: Measure) -> Term:
     """The user's condition on the tables."""
     if assume is None or isinstance(assume, Term):

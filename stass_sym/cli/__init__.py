@@ -27,7 +27,6 @@ TASKS = {
     "Choose a measure": ("weight", "choose", "models", "concordance"),
     "Apply a measure to data": ("rank", "roc", "chi2"),
 }
-_WITH_A_BAR = ("screen", "atlas")  # they show their own progress
 
 
 class _BadInput(click.ClickException):
@@ -67,8 +66,6 @@ class _Commands(click.Group):
             args = [args[1], "--help"]
         name = args[0].lower()
         if (command := self.get_command(ctx, name)) is not None:
-            if name in _WITH_A_BAR and "status" in ctx.meta:
-                ctx.meta["status"].end()
             return name, command, prepared(command, args[1:])
         if ctx.resilient_parsing:  # the shell is completing a word
             return None, None, args[1:]

@@ -19,6 +19,7 @@ from ...errors import InputError
 from ...kernel.exact import approximate
 from ...library.matrix_measure import MatrixMeasure
 from ...library.matrix_values import AtMatrix
+from ..report import valid_tolerance
 from .results import Asker
 
 SMALL, DRAWN = 220, 40  # matrices of each K
@@ -125,8 +126,7 @@ def _matrices(classes: int | None, as_labels: bool) -> Iterator[np.ndarray]:
 
 def audit(measure: MatrixMeasure, function: Callable, ask: Asker, tolerance: float = 1e-6) -> MatrixAudit:
     """Look for a matrix on which the function departs from the formula by more than rounding."""
-    if not (isinstance(tolerance, int | float) and 0 < tolerance < 1):
-        raise InputError(f"tolerance is a relative error between 0 and 1, such as 1e-6, not {tolerance!r}")
+    tolerance = valid_tolerance(tolerance)
     (call, as_labels), clock = _caller(function), Clock(ask.timeout)
     name = getattr(getattr(function, "func", function), "__name__", "function")
     found = MatrixAudit(measure, name, as_labels, tolerance)

@@ -26,7 +26,7 @@ from ...library.measure import Measure, fixed
 from ...logic.points import CELLS
 from ...logic.tables import P
 from ...syntax.printing import to_text
-from ..report import assumed
+from ..report import assumed, valid_tolerance
 from .arguments import Argument, Cells, arguments_of, call
 from .comparison import summary
 
@@ -231,8 +231,7 @@ def audit(
     **options: Any,
 ) -> Audit:
     """Look for a table on which the function departs from the formula by more than rounding."""
-    if not (isinstance(tolerance, int | float) and 0 < tolerance < 1):
-        raise InputError(f"tolerance is a relative error between 0 and 1, such as 1e-6, not {tolerance!r}")
+    tolerance = valid_tolerance(tolerance)
     measure, name = fixed(Measure(formula, **options)), getattr(function, "__name__", "function")
     found = Audit(
         measure, name, arguments_of(function, options.get("notation")), tolerance, assumed(assume, measure)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ..options import emit, force_option, is_forced, jobs_option, json_option, reserve, write
+from ..options import emit, end_status, force_option, is_forced, jobs_option, json_option, reserve, write
 
 TIMEOUT = 120  # seconds for a property: so many that the prover's count of steps ends a search, not the clock
 PAGE = "atlas.html"
@@ -38,6 +38,7 @@ def command(
     from ...render.atlas import classes_page, front_page, summary
     from ...render.inequalities import inequalities_page
 
+    end_status()  # it has a bar of its own
     progress = partial(tqdm, unit=" measures", disable=None)
     page = folder / PAGE
     mapped = partial(

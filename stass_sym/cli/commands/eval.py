@@ -53,7 +53,7 @@ def _at_matrix(f: Any, source: str, as_json: bool) -> None:
     names = f" ({', '.join(labels)})" if labels and len(labels) < 9 else ""
     shown = f"about {decimal(value, 10):g}" if is_long(value) else value_text(value)
     at = f"at {len(counts)} classes{names} and {total} cases: {shown}"
-    return click.echo("\n".join([repr(f), *f.notes, ORIENTATION, *notes, at]))
+    return emit("\n".join([repr(f), *f.notes, ORIENTATION, *notes, at]), as_json)
 
 
 @click.command()
@@ -98,8 +98,7 @@ def command(
     if not as_json:
         why = "" if table[M] or table[N] else " (a table needs at least one case)"
         where = ", ".join(f"{name} = {count}" for name, count in cells.items())
-        click.echo(f"{reading(f)}\nat {where}: {value_text(value)}{why}")
-        return None
+        return emit(f"{reading(f)}\nat {where}: {value_text(value)}{why}", as_json)
     result: dict[str, Any] = {"name": f.name, "formula": str(f), "reading": to_text(f.shown)}
     result |= {name: json_number(x) for name, x in cells.items()}
     return emit(result | _as_json(value), as_json)

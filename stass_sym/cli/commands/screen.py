@@ -7,6 +7,7 @@ import click
 
 from ..checking import property_options
 from ..options import (
+    end_status,
     is_forced,
     jobs_option,
     notation_option,
@@ -47,6 +48,7 @@ def command(file: str, output: Path | None, **options: Any) -> None:
     from ...analysis.batch.listing import lines
     from ...analysis.batch.screening import screen
 
+    end_status()  # it has a bar of its own
     counts = Counter(dict.fromkeys(("passed", "refuted", "unknown", "errors"), 0))
     with closing(screen(file, output=output, force=is_forced(), **options)) as records:
         shown = sys.stderr.isatty() and (output is not None or not sys.stdout.isatty())
