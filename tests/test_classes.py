@@ -11,8 +11,7 @@ from click.testing import CliRunner
 from stass_sym import InputError, Measure, check, compare, edges, identify, prove, save, table, verify
 from stass_sym.analysis.classes.gaps import undefined_where
 from stass_sym.certificate.verification import replay
-from stass_sym.cli.commands import check as check_command
-from stass_sym.cli.commands import verify as verify_command
+from stass_sym.cli import main
 
 from .brute_classes import counterexample, every, faults, frozen, in_python, random_formula
 from .test_classes_values import by_hand
@@ -227,11 +226,9 @@ def test_damaged_certificates_are_refused_or_rejected():
 def test_the_commands(tmp_path):
     path, runner = tmp_path / "f.json", CliRunner()
     asked = ["accuracy", "--classes", "3", "-p", "class-blind", "--save", str(path), "--json", "--require"]
-    run = runner.invoke(check_command.command, asked)
+    run = runner.invoke(main, ["check", *asked])
     assert run.exit_code == 0 and json.loads(run.output)["classes"] == 3
-    assert "1 confirmed" in runner.invoke(verify_command.command, [str(path)]).output
+    assert "1 confirmed" in runner.invoke(main, ["verify", str(path)]).output
     save(report("purity"), path)
     assert verify(path).counts == {"confirmed": 16, "not-replayed": 0, "rejected": 0}
-    assert "rows are true classes" in " ".join(
-        runner.invoke(check_command.command, ["purity"]).output.split()
-    )
+    assert "rows are true classes" in " ".join(runner.invoke(main, ["check", "purity"]).output.split())

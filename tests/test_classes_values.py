@@ -14,7 +14,7 @@ from sklearn import metrics
 
 from stass_sym import InputError, Measure, compare
 from stass_sym.analysis.classes.files import read_matrix
-from stass_sym.cli.commands.eval import command as eval_command
+from stass_sym.cli import main
 from stass_sym.kernel.exact import Evaluation, approximate
 from stass_sym.library import matrix_catalogue
 from stass_sym.library.matrix_measure import MatrixMeasure
@@ -354,7 +354,7 @@ def test_bad_files(tmp_path, text, complaint):
 
 def test_eval_and_data_frames():
     run = CliRunner().invoke(
-        eval_command, ["multiclass MCC", "--matrix", "[[0,2,0],[2,0,0],[1,0,0]]", "--json"]
+        main, ["eval", "multiclass MCC", "--matrix", "[[0,2,0],[2,0,0],[1,0,0]]", "--json"]
     )
     assert round(json.loads(run.output)["decimal"], 2) == -0.72
     assert value("accuracy", FRAME[list("zxy")]) == Fraction(23, 40)
