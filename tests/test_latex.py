@@ -109,6 +109,18 @@ def test_labels_are_distinct_and_every_reference_has_one(full):
     assert set(re.findall(r"\\ref\{(.*?)\}", source)) <= set(labels)
 
 
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["tp/(tp + w*fp + fn)", "--param", "w>0"], "just for $w = 1$"),
+        (["tp/fp", "--undefined", "0"], "Taking 0"),
+    ],
+)
+def test_a_family_or_a_filled_gap_is_a_section_too(options, words):
+    source = CliRunner().invoke(main, ["latex", *options, "-p", "commutative", "-p", "monotone"]).output
+    assert "Properties that fail" in source and "False claim" not in source and words in source
+
+
 def test_a_prefix_that_would_not_stay_text_is_refused():
     run = CliRunner().invoke(main, ["latex", "jaccard", "-p", "commutative", "--prefix", "a}b"])
     assert run.exit_code == 2 and "letters, digits" in run.output

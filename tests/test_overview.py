@@ -34,9 +34,18 @@ def flat(result):
 
 def test_it_fits_a_screen_and_names_each_property_once(report):
     lines = str(report).splitlines()
-    assert len(lines) <= 50 and max(map(len, lines)) <= 80
+    assert len(lines) <= 40 and max(map(len, lines)) <= 80
     assert sorted(word for word in re.findall(r"[a-z-]+", str(report)) if word in CORE) == sorted(CORE)
     assert next(line for line in lines if re.match("proved|refuted", line)).startswith("refuted  monotone:")
+
+
+def test_neighbours_share_a_counterexample_only_if_it_is_the_same(report):
+    assert (
+        "keeps the ranking. refuted error-symmetric: swapping FPR and FNR keeps the ranking. both: ("
+        in flat(report)
+    )
+    assert report["inversion-symmetric"].convincing.points == report["error-symmetric"].convincing.points
+    assert "both:" not in str(check("mcc"))
 
 
 def test_the_full_report_and_a_notebook_keep_every_property(report):

@@ -226,8 +226,12 @@ def details(blocks: Iterable[Block]) -> list[Block]:
     return [b for block in blocks if isinstance(block, Table) for more in block.details for b in more()]
 
 
-def described(result: Any) -> Sequence[Block]:
-    """The document for a result, from the module that its class names. A document is its own."""
+def described(result: Any, as_paper: bool = False) -> Sequence[Block]:
+    """The document for a result, from the module that its class names. A document is its own.
+
+    A module may have `as_paper` beside `describe`, for a short form that says each thing once.
+    """
     if isinstance(result, list):
         return result
-    return import_module(f"{__package__}.{result.topic}").describe(result)
+    module = import_module(f"{__package__}.{result.topic}")
+    return (getattr(module, "as_paper", module.describe) if as_paper else module.describe)(result)

@@ -28,13 +28,15 @@ from .document import (
     Table,
     described,
     listed,
+    separated,
 )
 from .evidence import evidence, stated
 from .phrases import label, reading, tables_meant
-from .statements import coordinates, measure_name, printer_of
+from .statements import coordinates, measure_name, printer_of, relation
+from .terminal import plain
 
-_BELOW = {False: Symbol(" < ", " < "), True: Symbol(" <= ", r" \le ")}
-_ABOVE = {False: Symbol(" > ", " > "), True: Symbol(" >= ", r" \ge ")}
+_BELOW = {False: relation("<"), True: relation("<=")}
+_ABOVE = {False: relation(">"), True: relation(">=")}
 
 
 def _interval(x: Term, part: Interval) -> Inline:
@@ -69,7 +71,7 @@ def outline(found: ParameterSet) -> Inline:
     parts: list[Inline] = [
         [f"{word} for ", _region(found, region), more] for word, region, more in regions if region
     ]
-    return [piece for part in parts for piece in (part, "; ")][:-1]
+    return separated(parts, "; ")
 
 
 def _witness(found: ParameterSet, witness: Witness) -> list[Block]:
@@ -81,8 +83,7 @@ def _witness(found: ParameterSet, witness: Witness) -> list[Block]:
         return simplified(substitute(term, witness.values))
 
     def table(terms: tuple[Term, ...]) -> Math:
-        parts = [piece for x in coordinates(terms) for piece in (there(x), ", ")][:-1]
-        return Math("(", *parts, ")", names=names)
+        return Math("(", *separated(map(there, coordinates(terms)), ", "), ")", names=names)
 
     def value(call: Term) -> Math:
         exact = there(calls[call])
@@ -158,8 +159,12 @@ def _over(results: Sequence[Result]) -> Inline:
     return ["Over ", meant, "."]
 
 
+def _in_part(result: FamilyReport) -> list[ParameterSet]:
+    return [found for found in result.sets if found.holds or found.vacuous or found.unknown]
+
+
 def _after_report(result: FamilyReport) -> list[Block]:
-    partly = [found for found in result.sets if found.holds or found.vacuous or found.unknown]
+    partly = _in_part(result)
     blocks = [*described(result.shown)]
     if partly:
         blocks += [
@@ -172,6 +177,22 @@ def _after_report(result: FamilyReport) -> list[Block]:
         )
     blocks += [] if _basis(partly) else map(Paragraph, _basis(result.sets))
     return blocks
+
+
+def as_paper(result: ParameterSets | ParameterSet | FamilyReport) -> list[Block]:
+    if not isinstance(result, FamilyReport):
+        return describe(result)
+    blocks = [*described(result.shown, as_paper=True)]
+    if not (partly := _in_part(result)):
+        return blocks
+    lines: list[Inline] = [[Styled("emphasis", plain(label(x.whole))), " ", outline(x)] for x in partly]
+    words: Inline = [
+        ["Some properties that fail for the family depend on ", Math(partly[0].variable), ": "],
+        separated(lines, "; "),
+        ". The others fail for every value." if len(partly) < len(result.sets) else ".",
+        " The full version has the proofs.",
+    ]
+    return [*blocks, Heading("Particular values of the parameter", 2), Paragraph(words)]
 
 
 def describe(result: ParameterSets | ParameterSet | FamilyReport) -> list[Block]:

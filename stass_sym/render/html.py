@@ -103,11 +103,8 @@ class _Writer:
                 for cell, style in zip(row, styles, strict=True)
             )
 
-        head = (
-            f'<div style="margin:0.7em 0 0 1.06em;opacity:0.7">{line(table.header)}</div>'
-            if table.header
-            else ""
-        )
+        title = line(table.header) if table.header else _inline(table.caption)
+        head = f'<div style="margin:0.7em 0 0 1.06em;opacity:0.7">{title}</div>' * bool(title)
         folds = (
             self.fold(line(row), [x for x in more() if not isinstance(x, Heading)], self.unfolded)
             for row, more in zip(table.rows, table.details, strict=True)

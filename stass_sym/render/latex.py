@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
-from ..analysis.report import Report
 from ..engine.results import Result
 from ..errors import InputError
 from ..syntax.notations import GREEK, romanised
@@ -34,7 +33,6 @@ from .document import (
     is_blank,
     pieces,
 )
-from .paper import paper
 from .terminal import plain
 
 PACKAGES = "amsmath, amsfonts, amsthm, array, booktabs"
@@ -351,7 +349,7 @@ def latex(result: Any, fragment: bool = False, full: bool = False, prefix: str |
     A report is a section of a paper unless `full`. A fragment's formulas fit a page of two columns.
     """
     prefix = _prefix(result, prefix)
-    blocks = paper(result) if isinstance(result, Report) and not full else described(result)
+    blocks = described(result, as_paper=not full)
     body = _Writer(layout.COLUMN if fragment else layout.WIDE, prefix).blocks(blocks)
     # The tick is from amsfonts, as ACM's class refuses amssymb.
     packages = PACKAGES if r"\checkmark" in body else PACKAGES.replace("amsfonts, ", "")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from string import Formatter
 
 from ..analysis.report import Report
@@ -11,10 +12,11 @@ from ..engine.results import Result
 from ..kernel.terms import var
 from ..library.implications import implies
 from ..library.properties import CORE
-from .document import Block, Either, Inline, Paragraph, Styled, Table, listed, separated
+from .document import Block, Either, Inline, Paragraph, Styled, Table, run_on
 from .evidence import Told, section
 from .phrases import caveats, failure, unsettled
 from .statements import StatementPrinter
+from .terminal import plain
 
 # Most telling first. The letters in braces are the scales that a counterexample gives values for.
 GROUPS = {
@@ -43,17 +45,17 @@ GROUPS = {
         "commutative": "swapping fp and fn keeps the value",
         "inversion-invariant": "swapping tp/tn and fp/fn keeps the value",
         "inversion-symmetric": "swapping tp/tn and fp/fn keeps the ranking",
+        "error-symmetric": "swapping FPR and FNR keeps the ranking",
         "absolute-rotation-antisymmetric": "flipping the predictions negates f",
         "rotation-antisymmetric": "flipping the predictions reverses the ranking",
         "absolute-nm-antisymmetric": "flipping the true classes negates f",
         "nm-antisymmetric": "flipping the true classes reverses the ranking",
-        "error-symmetric": "swapping FPR and FNR keeps the ranking",
         "correlation-antisymmetric": "swapping TPR and FPR reverses the ranking",
     },
 }
 _LEGENDS = {
-    "Order": "Each table is written (tp, fp, fn, tn).",
-    "Scaling": '"A vs B" gives f on two tables, before and after the change.',
+    "Order": ": a table is (tp, fp, fn, tn), and decimals are rounded",
+    "Scaling": ': "A vs B" gives f on two tables, before and after the change',
 }
 
 
@@ -86,16 +88,26 @@ def _in_words(result: Result, template: str) -> Inline:
     return [[text, printer.math(var(scale)) if scale else ""] for text, scale, _, _ in parts]
 
 
-def _line(lead: Result, others: Sequence[Result], group: str) -> Inline:
-    words: list[Inline] = [Styled("strong", lead.id), ": ", _in_words(lead, GROUPS[group][lead.id])]
-    if lead.verdict == "refuted":
+def _detail(result: Result) -> Inline:
+    """What goes on a line of its own, under the property."""
+    if result.verdict == "refuted":
         # Near misses are slow to find. Beside a convincing counterexample, only monotonicity's earn a place.
-        terse = not (lead.id == "monotone" or implies("monotone", lead.id))
-        return [words, ".\n", failure(lead, in_cells=True, terse=terse)]
-    if lead.verdict == "unknown":
-        return [words, ".\n", unsettled(lead)]
-    words += [" (vacuous: it has no instance)" if lead.vacuous else caveats(lead), "."]
-    return [words, [" Also ", listed(r.id for r in others), "."] if others else ""]
+        terse = not (result.id == "monotone" or implies("monotone", result.id))
+        return failure(result, in_cells=True, terse=terse)
+    return unsettled(result) if result.verdict == "unknown" else ""
+
+
+def _rows(leads: Sequence[Result], meanings: dict[str, str]) -> Iterator[list[Inline]]:
+    """Neighbours that have the same counterexample share it."""
+    for _, run in groupby(zip(leads, map(_detail, leads), strict=True), key=lambda line: plain(line[1])):
+        lines = list(run)
+        for lead, detail in lines:
+            words: list[Inline] = [Styled("strong", lead.id), ": ", _in_words(lead, meanings[lead.id])]
+            if lead.verdict == "proved":
+                words.append(" (vacuous: it has no instance)" if lead.vacuous else caveats(lead))
+            shared = {1: "", 2: "both: "}.get(len(lines), f"all {len(lines)}: ")
+            below: Inline = ["\n", shared, detail] if detail and lead is lines[-1][0] else ""
+            yield [Styled(lead.verdict, lead.verdict), [words, ".", below]]
 
 
 def _evidence(lead: Result, others: Sequence[Result], told: Told) -> list[Block]:
@@ -108,17 +120,19 @@ def _evidence(lead: Result, others: Sequence[Result], told: Told) -> list[Block]
     return blocks
 
 
-def groups(report: Report) -> list[Table]:
+def groups(report: Report) -> list[Block]:
+    """A table for each group, and then the properties that were folded into others."""
     told: Told = {}
-    tables = []
+    blocks: list[Block] = []
+    rest: list[Result] = []
     for group, meanings in GROUPS.items():
         lines = folded([report[id] for id in meanings])
-        rows: list[list[Inline]] = [
-            [Styled(lead.verdict, lead.verdict), _line(lead, others, group)] for lead, others in lines
-        ]
-        also = [r.id for lead, others in lines if lead.verdict == "refuted" for r in others]
+        rows = list(_rows([lead for lead, _ in lines], meanings))
         details = [partial(_evidence, *line, told) for line in lines]
-        notes: list[Inline] = [["Also refuted: ", separated(also, ", "), "."]] if also else []
-        header: list[Inline] = [Styled("strong", group), _LEGENDS.get(group, "")]
-        tables.append(Table(header, rows, "lp", details, notes))
-    return tables
+        blocks.append(
+            Table((), rows, "lp", details, caption=[Styled("strong", group), _LEGENDS.get(group, "")])
+        )
+        rest += [result for _, others in lines for result in others]
+    ids = {verdict: [r.id for r in rest if r.verdict == verdict] for verdict in ("proved", "refuted")}
+    also = (Paragraph([f"Also {verdict}: ", ", ".join(own), "."]) for verdict, own in ids.items() if own)
+    return [*blocks, *run_on(also)]

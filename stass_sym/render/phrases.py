@@ -20,6 +20,7 @@ from .counterexamples import in_brief
 from .document import Block, Display, Either, Inline, Math, Paragraph, listed, separated
 from .layout import FULL_SIZE
 from .statements import CELL_ORDER, StatementPrinter
+from .terminal import plain
 
 POINTS = {"whole": "whole tables", "integral": "integral points", "real": "real tables"}
 
@@ -63,7 +64,7 @@ def reading(measure: Measure, letter: str = "f") -> list[Block]:
     notes = [Paragraph(f"Note: {note.rstrip('.')}.") for note in measure.notes]
     name = measure.name if measure.name != letter else None
 
-    def line(formula: Math) -> Block:
+    def line(formula: Math) -> Paragraph:
         return Paragraph([f"{name}: " if name else "", formula, *([", ", x] for x in after)])
 
     def typeset() -> list[Block]:
@@ -74,8 +75,10 @@ def reading(measure: Measure, letter: str = "f") -> list[Block]:
         return [*blocks, *[Display([cells], ".")] * echo, *notes]
 
     both = Math(FULL_SIZE, own, *[Math(" = ", formula)] * echo)
-    brief = [line(own), *[Paragraph(["In cells: ", cells])] * echo, *notes]
-    return [Either(brief, typeset, [line(both), *notes])]
+    brief = [line(own), *[Paragraph(["In cells: ", cells])] * echo]
+    if echo and len(plain((short := line(Math(own, " = ", formula))).content)) <= 80:
+        brief = [short]
+    return [Either([*brief, *notes], typeset, [line(both), *notes])]
 
 
 def _as_for(like: Measure | None, near: Result, given: Term) -> Inline:
@@ -189,20 +192,22 @@ def legend(measure: Measure) -> Inline:
     return ["A table is written ", printer.spelt_out(P), ": its ", listed(kinds), "."]
 
 
-def where_undefined(measure: Measure, over: str, gaps: Term | None) -> Inline:
+def where_undefined(measure: Measure, over: str, gaps: Term | None, worded: bool = True) -> Inline:
     if gaps is None:
         return f"Defined on all {POINTS[over]}."
     if gaps is TRUE:
         return f"Undefined on all {POINTS[over]}."
-    words = in_words(gaps)
+    words = worded and in_words(gaps)
     # Not through `condition`, whose tidying takes M and N to be positive.
     return ["Undefined where ", printer_for(measure).condition(gaps), f" ({words})." if words else "."]
 
 
-def tables_meant(measure: Measure, over: str, assumed: Term = TRUE, results: Iterable[Result] = ()) -> Inline:
+def tables_meant(
+    measure: Measure, over: str, assumed: Term = TRUE, results: Iterable[Result] = (), cells: bool = True
+) -> Inline:
     """The tables that verdicts on properties speak of. Only the metric axioms include one-class tables."""
     metric = [result.definition in ON_ALL_TABLES for result in results] or [False]
     meant = all_of(TRUE if all(metric) else TWO_CLASS.condition, assumed)
-    words: list[Inline] = [f"{POINTS[over]} ", CELL_ORDER]
+    words: list[Inline] = [POINTS[over], [" ", CELL_ORDER] if cells else ""]
     words += [] if meant is TRUE else [" with ", condition(measure, meant)]
     return [*words, " (the metric axioms include one-class tables)" * (any(metric) and not all(metric))]

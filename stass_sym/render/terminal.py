@@ -78,10 +78,8 @@ def _painted(line: str, cell: Inline) -> str:
 
 def _table(table: Table, width: int) -> list[str]:
     rows = [table.header, *table.rows] if table.header else table.rows
-    has_a_title = table.align[-1] == "p" and not any(table.header[1:])  # which may overhang its column
-    sized = table.rows if has_a_title else rows
     widths = [
-        0 if kind == "p" else max((len(plain(row[i])) for row in sized), default=0)
+        0 if kind == "p" else max((len(plain(row[i])) for row in rows), default=0)
         for i, kind in enumerate(table.align)
     ]
     room = (width - sum(widths) - 2 * (len(widths) - 1)) // max(table.align.count("p"), 1)
@@ -131,6 +129,11 @@ def _block(block: Block, width: int, full: bool) -> list[str]:
                 x for pair in zip(formulas, ends, strict=True) for x in _wrapped([*pair], width - 4, "    ")
             ]
             return _indented(lines, "    ")
+        case Table(caption=caption) if (
+            caption
+        ):  # the rule sets it apart, and takes less room than blank lines
+            title = _painted(f"{plain(caption)} ".ljust(width, "-"), caption)
+            return [title, *_table(block, width)]
         case Table():
             return ["", *_table(block, width), ""]
         case Beside(tables):

@@ -10,7 +10,7 @@ from typing import Any
 from ..analysis.gaps import undefined_where
 from ..analysis.report import Report
 from ..engine.results import Instance, Result
-from ..kernel.terms import subterms
+from ..kernel.terms import Term, subterms
 from ..library.maps import DUALS, MAPS
 from ..library.measure import Measure
 from ..logic.faces import KINDS, TWO_CLASS
@@ -85,22 +85,33 @@ class _Later(Sequence[Block]):
         return len(self.blocks())
 
 
-def _rounding(tables: Sequence[Table]) -> str:
-    rows = (row for table in tables for row in table.rows)
-    return " Decimals are rounded." * any(re.search(r"\d\.\d", plain(row[-1])) for row in rows)
+def _rounding(table: Table) -> str:
+    return " Decimals are rounded." * any(re.search(r"\d\.\d", plain(row[-1])) for row in table.rows)
 
 
-def _at_a_glance(report: Report, domain: Inline, where: Inline) -> list[Block]:
+def _tally(report: Report, cells: bool = True) -> Inline:
+    verdicts = [result.verdict for result in report]
+    counts = ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown") if v in verdicts)
+    return [
+        f"{counts}, over ",
+        tables_meant(report.measure, report.over, report.condition, report, cells),
+        ".",
+    ]
+
+
+def _at_a_glance(report: Report, gaps: Term | None) -> list[Block]:
     from ..analysis.summary import summary as facts
     from .summary import describe as opening
 
-    groups = overview.groups(report)
+    domain = where_undefined(report.measure, report.over, gaps)
+    if len(plain(domain)) > report.text_width:
+        domain = where_undefined(report.measure, report.over, gaps, worded=False)
     return [
         *opening(facts(report)),
         Paragraph(domain),
         *as_a_distance([report["monotone"]]),
-        *groups,
-        Paragraph([where, _rounding(groups)]),
+        *overview.groups(report),
+        Paragraph(_tally(report, cells=False)),
         Fold("Every property", lambda: [summary(report.results)._replace(details=())]),
     ]
 
@@ -109,10 +120,9 @@ def _report(report: Report) -> list[Block]:
     measure = report.measure
     images = {c.args for result in report for s in result.definition.statements for c in s.calls}
     names = [name for name in DUALS if MAPS[name].image in images]
-    verdicts = [result.verdict for result in report]
-    tally = ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown") if v in verdicts)
-    where: Inline = [f"{tally}, over ", tables_meant(measure, report.over, report.condition, report), "."]
-    domain = where_undefined(measure, report.over, undefined_where(measure, report.over, KINDS))
+    where = _tally(report)
+    undefined = undefined_where(measure, report.over, KINDS)
+    domain = where_undefined(measure, report.over, undefined)
 
     def conventions() -> list[Block]:
         words = [legend(measure), " ", domain]
@@ -138,12 +148,12 @@ def _report(report: Report) -> list[Block]:
 
     def line_by_line(opening: list[Block]) -> list[Block]:
         table, in_print = summary(report.results), partial(_printed_summary, report.results, where)
-        notes: list[Inline] = [[where, _rounding([table])]]
+        notes: list[Inline] = [[where, _rounding(table)]]
         return [*opening, *as_a_distance(report.results), table._replace(notes=notes, in_print=in_print)]
 
     gaps: list[Block] = [Paragraph(domain)]
     if overview.is_of_the_core(report):
-        brief = _Later(partial(_at_a_glance, report, domain, where))
+        brief = _Later(partial(_at_a_glance, report, undefined))
         body: list[Block] = [Either(brief, lambda: line_by_line([*conventions(), Heading("Summary")]), brief)]
     else:
         body = line_by_line([Either(gaps, lambda: [*conventions(), Heading("Summary")], gaps)])
@@ -156,6 +166,12 @@ def _report(report: Report) -> list[Block]:
         *([Fold("Duals", partial(duals, measure, names))] if names else []),
         Either([], lambda: [Heading("Proofs and counterexamples", 1)], [Fold("Conventions", conventions)]),
     ]
+
+
+def as_paper(result: Report | Result | Instance | Measure) -> list[Block]:
+    from .paper import paper
+
+    return paper(result) if isinstance(result, Report) else describe(result)
 
 
 def describe(result: Report | Result | Instance | Measure) -> list[Block]:
