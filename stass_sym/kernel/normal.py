@@ -17,6 +17,7 @@ from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache
 from math import comb, floor, lcm, prod
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly_ctx, fmpz, fmpz_mpoly_ctx
@@ -53,8 +54,7 @@ class Form(NamedTuple):
     powers: tuple[tuple[Term, int], ...] = ()
 
 
-def _order(term: Term) -> tuple[int, int]:
-    return term.order
+_order = attrgetter("order")
 
 
 def _monomial(number: Rational, powers: Iterable[tuple[Term, int]]) -> Term:
@@ -94,6 +94,7 @@ def generators(polynomial: Term) -> frozenset[Term]:
     return frozenset([polynomial])
 
 
+@lru_cache(CACHED)
 def _relation(factor: Term) -> tuple[int, Form]:
     """(q, r) with factor^q = r for a root or an absolute value, and q = 0 for any other factor."""
     if factor.op == "abs":
@@ -111,17 +112,18 @@ def product(*raised: tuple[Form, int]) -> Form:
     number: Rational = 1
     powers: dict[Term, int] = {}
     for form, k in raised:
-        # 1/0 is defined nowhere, so any form will do.
-        scale = rational_power(form.number, k) if form.number or k >= 0 else 0
-        if scale is None:
-            raise TooLarge
-        number *= scale
+        if form.number != 1:
+            # 1/0 is defined nowhere, so any form will do.
+            scale = rational_power(form.number, k) if form.number or k >= 0 else 0
+            if scale is None:
+                raise TooLarge
+            number *= scale
         for factor, e in form.powers:
             powers[factor] = powers.get(factor, 0) + e * k
     if not number:
         return Form(0)
     number = number.numerator if number.denominator == 1 else number
-    result = Form(number, tuple((f, powers[f]) for f in sorted(powers, key=_order) if powers[f]))
+    result = Form(number, tuple([(f, powers[f]) for f in sorted(powers, key=_order) if powers[f]]))
     for factor, e in result.powers:
         q, value = _relation(factor)
         if q and not 0 < e < q:
@@ -233,7 +235,7 @@ def total(*forms: Form) -> Form:
     scale = lcm(*(rest.number.denominator for rest in rests))
     ring = Ring({f for rest in rests for f, _ in rest.powers})
     top = sum(ring.multiply(int(rest.number * scale), rest.powers) for rest in rests)
-    return times(Form(Fraction(1, scale)), common, ring.factor(ring.reduce(top)))
+    return product((Form(scale), -1), (common, 1), (ring.factor(ring.reduce(top)), 1))
 
 
 def _negated(form: Form) -> Form:
@@ -270,9 +272,9 @@ class Algebra:
         raise NotImplementedError
 
     def form(self, term: Term) -> Form:
-        if term not in self.forms:
-            self.forms[term] = rational_form(term) if is_rational(term) else self._lower(term)
-        return self.forms[term]
+        if (form := self.forms.get(term)) is None:
+            form = self.forms[term] = rational_form(term) if is_rational(term) else self._lower(term)
+        return form
 
     def _lower(self, term: Term) -> Form:
         if term.op == "num":

@@ -135,6 +135,7 @@ class Context(Algebra):
         self.known: dict[Term, Signs] = {}
         self.shapes: dict[Term, Signs] = {}
         self.truths: dict[Term, tuple[int, int]] = {}
+        self.loose: list[tuple[dict, Term]] = []  # where those three hold an answer that may yet sharpen
         for i, variable in enumerate(nonnegative):
             positive = _positive_faces(i, len(nonnegative))
             self.facts[variable] = (0, ~positive, positive)
@@ -160,9 +161,12 @@ class Context(Algebra):
 
     def _forget(self) -> None:
         """Drop the answers that a new fact could sharpen."""
-        self.known = {t: s for t, s in self.known.items() if self.settled(s)}
-        self.shapes = {t: s for t, s in self.shapes.items() if self.settled(s)}
-        self.truths = {c: pair for c, pair in self.truths.items() if not pair[0] & pair[1] & self.faces}
+        for answers, term in self.loose:
+            if (old := answers.get(term)) and (
+                old[0] & old[1] & self.faces if answers is self.truths else not self.settled(old)
+            ):
+                del answers[term]
+        self.loose.clear()
 
     def settled(self, signs: Signs) -> bool:
         """Whether there is just one sign on each face."""
@@ -184,9 +188,11 @@ class Context(Algebra):
 
     def truth(self, condition: Term) -> tuple[int, int]:
         """The faces where it may be true, and where it may be false."""
-        if condition not in self.truths:
-            self.truths[condition] = self._truth(condition)
-        return self.truths[condition]
+        if (found := self.truths.get(condition)) is None:
+            found = self.truths[condition] = self._truth(condition)
+            if found[0] & found[1] & self.faces:
+                self.loose.append((self.truths, condition))
+        return found
 
     def _truth(self, condition: Term) -> tuple[int, int]:
         if condition.op in SIGNS:
@@ -218,35 +224,44 @@ class Context(Algebra):
 
     def signs(self, term: Term) -> Signs:
         """From its parts and, if they leave doubt, from its factors too."""
-        if term not in self.known:
-            if self.blank is self and len(self.known) > CACHED:
-                self.known, self.shapes, self.truths, self.forms = {}, {}, {}, {}
-            signs = self.blank.signs(term) if self.blank is not self and is_rational(term) else ANY
-            if not self.settled(signs):
-                signs = _meet(_meet(signs, self._by_parts(term, self.signs)), self.facts.get(term, ANY))
+        if (signs := self.known.get(term)) is not None:
+            return signs
+        if self.blank is self and len(self.known) > CACHED:
+            self.known, self.shapes, self.truths, self.forms, self.loose = {}, {}, {}, {}, []
+        signs = self.blank.signs(term) if self.blank is not self and is_rational(term) else ANY
+        if not self.settled(signs):
+            signs = _meet(signs, self._by_parts(term, self.signs))
+            if term in self.facts:
+                signs = _meet(signs, self.facts[term])
             if not self.settled(signs):
                 signs = _meet(signs, self._by_factors(self.form(term)))
-            self.known[term] = signs
-        return self.known[term]
+                self.loose.append((self.known, term))
+        self.known[term] = signs
+        return signs
 
     def factor_signs(self, factor: Term) -> Signs:
         """The signs of an irreducible factor, read off its monomials."""
-        if factor not in self.shapes:
-            if self.blank is not self and factor.free <= self.nonnegative and is_rational(factor):
-                signs = self.blank.factor_signs(factor)
-            else:
-                signs = self._by_parts(factor, self.factor_signs if is_arithmetic(factor) else self.signs)
-            self.shapes[factor] = _meet(signs, self.facts.get(factor, ANY))
-        return self.shapes[factor]
+        if (signs := self.shapes.get(factor)) is not None:
+            return signs
+        if self.blank is not self and factor.free <= self.nonnegative and is_rational(factor):
+            signs = self.blank.factor_signs(factor)
+        else:
+            signs = self._by_parts(factor, self.factor_signs if is_arithmetic(factor) else self.signs)
+        self.shapes[factor] = signs = _meet(signs, self.facts[factor]) if factor in self.facts else signs
+        self.loose.append((self.shapes, factor))
+        return signs
 
     def _open(self, form: Form) -> tuple[Term, ...]:
         """The factors that can change the form's sign within a face."""
-        signs = [(f, self.factor_signs(f)) for f, k in form.powers if k % 2]
-        return tuple(f for f, s in signs if s[0] & s[2] & self.faces)
+        odd = [f for f, k in form.powers if k % 2]
+        return tuple([f for f in odd if (s := self.factor_signs(f))[0] & s[2] & self.faces])
 
     def _rest(self, form: Form, left_out: Iterable[Term] = ()) -> Signs:
-        parts = [_power(self.factor_signs(f), k) for f, k in form.powers if f not in left_out]
-        return reduce(_times, parts, EXACTLY[sign(form.number)])
+        signs = EXACTLY[sign(form.number.numerator)]
+        for f, k in form.powers:
+            if f not in left_out:
+                signs = _times(signs, _power(self.factor_signs(f), k))
+        return signs
 
     def _by_factors(self, form: Form) -> Signs:
         """A fact on a product of odd powers serves for any others of the same factors."""

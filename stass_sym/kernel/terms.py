@@ -23,8 +23,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from threading import RLock
 from typing import Any, NamedTuple
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 from ..display import Mathematics
@@ -68,11 +69,33 @@ ARITY = {
 }
 
 
+class _Made(dict[tuple, "ref[Term]"]):
+    """Weak references to all terms. A `WeakValueDictionary` would double the cost of making one."""
+
+    lock, limit = RLock(), CACHED
+
+    def add(self, key: tuple, term: Term) -> Term:
+        with self.lock:
+            if (known := self.get(key)) is not None and (first := known()) is not None:
+                return first  # another thread made it meanwhile
+            self[key] = ref(term)
+            if len(self) > self.limit:
+                keys = list(self)
+                while keys:  # latest first, since a key keeps its arguments alive
+                    if self[old := keys.pop()]() is None:
+                        del self[old]
+                self.limit = 2 * len(self) + CACHED
+        return term
+
+
+_made = _Made()
+_NO_VARIABLES: frozenset[Term] = frozenset()
+
+
 class Term(Mathematics):
     """A node of a formula. Arithmetic and order operators build terms; `==` is identity."""
 
     __slots__ = ("__weakref__", "args", "free", "op", "order", "value")
-    _made: WeakValueDictionary[tuple, Term] = WeakValueDictionary()
     op: str
     args: tuple[Term, ...]
     value: Any
@@ -80,20 +103,21 @@ class Term(Mathematics):
     order: tuple[int, int]  # size, then a digest: a sort key that is the same in every run
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
-        term = cls._made.get((op, args, value))
-        if term is None:
-            term = object.__new__(cls)
-            term.op, term.args, term.value = op, args, value
-            free: frozenset[Term] = frozenset([term] if op == "var" else ())
-            size, digest = 1, crc32((value if op == "var" else op).encode())
-            if op == "num":
-                digest = hash((value, value < 0, 0))
-            for arg in args:
-                free = free if arg.free <= free else free | arg.free
-                size, digest = size + arg.order[0], hash((digest, arg.order[1]))
-            term.free, term.order = free, (size, digest)
-            term = cls._made.setdefault((op, args, value), term)
-        return term
+        key = (op, args, value)
+        if (known := _made.get(key)) is not None and (term := known()) is not None:
+            return term
+        term = object.__new__(cls)
+        term.op, term.args, term.value = key
+        free: frozenset[Term] = frozenset([term]) if op == "var" else _NO_VARIABLES
+        size = 1
+        digest = hash((value, value < 0, 0)) if op == "num" else crc32((value if op == "var" else op).encode())
+        for arg in args:
+            own, order = arg.free, arg.order
+            if not own <= free:
+                free = own if free <= own else free | own
+            size, digest = size + order[0], hash((digest, order[1]))
+        term.free, term.order = free, (size, digest)
+        return _made.add(key, term)
 
     def __reduce__(self) -> tuple:
         return Term, (self.op, self.args, self.value)
@@ -160,7 +184,7 @@ def var(name: str) -> Term:
 
 
 def apply(op: str, *args: Operand) -> Term:
-    return Term(op, tuple(map(as_term, args)))
+    return Term(op, tuple([x if isinstance(x, Term) else num(x) for x in args]))
 
 
 ZERO, ONE, HALF, PI, UNDEFINED = num(0), num(1), num(Fraction(1, 2)), Term("pi"), Term("undefined")
