@@ -1,14 +1,15 @@
-"""Mutation testing of the kernel: drop each side condition in turn, and expect a test to fail.
+"""Mutation testing of the trusted code: drop each side condition in turn, and expect a test to fail.
 
     python -m tests.mutation [WORD]...
 
 With words, only the mutants whose text holds one are run. No file is changed: each mutant is imported
-by a forked process, which runs those fixed cases of test_kernel_sound.py that are named after its
-file, up to the first failure. No refuter takes part. The exit status is 1 if a mutant survives.
+by a forked process, which runs the tests that data/mutants.txt names for its file, up to the first
+failure. No refuter takes part. The exit status is 1 if a mutant survives.
 """
 
 import os
 import re
+import shlex
 import signal
 import sys
 from importlib import import_module
@@ -20,12 +21,13 @@ import click
 import pytest
 
 TESTS = Path(__file__).parent
-KERNEL = TESTS.parent / "stass_sym" / "kernel"
+PACKAGE = TESTS.parent / "stass_sym"
 SECONDS = 120
 
 
 class Mutant(NamedTuple):
     file: str
+    tests: str  # arguments for pytest
     old: str  # it occurs once in the file
     new: str
 
@@ -33,26 +35,25 @@ class Mutant(NamedTuple):
         return f"{self.file}: {self.old}  =>  {self.new}"
 
     def source(self):
-        text = (KERNEL / self.file).read_text()
+        text = (PACKAGE / self.file).read_text()
         if text.count(self.old) != 1:
             raise ValueError(f"{self.file} has {self.old!r} {text.count(self.old)} times")
         return text.replace(self.old, self.new)
 
 
 def mutants():
-    file = None
     for line in (TESTS / "data" / "mutants.txt").read_text().splitlines():
-        if re.fullmatch(r"\[\w+\.py\]", line):
-            file = line.strip("[]")
+        if heading := re.fullmatch(r"\[(\w+/\w+\.py)\] (.+)", line):
+            file, tests = heading.groups()
         elif line and not line.startswith("#"):
             old, new = line.replace("\\n", "\n").split("  =>")
-            yield Mutant(file, old, " " * old.startswith(" ") + new.strip())
+            yield Mutant(file, tests, old, " " * old.startswith(" ") + new.strip())
 
 
-def _run_tests(mutant):
+def _run_tests(tests, mutant):
     """In the child. Its exit status is pytest's."""
     if mutant:
-        path, source, usual = KERNEL / mutant.file, mutant.source(), SourceFileLoader.get_code
+        path, source, usual = PACKAGE / mutant.file, mutant.source(), SourceFileLoader.get_code
 
         def get_code(loader, name):
             is_mutated = Path(loader.path).resolve() == path.resolve()
@@ -62,15 +63,15 @@ def _run_tests(mutant):
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     signal.alarm(SECONDS)
     options = ["-x", "--tb=no", "--noconftest", "--assert=plain", "-p", "no:cacheprovider"]
-    chosen = f"not random and {Path(mutant.file).stem}" if mutant else "not random"
-    return pytest.main([*options, "-k", chosen, str(TESTS / "test_kernel_sound.py")])
+    file, *chosen = shlex.split(tests)
+    return pytest.main([*options, *chosen, str(TESTS / file)])
 
 
-def status(mutant):
+def status(tests, mutant=None):
     sys.stdout.flush()
     if not (child := os.fork()):
         try:
-            os._exit(_run_tests(mutant))
+            os._exit(_run_tests(tests, mutant))
         finally:
             os._exit(pytest.ExitCode.INTERNAL_ERROR)
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -82,12 +83,12 @@ def main(words):
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     for slow in ("flint", "mpmath"):  # loaded once, for every child
         import_module(slow)
-    if status(None):
-        raise click.ClickException("the tests fail with no mutation")
     chosen = [mutant for mutant in mutants() if not words or any(word in str(mutant) for word in words)]
+    if any(map(status, {mutant.tests for mutant in chosen})):
+        raise click.ClickException("the tests fail with no mutation")
     killed = 0
     for mutant in chosen:
-        if (code := status(mutant)) == pytest.ExitCode.TESTS_FAILED:
+        if (code := status(mutant.tests, mutant)) == pytest.ExitCode.TESTS_FAILED:
             killed += 1
         else:
             print("SURVIVED" if code == 0 else f"NOT TESTED (status {code})", mutant)

@@ -128,6 +128,53 @@ def test_the_solver_is_never_confirmed(tmp_path):
     assert (stass("verify", path).exit_code, stass("verify", "--strict", path).exit_code) == (0, 1)
 
 
+def refuted_as_terms(name, measures):
+    """That the parameter of this name is positive, refuted at -1."""
+    claim = {"space": ["tables", "A"], "conclusion": 2, "hypotheses": [], "measures": measures}
+    claim |= dict.fromkeys(("condition", "ranges", "given"), 3)
+    at = {"tables": {"A": dict.fromkeys(("tp", "fp", "fn", "tn"), 1)}, "parameters": {name: -1}}
+    result = {"claims": [claim], "verdict": "refuted", "counterexample": at}
+    terms = [["var", f"${name}"], ["num", "0"], [">=", 0, 1], ["and"]]
+    document = {"format": "stass-certificate", "version": 2, "over": "whole", "steps": []}
+    return replay(json.dumps(document | {"terms": terms, "results": [result]})).claims[0]
+
+
+@pytest.mark.parametrize(("name", "shown"), [("tp", "$tp"), ("pi", "$pi"), ("1", "$1"), ("TPR", "TPR")])
+def test_a_parameter_cannot_pass_for_something_else(name, shown):
+    assert refuted_as_terms(name, {})[:3] == (
+        f"{shown} >= 0, {shown} being a parameter",
+        "refuted",
+        "confirmed",
+    )
+
+
+def test_a_name_cannot_add_words_to_a_claim():
+    with pytest.raises(InputError, match="not one word"):
+        refuted_as_terms("w", {"if w": 1})
+
+
+def test_a_sum_in_a_subscript_proves_nothing():
+    """Its summand is 1/0. Were the count to inherit that gap, `add_up` would give 0 != 0."""
+    document = json.loads(saved("macro(recall)", "cell-monotone"))
+    document["measure"] = Measure("C[1,2]").to_dict()
+    document["terms"] = [
+        *(["num", "1"], ["num", "0"], ["div", 0, 1], ["and"], ["var", "#1"], ["var", "#2"], ["var", "C"]),
+        *(
+            ["sum", 2, 3, 4],
+            ["row", 6, 7],
+            ["sum", 7, 3, 5],
+            ["mul", 8, 9],
+            ["==", 10, 10],
+            ["!=", 1, 1],
+            ["or"],
+        ),
+    ]
+    document["steps"] = [["evident", [], []]]
+    lines = [["add_up", 0, 11, [], [], None], ["deduce", 0, 13, [12], [], 0]]
+    document["results"][0] |= {"vacuous": True, "proofs": [{"lines": lines}] * 2}
+    assert statuses(document) == ["rejected"]
+
+
 def assert_true_if_confirmed(document):
     try:
         claims = replay(json.dumps(document)).claims

@@ -18,7 +18,7 @@ from stass_sym.kernel.rules import Rejected, Sequent, Step, check, premises
 from stass_sym.kernel.signs import Context
 from stass_sym.kernel.terms import HALF, ONE, PI, SIGNS, ZERO, apply, defined, equal, num, var
 
-from .mutation import KERNEL, mutants
+from .mutation import PACKAGE, mutants
 
 x, y, z, u = map(var, "xyzu")
 VALUES = (0, Fraction(1, 2), 1, 2)
@@ -174,6 +174,6 @@ def test_certificates_of_false_claims_are_rejected(name):
 
 def test_each_mutation_applies_to_the_source():
     listed = list(mutants())
-    assert {mutant.file for mutant in listed} == {path.name for path in KERNEL.glob("[!_]*.py")}
+    assert {PACKAGE / mutant.file for mutant in listed} > set(PACKAGE.glob("kernel/[!_]*.py"))
     for mutant in listed:
         assert mutant.old != mutant.new and ast.parse(mutant.source()), mutant

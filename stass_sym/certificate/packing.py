@@ -211,6 +211,8 @@ class Unpacker:
             called(c) not in statement.names or any(map(has_calls, c.args)) for c in statement.calls
         ):
             raise InputError("a claim has a variable or a measure that nothing declares")
+        if not all(map(str.isidentifier, statement.names)):
+            raise InputError("a claim's measure has a name that is not one word")
         return claim
 
 
@@ -221,17 +223,23 @@ def _of_sort(term: Term, sort: str) -> Term:
 
 
 def claim_text(claim: Claim) -> str:
-    """All that a claim says, in a line."""
+    """All that a claim says, in a line. A parameter keeps its $ if it could be taken for anything else."""
     statement, space = claim.statement, claim.statement.space
-    names = {
-        c: f"{called(c)}({', '.join(map(to_text, Table(*c.args).cells.values()))})" for c in statement.calls
+    others = {"pi", "undefined", *P.cells, *(v.value for v in space.variables)}
+    names = {v: v.value for v in claim.parameters if v.value[1:] in others or not v.value[1:].isidentifier()}
+
+    def text(term: Term) -> str:
+        return to_text(term, names=names)
+
+    names |= {
+        c: f"{called(c)}({', '.join(map(text, Table(*c.args).cells.values()))})" for c in statement.calls
     }
     conditions = (
         (all_of(*statement.hypotheses, claim.ranges), "if {}"),
         (claim.given, "from tables with {}"),
+        (claim.condition, "among tables with {}"),
     )
-    conditions += ((claim.condition, "among tables with {}"),)  # type: ignore[assignment]
-    words = [to_text(statement.conclusion, names=names)]
-    words += [form.format(to_text(c, names=names)) for c, form in conditions if c is not TRUE]
-    words += [f"{name} = {to_text(x)}" for name, x in zip(statement.names, claim.formulas, strict=True)]
+    words = [text(statement.conclusion), *(form.format(text(c)) for c, form in conditions if c is not TRUE)]
+    words += [f"{name} = {text(x)}" for name, x in zip(statement.names, claim.formulas, strict=True)]
+    words += [f"{text(v)} being a parameter" for v in claim.parameters]
     return ", ".join(words + ["on domains with both classes"] * (space.kind == "domain"))

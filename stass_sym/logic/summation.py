@@ -5,7 +5,8 @@ the claim. A fact *at depth d* is then true, and so defined, however the first d
 stand for further classes, all different. There may be none to choose, so no fact moves to a lesser depth.
 
 Here a sum always has a value: a summand with none counts as 0. A product, least or greatest passes over
-such terms too, and is any number if none is left. Where a formula has a value as typed, it has that here.
+such terms too, and is any number if none is left. So is a count whose subscripts are not classes. Where a
+formula has a value as typed, it has that here.
 
     deduce      from some facts, by the kernel, with each sum as an unknown number
     add_up      a comparison of summands at each class gives that of their sums
@@ -108,8 +109,8 @@ def sums_in(*terms: Term) -> list[Term]:
 
 @lru_cache(CACHED)
 def has_value(term: Term) -> Term:
-    """`defined`, where every sum has a value."""
-    names = {t: var(f"sum {i}") for i, t in enumerate(sums_in(term))}
+    """`defined`, where every sum and every count has a value, whatever is inside it."""
+    names = {t: var(f"sum {i}") for i, t in enumerate(outside(term)) if t.op in (*BINDERS, *COUNTS)}
     return substitute(defined(substitute(term, names)), {name: t for t, name in names.items()})
 
 
@@ -149,9 +150,8 @@ def _in_blocks(counts: list[Term]) -> tuple[dict[Term, Term], Terms]:
             within := tuple(t for t in counts if t.args == at[t.op])
         ):
             blocks.setdefault(within, var(f"x{len(blocks)}"))
-    return {t: sum_of([x for within, x in blocks.items() if t in within]) for t in counts}, (
-        *blocks.values(),
-    )
+    sums = {t: sum_of([x for within, x in blocks.items() if t in within]) for t in counts}
+    return sums, tuple(blocks.values())
 
 
 def abstraction(given: Iterable[Term], opaque: Terms) -> Callable[[Term], Term]:
