@@ -7,7 +7,7 @@ import pytest
 from stass_sym.engine.budget import Clock
 from stass_sym.engine.impossibility import linear
 from stass_sym.kernel.rules import Rejected, Step
-from stass_sym.kernel.terms import TRUE, ZERO, M, N, as_term, equal, m, n, negation, var
+from stass_sym.kernel.terms import TRUE, ZERO, M, N, apply, as_term, equal, m, n, negation, var
 from stass_sym.logic.arguments import (
     CONTRADICTION,
     EQUAL_TABLES,
@@ -17,13 +17,16 @@ from stass_sym.logic.arguments import (
     Use,
     check,
     has_sorts,
+    is_about_f,
 )
 from stass_sym.logic.baseline import MEAN
+from stass_sym.logic.spaces import ONE_TABLE, space
 from stass_sym.logic.statements import Statement, call, f
 from stass_sym.logic.tables import P, Q, Table, k
 
 EVIDENT, HALF = Step("evident"), Fraction(1, 2)
 POSITIVE, NEGATIVE = Statement(f(P) > 0), Statement(f(P) < 0)
+ON_ANY_TABLE = {"first": POSITIVE._replace(within=ONE_TABLE), "second": NEGATIVE._replace(within=ONE_TABLE)}
 
 
 def use(statement, *values):
@@ -55,13 +58,14 @@ def clash_at(*table, first=POSITIVE, second=NEGATIVE):
     "table", [(1, 1, 0, 0), (1, 1, 1, 1), (0, 2, 0, 1), (2, 0, 1, 0), (1, 2, 2, 0), (2, 2, -1, 2)]
 )
 def test_a_table_with_an_empty_margin_or_a_negative_cell_is_no_instance(table):
-    assert accepted(clash_at(1, 1, 1, 0))
-    assert not accepted(clash_at(*table))
+    for statements in ({}, ON_ANY_TABLE):
+        assert accepted(clash_at(1, 1, 1, 0, **statements))
+        assert not accepted(clash_at(*table, **statements))
 
 
-def test_an_image_may_have_no_empty_margin_either():
-    image = f(Table(M, N, m, ZERO))
-    both = {"first": Statement(f(P) > image), "second": Statement(f(P) < image)}
+@pytest.mark.parametrize("image", [Table(M, N, m, ZERO), Table(M, N, m - 1, n + 1)])
+def test_nor_may_an_image_have_an_empty_margin_or_a_negative_cell(image):
+    both = {"first": Statement(f(P) > f(image)), "second": Statement(f(P) < f(image))}
     assert accepted(clash_at(2, 2, 1, 1, **both))
     assert not accepted(clash_at(2, 2, 0, 1, **both))
 
@@ -77,6 +81,7 @@ def test_an_image_may_have_no_empty_margin_either():
 )
 def test_a_point_must_be_among_those_that_count(table, among):
     assert {over for over in ("whole", "integral", "real") if accepted(clash_at(*table), over)} == among
+    assert not accepted(clash_at(*table, **ON_ANY_TABLE), "integral")  # which only a domain has
 
 
 @pytest.mark.parametrize(("scale", "among"), [(HALF, {"real"}), (0, set()), (1, {"whole", "real"})])
@@ -97,7 +102,7 @@ def test_a_term_is_integral_only_if_it_is_for_both_kinds_of_point():
 
 
 def test_a_hypothesis_must_hold_and_be_defined():
-    for hypothesis in (n > 0, m / n > 0):
+    for hypothesis in (n > 0, equal(n / n, 1)):
         assert accepted(clash_at(2, 2, 1, 1, first=Statement(f(P) > 0, (hypothesis,))))
         assert not accepted(clash_at(2, 2, 1, 0, first=Statement(f(P) > 0, (hypothesis,))))
 
@@ -130,10 +135,15 @@ def test_only_the_properties_assumed_may_be_used():
     assert not accepted(clash_at(1, 1, 1, 0), known=[POSITIVE])
 
 
-def test_only_equal_tables_have_one_value():
-    uses = [use(POSITIVE, 1, 1, 1, 0), use(NEGATIVE, 1, 1, 0, 1), use(EQUAL_TABLES, 1, 0, 0, 1, 0, 1, 1, 0)]
-    assert not accepted(uses)
+@pytest.mark.parametrize("other", [(3, 2, 1, 1), (2, 3, 1, 1), (2, 2, 0, 1), (2, 2, 1, 0)])
+def test_only_equal_tables_have_one_value(other):
+    equated = use(EQUAL_TABLES, 1, 1, 1, 1, *Table(*other).cells.values())
+    assert not accepted([use(POSITIVE, 2, 2, 1, 1), use(NEGATIVE, *other), equated])
+
+
+def test_only_equal_tables_share_an_unknown():
     unknowns = Unknowns()
+    assert unknowns.at((M, N, apply("abs", m), n)) is not unknowns.at((M, N, apply("abs", n), n))
     assert unknowns.at((M, N, M - (M - m), n)) is unknowns.at(P) is not unknowns.at((M, N, n, m))
 
 
@@ -144,17 +154,30 @@ def test_the_cases_must_cover_the_goal():
     assert not accepted([use(partly, *P)], goal=POSITIVE)
     with pytest.raises(Rejected):
         check(Argument(POSITIVE, (), EVIDENT), [], "whole")
-    with pytest.raises(Rejected):  # the condition is true wherever it has a value
-        check(argument([use(partly, *P)], POSITIVE, m / m > 0), [partly], "whole")
+    assert not accepted([use(POSITIVE, *P)], goal=POSITIVE, condition=equal(m / m, 1))  # it has a gap
 
 
 def test_a_case_may_not_speak_of_the_unknown_values():
     value = var("f.0")
     assert not accepted([use(POSITIVE, *P)], goal=POSITIVE, condition=equal(value, value))
+    assert not accepted([use(POSITIVE, M, N, m + 0 * value, n)], "real", goal=POSITIVE)
+
+
+def test_a_use_gives_each_variable_a_value():
+    assert not accepted([use(POSITIVE, M, N, m * m / m, n)], goal=POSITIVE)
+    with pytest.raises(Rejected):
+        check(Argument(POSITIVE, (Case(TRUE, (use(POSITIVE, M),), ()),), EVIDENT), [POSITIVE], "whole")
 
 
 def test_a_mean_is_not_a_value_of_f():
     assert not accepted(clash_at(1, 1, 1, 0, first=Statement(call(MEAN, P) > 0)))
+    assert not accepted([use(POSITIVE, *P)], goal=Statement(call(MEAN, P) > 0))
+
+
+def test_nor_is_a_statement_on_f_of_f_or_on_a_parameter_or_on_a_matrix():
+    on_counts = Statement(var("c") > 0, (), space("counts", ("c",), ()))
+    for other in (Statement(f(Table(M, N, f(P), n)) > 0), Statement(f(P) > var("$a")), on_counts):
+        assert not is_about_f(other)
 
 
 def test_each_part_needs_the_kernels_own_proof():

@@ -120,7 +120,7 @@ UNSOUND = {
     "a class is not bound": ([], Line("evaluate", 0, over("sum", a, row(a)))),
     "a depth is not negative": ([], deduce(K >= 4, depth=-1)),
     "a symbol is left for the other classes": ([], Line("add_up", 4, ROWS >= ROWS)),
-    "only comparisons add up": ([], Line("add_up", 0, TRUE)),
+    "only a comparison has two sides": ([], Line("compare", 0, TRUE)),
     "a deduction has a proof": ([], Line("deduce", 0, FALSE)),
     "a term is not above itself": ([], deduce(FALSE, T > T)),
     "a term that equals itself has a value": ([], deduce(row(a) > 0, equal(1 / row(a), 1 / row(a)))),
