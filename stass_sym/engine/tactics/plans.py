@@ -143,9 +143,13 @@ def by_classes(search: Search, source: Claim, claim: Sequent) -> Step | None:
     return case(claim, splits) if splits else None
 
 
-def no_instance(search: Search, _: Claim, claim: Sequent) -> Step | None:
+def no_instance(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The hypotheses cannot all hold."""
-    return search.take(claim, Step("have", (FALSE,)), search.prove, search.evident)
+
+    def clash(rest: Sequent) -> Step | None:
+        return by_bounded_cells(search, source, rest) or search.prove(rest)
+
+    return search.take(claim, Step("have", (FALSE,)), clash, search.evident)
 
 
 def is_on_a_curve(statement: Statement) -> bool:
