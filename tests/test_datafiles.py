@@ -80,6 +80,16 @@ def test_gzoltar(tmp_path):
         rank(tmp_path)
 
 
+@pytest.mark.parametrize("title", ["Sales in March\n", "Shop\n\n", "Items\n", "Till 3, all sales\n"])
+def test_a_title_is_not_counted_as_a_basket(tmp_path, title):
+    baskets = "tea,lemon\ntea\ncoffee,rye bread\n"
+    (path := tmp_path / "data").write_text(title + baskets)
+    with pytest.raises(InputError, match="line 1 .* may be a title"):
+        rank(path, "tea")
+    path.write_text(f"# {title}milk\n{baskets}")
+    assert counts(rank(path, "tea"))["lemon"] == (1, 0, 1, 2)
+
+
 def test_baskets_of_numbers_need_their_format(tmp_path):
     (path := tmp_path / "data").write_text("7 1 2\n1 3\n7 1\n")
     assert counts(rank(path, 7, format="baskets")) == {

@@ -7,11 +7,13 @@ from statistics import NormalDist
 import pytest
 
 from stass_sym import InputError, Measure
+from stass_sym.syntax.literal import stored_in
 
 from .test_syntax import rows
 
 TABLE = {"tp": 7, "fp": 3, "fn": 5, "tn": 11}
 NAMES = vars(math) | TABLE | {"T": 26, "mcc": 62 / math.sqrt(10 * 12 * 14 * 16), "z": NormalDist().inv_cdf}
+NAMES |= {"H": 7 / 12, "F": 3 / 14, "P": 7 / 10, "S": 11 / 14, "f1": 7 / 11}
 
 
 @pytest.mark.parametrize(
@@ -75,6 +77,30 @@ tp % fp ==> remainder
 |A ∩ B|/|A + B| ==> set is not understood
 F = TP/(TP+FP) = TP/(TP+FN) ==> sides of this equation differ
 P = \frac{TP}{TP+FP} \quad R = \frac{TP}{TP+FN} ==> Unknown name R
+BA = 12(TPR+TNR) ==> 1/2 with its bar lost
+TP/(TP+12(FP+FN)) ==> 1/2 with its bar lost
+14(PPV+TPR+TNR+NPV) ==> 1/4 with its bar lost
+TP − FP¹² ==> citation
+TP/(TP+FN)⁵⁻⁷ ==> citation
+TP/(TP+FN)<sup>[12]</sup> ==> citation
+TP/(TP + FP) --- (2) ==> label
+TP/(TP+FP) – (1) ==> label
+TP/(TP + FP) Eq. (4) ==> label
+TPR + TNR - 1 (Youden, 1950) ==> citation
+Sn ¼ TP=ðTP þ FNÞ ==> PDF's font
+DOR=TP×TNFP×FN ==> bar may have been lost
+2|X∩Y||X|+|Y| ==> bar may have been lost
+P(B|A)P(B) ==> bar may have been lost
+sensitivity/1 − specificity ==> Brackets may have been lost
+a+d/a+b+c+d ==> Brackets may have been lost
+FP/TN+FP ==> Brackets may have been lost
+(TP+TN)/TP+TN+FP+FN ==> Brackets may have been lost
+TP+TN/(P+N) ==> Brackets may have been lost
+TP*TN-FP*FN/sqrt((TP+FP)(TP+FN)(TN+FP)(TN+FN)) ==> Brackets may have been lost
+LR− = 1 − sensitivity/specificity ==> (1 − sensitivity)/(specificity)
+n_{11}/(n_{11} + n_{12}) ==> Choose a notation
+tp/(tp+fp+eps) ==> declare it
+acc *= tp ==> incomplete
 PPV = tp/(tp+fp); TPR = tp/(tp+fn) ==> one formula only
 """
 
@@ -90,6 +116,17 @@ def test_a_chain_takes_the_side_with_the_fewest_gaps():
     measure = Measure("F_1 = 2TP/(2TP+FP+FN) = 2PR/(P+R)")
     assert measure.name == "F_1" and measure.at(tp=0, fp=1, fn=1, tn=1) == 0
     assert "fewest gaps" in measure.notes[-1]
+
+
+def test_the_echo_says_when_a_title_names_another_measure():
+    assert "not the catalogue's precision" in Measure("Precision = TP/(TP+FN)").notes[-1]
+    assert not Measure("Precision = 100*TP/(TP+FP)").notes
+
+
+def test_a_stored_formula_is_not_refused_for_a_sign_of_copying():
+    for version in (1, 2):
+        with stored_in(version):
+            assert Measure("12(TP+TN) - FP¹²").at(**TABLE) == 216 - 3**12
 
 
 def test_excels_iferror_fills_the_gap():

@@ -28,7 +28,7 @@ from ..logic.baseline import CONSTANT_MEAN, sufficient
 from ..logic.claims import Assignment, Claim
 from ..logic.spaces import OVER, Space, valid_over
 from ..logic.tables import P
-from ..syntax.literal import literally
+from ..syntax.literal import stored_in
 from ..syntax.printing import to_text
 from ..syntax.reading import read_condition
 from . import formats, solver
@@ -278,7 +278,7 @@ def _implies(space: Space, known: Term, condition: Term) -> bool:
 def replay(data: str | bytes, path: str = "") -> VerifiedFile:
     """Check the contents of one file."""
     document = formats.document_of(data)
-    with literally(document["version"] == 1):
+    with stored_in(document["version"]):
         file = _Replay(document)
         claims = tuple(claim for entry in document["results"] for claim in file.checked(entry))
     return VerifiedFile(path, file.measure, file.over, file.assume, claims)

@@ -14,13 +14,15 @@ from ..logic.tables import P
 from ..syntax import cells, reading
 from ..syntax.faults import UnknownName, either
 from ..syntax.limits import MAX_LENGTH
+from ..syntax.literal import is_stored
 from ..syntax.lookup import Lookup, as_identifier, may_name_a_measure
 from ..syntax.markup import bare
 from ..syntax.naming import key, owners
 from ..syntax.notations import romanised
+from ..syntax.pasting import check_text
 from ..syntax.printing import to_text
-from ..syntax.programs import as_one_formula
 from ..syntax.source import Source, checked_bare
+from ..syntax.tidying import tidied
 from . import catalogue
 
 MAX_NAME = 200  # longer text is not looked for in the catalogue
@@ -177,16 +179,41 @@ def _with_names(
     raise with_suggestions(error)
 
 
+def _against_its_title(text: str, typed: reading.Reading, notation: str | None) -> tuple[str, ...]:
+    """A note if the title names another measure. A formula that is that one but for brackets is refused."""
+    entries = catalogue.meanings(typed.name) if typed.name and typed.name[1:] else []
+    if len(entries) != 1 or entries[0].params or not typed.term.free <= set(P) or is_stored():
+        return ()
+    from ..syntax.chains import are_different
+
+    published = _published(entries[0]).term
+    if not (are_different(typed.term, published) and are_different(typed.term, 100 * published)):
+        return ()
+    above, *rest = text[reading.title(bare(text))[1] :].strip().split("/")
+    forms = ("({})/({})", "({})/{}", "{}/({})") if len(rest) == 1 else ()
+    for mended in (form.format(above.strip(), rest[0].strip()) for form in forms):
+        try:
+            is_lost = not are_different(reading.read(mended, notation).term, published)
+        except InputError:
+            continue
+        if is_lost:
+            raise InputError(
+                f"Brackets may have been lost: {typed.name} is {mended}. Write that, or leave the name out."
+            )
+    return (f"This is not the catalogue's {entries[0].id}, which is {to_text(published)}.",)
+
+
 def formula_or_name(text: str, notation: str | None, given: list[Declaration]) -> Formula | catalogue.Entry:
     """A formula in cells wins over a name, but `op` or `Specificity (TNR)` is not taken for a product.
 
     A name wins over a formula in names, so that jaccard-m is one measure.
     """
-    text = as_one_formula(text) if len(text) <= MAX_LENGTH else text
+    text = tidied(text) if len(text) <= MAX_LENGTH else text
     word, names = bare(text).strip() if len(text) <= MAX_NAME else "", names_of(given)
     spellings = [name.casefold() for e in catalogue.meanings(word) for name in (e.name, *e.aliases)]
     if len(word) > 1 and word not in names and spellings and (word.isalnum() or word.casefold() in spellings):
         return catalogue.lookup(word)
+    check_text(text)
     try:
         typed = reading.read(text, notation, names)
     except InputError as error:
@@ -203,7 +230,8 @@ def formula_or_name(text: str, notation: str | None, given: list[Declaration]) -
         notes = (f"{word} is read as a formula; the measure of that name is {entries[0].id}",)
     elif any(is_published(x) and not owners(key(x)) for x in set(re.findall(r"[A-Za-z]\w+", text))):
         notes = in_formula(text, notation, given).notes
-    return Formula(text, typed.notation, given, typed._replace(notes=(*typed.notes, *notes)))
+    notes = (*typed.notes, *notes, *_against_its_title(text, typed, notation))
+    return Formula(text, typed.notation, given, typed._replace(notes=notes))
 
 
 def _in_condition(

@@ -18,15 +18,15 @@ Params = str | Iterable[str] | Mapping[str, Any] | None
 
 _GREEK = rf"\\(?:var)?(?:{'|'.join(sorted(GREEK))})(?![A-Za-z])"
 _WORD = rf"(?:{_GREEK}|(?<![\w.\\])[^\W\d])\w*(?:(?<=_)\{{\w+\}})?"
-_NAME = re.compile(rf"{_WORD}(?!\w|\s*[({{])")
+_NAME = rf"{_WORD}(?!\w|\s*[({{])"
 _KEYWORDS = {"and", "or", "not", "pi", "π", r"\pi"}
 _NAMES = rf"(?:^|(?<=[,;])|(?<=\band ))\s*(?P<names>{_WORD}(?:\s*,\s*{_WORD})*)\s*"
 _MEMBER = r"(?:∈|\\in\b|\bin\b)\s*"
 _END = r"(?:[^][(),;]|\([^(),;]*\))+?"
 _INTERVAL = rf"(?P<left>[][(])(?P<low>{_END})[,;](?P<high>{_END})(?P<right>[][)])"
-_RANGE = re.compile(rf"{_NAMES}{_MEMBER}(?:{_INTERVAL}|R)(?=\s*(?:[,;]|and\b|$))")
+_RANGE = rf"{_NAMES}{_MEMBER}(?:{_INTERVAL}|R)(?=\s*(?:[,;]|and\b|$))"
 _ORDER = r"(?:[<>!]=|[<>≤≥≠]|\\(?:[lg]t|[lgn]e(?:q|qslant)?)(?![a-z]))"
-_SHARED = re.compile(rf"{_NAMES}(?P<bound>{_ORDER}[^,;]*?)(?=[,;]|\band\b|$)")
+_SHARED = rf"{_NAMES}(?P<bound>{_ORDER}[^,;]*?)(?=[,;]|\band\b|$)"
 _INFINITY = r"\s*(?i:inf(?:inity)?|\\infty|∞|oo)\s*"
 _LONGEST = 500  # characters in a declaration
 _HELP = 'Write it like "alpha>0", "p in [0,1]" or "beta=2", or give its name alone for any real number'
@@ -95,7 +95,7 @@ def _one_by_one(text: str) -> list[str]:
         raise InputError(
             f"a parameter's declaration has {len(text)} characters, past the limit of {_LONGEST}"
         )
-    text = _RANGE.sub(_inequalities, " ".join(bare(text).split()))
+    text = re.sub(_RANGE, _inequalities, " ".join(bare(text).split()))
     if re.search(_MEMBER, text):
         raise InputError(f"cannot read the range in {text!r}. {_HELP}.")
     if re.search(rf"(?:^|[,;])[-\s\d./]+{_ORDER}\s*{_WORD}(?:\s*,\s*{_WORD})+\s*{_ORDER}", text):
@@ -103,7 +103,7 @@ def _one_by_one(text: str) -> list[str]:
             f"{text!r} may bound each name once or twice. Write each range in full,"
             ' as in "0<a<1, 0<b<1", or as in "a, b in (0,1)".'
         )
-    text = _SHARED.sub(lambda x: ",".join(f" {name}{x['bound']}" for name in x["names"].split(",")), text)
+    text = re.sub(_SHARED, lambda x: ",".join(f" {name}{x['bound']}" for name in x["names"].split(",")), text)
     return [part.strip() for part in re.split(r"[,;]|\band\b", text)]
 
 
@@ -113,7 +113,7 @@ def declarations(params: Params) -> list[Declaration]:
     texts = [params] if isinstance(params, str) else map(str, params or ())
     found = []
     for text in (part for whole in texts for part in _one_by_one(whole)):
-        names = tuple(dict.fromkeys(name for name in _NAME.findall(text) if name not in _KEYWORDS))
+        names = tuple(dict.fromkeys(name for name in re.findall(_NAME, text) if name not in _KEYWORDS))
         if text and not names:
             raise InputError(f"{text!r} names no parameter. {_HELP}.")
         found += [Declaration(text, names)] if text else []

@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from ..errors import InputError
-from .faults import fault
+from .faults import Ambiguous, fault, pointing
 from .grammar import Node, parts, rule, span
 from .literal import is_literal
 from .markup import bare, is_latex
 
-_CITATION = re.compile(r"\[ ?[0-9]+(?: ?[-–,] ?[0-9]+)* ?\]")
+CITATION = r"\[ ?[0-9]+(?: ?[-–,] ?[0-9]+)* ?\]"
 _NUMBERED = r"\( ?[0-9]+(?:[-–.][0-9]+)?"
 _LABEL = "This may be a {} rather than a factor. Remove it, or write * beside it."
 _COMMA = "This comma may be a decimal point. Write a point, or put a space after the comma."
@@ -53,7 +53,7 @@ class Ambiguities:
 
     def refuse(self, first: Node, last: Node, one: str, other: str) -> InputError:
         message = f"{self.source(first, last)} is ambiguous. Write {one} or {other}."
-        return fault(self.text, span(first)[0], span(last)[1], message)
+        return Ambiguous(pointing(self.text, span(first)[0], span(last)[1], message))
 
     def open_call(self, node: Node) -> Node | None:
         """The call that ends the node, if nothing marks the end of its argument."""
@@ -114,14 +114,14 @@ class Ambiguities:
         if "\n" in between and not is_latex(self.text):
             message = "A line starts with no operator, as when a fraction's bar is lost. Write / or * here."
             raise fault(self.text, *span(right), message)
-        if opener(right) and _CITATION.fullmatch(self.source(right)):
+        if opener(right) and re.fullmatch(CITATION, self.source(right)):
             raise fault(self.text, *span(right), _LABEL.format("citation"))
         if opener(right) == "(" and span(right)[1] == self.end:
             is_apart = rule(parts(right)[1]) == "NAME" and len(between) > 1
             if is_apart or re.fullmatch(_NUMBERED + "[a-z]?" * bool(between) + r" ?\)", self.source(right)):
                 raise fault(self.text, *span(right), _LABEL.format("label"))
         leads = between and opener(left) and not self.text[: span(left)[0]].strip()
-        if leads and re.fullmatch(rf"{_NUMBERED}\)|\([a-z]\)|{_CITATION.pattern}", self.source(left)):
+        if leads and re.fullmatch(rf"{_NUMBERED}\)|\([a-z]\)|{CITATION}", self.source(left)):
             raise fault(self.text, *span(left), _LABEL.format("label"))
 
     def argument(self, name: Node, after: Node) -> None:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise, product
 
 from lark import Token
 
+from ..errors import InputError
 from ..kernel.exact import Evaluation, Undecided, compare
 from ..kernel.terms import M, N, Operand, Term, m, n
-from .faults import UnclearTotal, UnknownName, fault
+from .faults import Ambiguous, UnclearTotal, UnknownName, fault
 from .grammar import outermost, span
-from .naming import Naming
+from .naming import Naming, key, owners
 from .pasting import formula
 from .source import Source
 
@@ -20,7 +22,7 @@ MAX_SIDES = 10
 _TABLES = [(7, 3, 5, 11), (2, 9, 13, 4), (17, 1, 6, 3), *product((1, 2, 0), repeat=4)][:-1]
 
 
-def sides_of(body: list[Token]) -> list[list[Token]]:
+def _sides(body: list[Token]) -> list[list[Token]]:
     """What the equals signs part. After an `if`, they compare."""
     cuts = [-1]
     for i, token in outermost(body):
@@ -47,6 +49,11 @@ def _values(term: Term, parameters: list[Term]) -> list[Operand | None]:
     return values
 
 
+def are_different(a: Term, b: Term) -> bool:
+    """Whether two formulas with no parameters have different values on some small table."""
+    return any(map(_differ, _values(a, []), _values(b, [])))
+
+
 def _differ(a: Operand | None, b: Operand | None) -> bool:
     try:
         return a is not None and b is not None and compare(a, b) != 0
@@ -54,10 +61,23 @@ def _differ(a: Operand | None, b: Operand | None) -> bool:
         return False
 
 
-def read_chain(
-    source: Source, sides: list[list[Token]], notation: str | None, is_title: Callable[[str], bool]
-) -> tuple[Term, Naming]:
+def _is_in_words(side: list[Token]) -> bool:
+    """Whether it only describes the measure, as a fraction of phrases does, or 1 - J(A, B)."""
+    spelt, calls = re.subn(r"\w+ \( [A-Z] , [A-Z] \(", "", " ".join(side))
+    words = re.findall(r"[^\W\d]\w*", spelt)
+    is_described = calls or "of" in words
+    return (
+        bool(is_described)
+        and "," not in spelt
+        and not any(owners(key(word)) for word in words if word != "total")
+    )
+
+
+def read_chain(source: Source, notation: str | None, is_title: Callable[[str], bool]) -> tuple[Term, Naming]:
     """The last of the sides with the fewest gaps. Each side may have a notation of its own."""
+    if not (sides := _sides(source.body))[1:]:
+        (term,), naming = source.read(notation, sides, formula)
+        return term, naming
     if len(sides) > MAX_SIDES:
         raise fault(source.text, *span(sides[MAX_SIDES][0]), f"This is past the limit of {MAX_SIDES} sides.")
     before, found, skipped = list(source.notes), [], []
@@ -67,15 +87,18 @@ def read_chain(
             source.notes = list(before)
             try:
                 (term,), naming = source.read(chosen, [side], formula)
-            except (UnknownName, UnclearTotal) as error:
+            except InputError as error:
                 failure = error
                 continue
             found.append((_values(term, list(source.parameters.values())), place, term, naming, source.notes))
             break
         else:
-            if isinstance(failure, UnknownName) and not is_title(source.plain[slice(*place)]):
+            typed = " ".join(source.plain[slice(*place)].split())
+            is_last = isinstance(failure, Ambiguous) and side is sides[-1]
+            is_name = isinstance(failure, UnknownName) and is_title(typed)
+            if not (isinstance(failure, UnclearTotal) or is_last or is_name or _is_in_words(side)):
                 raise failure
-            skipped.append(" ".join(source.plain[slice(*place)].split()))
+            skipped.append(typed)
     if not found:
         raise failure
     values, _, term, naming, notes = best = min(reversed(found), key=lambda side: side[0].count(None))

@@ -7,8 +7,9 @@ import unicodedata
 
 from ..errors import InputError
 
-PROBABILITY = re.compile(
-    r"(\\?Pr|[Pp]rob|pr|[Pp]|[Ss]up(?:p|port)?|[Cc]onf(?:idence)?)\s*(?:\(([^()]{1,120})\)|\[([^][]{1,120})\])"
+PROBABILITY = (
+    r"(\\?Pr|[Pp]rob|pr|[Pp]|[Ss]up(?:p|port)?|[Cc]onf(?:idence)?)"
+    r"\s*(?:\(([^()]{1,120})\)|\[([^][]{1,120})\])"
 )
 _REWRITES = [
     (r"\\(?:mid|vert)(?![a-z])", "|"),
@@ -20,7 +21,7 @@ _REWRITES = [
     (r"\\(?:cup|vee|lor)|\bor\b|[∪∨]", "+"),
     (r"\s", ""),
 ]
-_EVENTS = re.compile(r"(~?)([ABHEXYhe])(?:([|,>+]?)(~?)([ABHEXYhe]))?")
+_EVENTS = r"(~?)([ABHEXYhe])(?:([|,>+]?)(~?)([ABHEXYhe]))?"
 _ROLES = {"A": "E", "B": "H", "X": "E", "Y": "H", "E": "E", "H": "H", "e": "E", "h": "H"}
 _HOW = "Write P(H), P(H,E), P(H|~E) or the like. H (B, Y) is the base set, and E (A, X) the attribute."
 
@@ -31,7 +32,7 @@ def probability_key(function: str, inside: str) -> str | None:
     for pattern, replacement in _REWRITES:
         inside = re.sub(pattern, replacement, inside)
     kind = function.lstrip("\\")[0].lower()  # probability, support or confidence
-    found = _EVENTS.fullmatch(inside if kind == "p" else inside.replace("C", "H"))  # a rule's consequent
+    found = re.fullmatch(_EVENTS, inside if kind == "p" else inside.replace("C", "H"))  # a rule's consequent
     if found is None:
         if function in ("p", "P") and not re.search(r"\\(overline|bar)|^[~A-Z]+[|,][~A-Z,]+$", inside):
             return None

@@ -20,6 +20,10 @@ class UnclearTotal(InputError):
     """N may be the total or the negatives."""
 
 
+class Ambiguous(InputError):
+    """Its brackets may be put in two ways."""
+
+
 def pointing(text: str, start: int, end: int, message: str) -> str:
     """The message, then the text around the fault with carets under it."""
     left = max(0, min(start - WIDTH // 2, len(text) - WIDTH))

@@ -8,19 +8,19 @@ from collections.abc import Collection
 from lark import Token
 
 from ..errors import InputError
-from ..kernel.terms import N, Term
+from ..kernel.terms import M, N, Term
 from .faults import fault
 from .grammar import span
 from .notations import FN, FP, NOTATIONS, RATES, TABLE, TN, TP
 
-DOUBTFUL = frozenset(["P", "R", "PR", "RP", "Re", "H", "pi"])
+DOUBTFUL = frozenset(["P", "R", "PR", "RP", "Re", "H", "pi", "failed", "passed"])
 _CONFUSION = NOTATIONS["confusion"]
 # N beside P is the negatives if it is added to P, or has fp or tn as a share of it.
-_AS_NEGATIVES = re.compile(
+_AS_NEGATIVES = (
     r"\bP (?:[+*] )?N\b|\bN [+*] P\b|\b(?i:fp|tn) (?:/|\{ \{) N\b|\bN (?:\* )?(?i:fpr|tnr|sp)"
     r"|\b(?i:fpr|tnr) (?:\* )?N\b"
 )
-_AS_TOTAL = re.compile(r"\bN - P\b|\b(?:P|(?i:tp|fn)) (?:/|\{ \{) N\b")
+_AS_TOTAL = r"\bN - P\b|\b(?:P|(?i:tp|fn)) (?:/|\{ \{) N\b"
 
 
 class Letters:
@@ -30,7 +30,8 @@ class Letters:
         self.text, self.tokens, self.words = text, tokens, set(words)
         self.meanings: dict[str, Term] = {}
         self.notes: list[str] = []
-        marks = [_CONFUSION.mark(word.replace("_", "")) for word in words]
+        self.keys = [word.replace("_", "") for word in words]
+        marks = list(map(_CONFUSION.mark, self.keys))
         self.has_cells = any(mark in TABLE for mark in marks)
         self.has_rates = any(mark in RATES.values() for mark in marks)
         self.spelt = " ".join(tokens)
@@ -42,6 +43,8 @@ class Letters:
             self.positives()
         if "H" in self.words:
             self.hits()
+        if self.words & {"failed", "passed"} and not self.has_cells:
+            self.tests()
 
     def fail(self, word: str, message: str) -> InputError:
         return fault(self.text, *span(next(token for token in self.tokens if token == word)), message)
@@ -52,7 +55,11 @@ class Letters:
             self.notes.append("P is precision and R is recall.")
 
     def positives(self) -> None:
-        if "N" in self.words and _AS_NEGATIVES.search(self.spelt) and not _AS_TOTAL.search(self.spelt):
+        if (
+            "N" in self.words
+            and re.search(_AS_NEGATIVES, self.spelt)
+            and not re.search(_AS_TOTAL, self.spelt)
+        ):
             if "PN" in self.words:
                 raise self.fail(
                     "PN", "PN may be P times N or the predicted negatives. Write P*N or (fn + tn)."
@@ -74,6 +81,13 @@ class Letters:
                 raise self.fail("H", f"Hits and false alarms may be counts or rates here. {advice}")
             self.meanings |= {"H": RATES["tpr"], "F": RATES["fpr"], "FA": RATES["fpr"]}
             self.notes.append("H is the hit rate TPR, and F or FA the false alarm rate FPR.")
+
+    def tests(self) -> None:
+        """As in Tarantula's paper. Beside a cell's usual name, `failed` may be all the failed tests."""
+        totals = {"totalfailed": M, "totalpassed": N}
+        self.meanings |= {x: totals[x.lower()] for x in self.keys if x.lower() in totals}
+        self.meanings |= {"failed": TP, "passed": FP}
+        self.notes.append("failed and passed count the tests that run the statement.")
 
     def check_pi(self) -> None:
         """The number comes with an angle or a logarithm, and is seldom added to anything."""

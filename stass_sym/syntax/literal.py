@@ -1,21 +1,28 @@
-"""Reading text literally, as it was read for a certificate of format 1.
+"""Reading the text of a stored certificate, which must mean what it meant when its proofs were found.
 
-Such a file holds its formula as typed, and its proofs are about the literal reading. So nothing in it may be
-refused as a sign of copying, or be taken for another language's way of writing.
+No stored formula is refused for a sign of copying. One of format 1 is read literally: nothing in it is taken
+for another language's way of writing.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_literal = ContextVar("literal", default=False)
-is_literal = _literal.get
+_format = ContextVar("format", default=0)
+
+
+def is_stored() -> bool:
+    return _format.get() > 0
+
+
+def is_literal() -> bool:
+    return _format.get() == 1
 
 
 @contextmanager
-def literally(wanted: bool) -> Iterator[None]:
-    token = _literal.set(wanted)
+def stored_in(version: int) -> Iterator[None]:
+    token = _format.set(version)
     try:
         yield
     finally:
-        _literal.reset(token)
+        _format.reset(token)

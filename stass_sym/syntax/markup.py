@@ -20,27 +20,23 @@ _SIGNS = str.maketrans(
     | {"〖": "(", "〗": ")"}  # Word's invisible brackets
 )
 _WRAPPERS = r"(?:equation|align|aligned|alignat|eqnarray|gather|gathered|multline|split|displaymath|math)\*?"
-_ALIGNED = re.compile(rf"\\begin\s*\{{{_WRAPPERS}\}}")
-_LAYOUT = re.compile(
-    rf"""(?P<row>\\\\(?:\[[-\d.]+\s*[a-z]{{2}}\])?)
+_ALIGNED = rf"\\begin\s*\{{{_WRAPPERS}\}}"
+_LAYOUT = rf"""(?x)(?P<row>\\\\(?:\[[-\d.]+\s*[a-z]{{2}}\])?)
     | (?<!\\)%[ \t]*(?=\r?\n) | (?m:^)[ \t]*%.*
     | \\(?:begin|end)\s*\{{{_WRAPPERS}\}}
-    | \\(?:label|tag\*?|hspace\*?|[hv]?phantom)\s*\{{[^{{}}]*\}}
+    | \\(?:label|cite[pt]?|tag\*?|hspace\*?|[hv]?phantom)\s*\{{[^{{}}]*\}}
     | \\(?:left|right)\s*\.
     | \\(?:q?quad|(?:display|text|script)style|nonumber|notag|(?:no)?limits|(?:en|thin|med|thick)space|hfill
          |d?eqn|rm|it|bf|sf
          |[bB]igg?(?![lr]\s*(?:\||\\vert))[lrm]?|middle|(?:left|right)(?!\s*(?:\||\\vert)))(?![A-Za-z])
-    | \\[,;:!>\s()\[\]] | \$""",
-    re.VERBOSE,
-)
-_FONT = re.compile(
+    | \\[,;:!>\s()\[\]] | \$"""
+_FONT = (
     r"\\(?:math(?:rm|it|bf|sf|tt|bb|cal|normal|op)|text(?:rm|it|bf|sf|tt|sc|up|normal)?|operatorname\*?"
     r"|mbox|hbox|boldsymbol|bm|emph|ensuremath|boxed)\s*\{"
 )
-_TAGS = re.compile(r"^\s*:*\s*<math[^<>]*>|</math>|</?(?:i|b|em|var)>|:math:|\.\. math::|&nbsp;")
+_TAGS = r"^\s*:*\s*<math[^<>]*>|</math>|</?(?:i|b|em|var)>|:math:|\.\. math::|&nbsp;"
 _HTML = {"<sup>": "^{", "<sub>": "_{", "</sup>": "}", "</sub>": "}", "&minus;": "-", "&times;": "*"}
-_QUOTED = re.compile(r"""\s*["'“‘](.*)["'”’]\s*""", re.DOTALL)
-_BRACE = re.compile(r"\\.|[{}]")
+_QUOTED = r"""(?s)\s*["'“‘](.*)["'”’]\s*"""
 
 
 def _plain(character: str) -> str:
@@ -53,7 +49,7 @@ def _plain(character: str) -> str:
 
 def _closing_braces(text: str) -> dict[int, int]:
     opened, closing = [], {}
-    for brace in _BRACE.finditer(text):
+    for brace in re.finditer(r"\\.|[{}]", text):
         if brace[0] == "{":
             opened.append(brace.start())
         elif brace[0] == "}" and opened:
@@ -68,13 +64,14 @@ def is_latex(text: str) -> bool:
 
 def is_aligned(text: str) -> bool:
     """Whether & and \\\\ outside cases only lay out lines."""
-    return _ALIGNED.search(text) is not None
+    return "\\" in text and re.search(_ALIGNED, text) is not None
 
 
 @lru_cache(16)  # each stage of reading asks for it
 def bare(text: str) -> str:
     """The text without its markup or closing punctuation."""
-    if quoted := _QUOTED.fullmatch(text):  # as Windows leaves 'tp', or a word processor turns "tp"
+    # Windows leaves the quotes on 'tp', and a word processor turns those of "tp".
+    if text.lstrip()[:1] in "\"'“‘" and (quoted := re.fullmatch(_QUOTED, text)):
         text = " " * quoted.start(1) + quoted[1]
     return _blanked(text).rstrip(" \t\r\n.,;")
 
@@ -83,7 +80,7 @@ def _blanked(text: str) -> str:
     if not text.isascii():
         text = "".join(map(_plain, text))
     if "<" in text or ":" in text or "&" in text:
-        text = _TAGS.sub(blank, text)
+        text = re.sub(_TAGS, blank, text)
         for tag, plain in _HTML.items():
             text = text.replace(tag, plain.ljust(len(tag)))
     text = re.sub(r"(?<![0-9.])0\{,\}", "  0.", text) if "{,}" in text else text
@@ -91,9 +88,9 @@ def _blanked(text: str) -> str:
     if "\\" not in text and "$" not in text:
         return text
     text = re.sub(r"(?<=\b[A-Z] )\\(?= [A-Z]\s*\|)", "∖", text)  # |A \ B|
-    text = _LAYOUT.sub(lambda found: ("\\\\" if found["row"] else "").ljust(len(found[0])), text)
+    text = re.sub(_LAYOUT, lambda found: ("\\\\" if found["row"] else "").ljust(len(found[0])), text)
     characters, closing = list(text), _closing_braces(text)
-    for font in _FONT.finditer(text):
+    for font in re.finditer(_FONT, text):
         if (end := closing.get(font.end() - 1)) is not None:
             characters[font.start() : font.end()] = FONT * len(font[0])
             characters[end] = " "

@@ -43,17 +43,16 @@ from .tokens import tokens
 
 MAX_INDICES = 4  # inside one another
 
-_AVERAGE = re.compile(r"(?<![\w\\])(?i:(macro|micro|weighted|pairs))\s*\(")
+_AVERAGE = r"(?<![\w\\])(?i:(macro|micro|weighted|pairs))\s*\("
 _SCRIPT = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|[^\s{}\\]"
-_OPERATOR = re.compile(
+_OPERATOR = (
     r"(?P<op>\\sum|\\prod|\\Sigma|[∑∏Σ]|\\?\b(?:max|min|mean)(?=\s*_))(?![A-Za-z])"
     rf"(?:\s*\^\s*(?P<first>{_SCRIPT}))?(?:\s*_\s*(?P<below>{_SCRIPT}))?(?:\s*\^\s*(?P<above>{_SCRIPT}))?"
 )
-_SIGNS_OF_A_MATRIX = re.compile(
-    rf"{_AVERAGE.pattern}|(?:\\sum|\\prod|[∑∏Σ]|\\max|\\min)\s*(?:\\(?:no)?limits\s*)?[_^]"
+_SIGNS_OF_A_MATRIX = (
+    rf"(?s){_AVERAGE}|(?:\\sum|\\prod|[∑∏Σ]|\\max|\\min)\s*(?:\\(?:no)?limits\s*)?[_^]"
     r"|\b(?:C|row|col|(?i:tp|fp|fn|tn))\s*\[\s*(?:[a-zK]|\d+)\s*[],]"
-    r"|\b(?:sum|mean|prod|min|max)\s*\(.*\bfor\s+[a-z]\s*(?:[,)]|if\b|in\b|for\b)",
-    re.DOTALL,
+    r"|\b(?:sum|mean|prod|min|max)\s*\(.*\bfor\s+[a-z]\s*(?:[,)]|if\b|in\b|for\b)"
 )
 _BINDERS = {"sum": "sum", "mean": "mean", "prod": "prod", "min": "least", "max": "greatest"}
 _BINDERS |= {"∑": "sum", "Σ": "sum", "Sigma": "sum", "∏": "prod"}
@@ -79,7 +78,7 @@ class MatrixReading(NamedTuple):
 
 
 def speaks_of_a_matrix(text: str) -> bool:
-    return _SIGNS_OF_A_MATRIX.search(text) is not None
+    return re.search(_SIGNS_OF_A_MATRIX, text) is not None
 
 
 def _closing(stream: Stream, start: int) -> int:
@@ -125,7 +124,7 @@ class _Reader:
         if found := re.search(r"\bin\s+range\b", text):
             advice = "An index runs over the classes 1 to K by itself. Write sum(... for i)."
             raise fault(self.text, *found.span(), advice)
-        while found := _AVERAGE.search(text):
+        while found := re.search(_AVERAGE, text):
             depth, end = 1, found.end()
             while depth and end < len(text):
                 depth, end = depth + (text[end] == "(") - (text[end] == ")"), end + 1
@@ -133,7 +132,7 @@ class _Reader:
                 raise fault(self.text, *found.span(), "This bracket is never closed. Add ).")
             self.averages[found.start() + 1] = (found[1].lower(), found.end(), end - 1)
             text = text[: found.start()] + " S".ljust(end - found.start()) + text[end:]
-        for found in _OPERATOR.finditer(text):
+        for found in re.finditer(_OPERATOR, text):
             if not found["below"]:
                 raise fault(self.text, *found.span(), r"Say which index this runs over, as in \sum_i.")
             self.operators[found.start() + 1] = found

@@ -261,9 +261,12 @@ class Names:
             advice = f"Did you mean {either(suggestions)}?"
         else:
             advice = "Write the formula in tp, fp, fn, tn or another notation."
-        if len(key(word)) < 4 or word.split("_")[0] in GREEK:
+        is_parameter = word.split("_")[0] in (*GREEK, "eps", "EPS", "smooth")
+        if word.lower() == "round":
+            advice = "Leave the rounding out, or write it with floor."
+        elif len(key(word)) < 4 or is_parameter:
             declare = f'If it is a parameter, declare it, as in --param "{key(word)}>0".'
-            advice = declare if word.split("_")[0] in GREEK else f"{advice} {declare}"
+            advice = declare if is_parameter else f"{advice} {declare}"
         return self.unknown(token, f"Unknown name {typed}. {advice}", suggestions)
 
     def nearest(self, name: str, notation: Notation) -> list[str]:

@@ -43,7 +43,7 @@ def _synonyms(groups: dict[str, Term]) -> dict[str, Term]:
 RATES = _synonyms(
     {
         "tpr recall rec sensitivity sens sen se hitrate truepositiverate tpf": TP / M,
-        "fpr fallout falsepositiverate falsealarmrate fpf": FP / N,
+        "fpr fallout falsepositiverate falsealarmrate farate fpf": FP / N,
         "tnr specificity spec spe sp selectivity truenegativerate": TN / N,
         "fnr missrate falsenegativerate": FN / M,
         "ppv precision prec pre positivepredictivevalue": TP / HAS,
@@ -63,7 +63,7 @@ for (_h, _e), _cell in zip([("H", "E"), ("~H", "E"), ("H", "~E"), ("~H", "~E")],
 PROBABILITY_NAMES = {term: name for name, term in _PROBABILITIES.items()}
 
 _SPELT_OUT = [f"truepositive{s} falsepositive{s} falsenegative{s} truenegative{s}" for s in ("", "s")]
-_IN_PROGRAMS = ["tps fps fns tns", "ntp nfp nfn ntn", "truepos falsepos falseneg trueneg"]
+_IN_PROGRAMS = ["tps fps fns tns", "ntp nfp nfn ntn", "truepos falsepos falseneg trueneg", "vp fp fn vn"]
 _FORECASTS = ["hits falsealarms misses correctnegatives", "hit falsealarm miss correctrejections"]
 _TOTALS = dict.fromkeys(["n", "N", "T"], TOTAL)
 _ITALIC = tuple(rf"\mathit{{{cell}}}" for cell in CELLS)
@@ -71,7 +71,10 @@ _ITALIC = tuple(rf"\mathit{{{cell}}}" for cell in CELLS)
 
 def _abcd(cells: str) -> Notation:
     letters = tuple(cells.split())
-    return Notation(letters, letters, _cells(cells), _cells(cells.upper()) | _TOTALS | {"|U|": TOTAL})
+    marks, others = _cells(cells), _cells(cells.upper()) | _TOTALS | {"|U|": TOTAL}
+    # Cells numbered by row and column from 1 are a, b, c, d too. Alone, n11 is of the n11 notation.
+    marks |= {x + place: marks[y] for x in "nO" for y, place in zip("bcd", ("12", "21", "22"), strict=True)}
+    return Notation(letters, letters, marks | {"O11": TP}, others | {"n11": TP})
 
 
 def size_name(cells: int) -> str:
@@ -108,6 +111,7 @@ NOTATIONS = {
         ("n_{11}", "n_{10}", "n_{01}", "n_{00}"),
         _cells("n11 n10 n01 n00", "f11 f10 f01 f00", "a11 a10 a01 a00", "m11 m10 m01 m00")
         | _cells("c11 c10 c01 c00", "ctt ctf cft cff", "ntt ntf nft nff")
+        | {name: cell / TOTAL for name, cell in _cells("p11 p10 p01 p00").items()}
         | {
             letter + index.replace("+", dot): margin
             for index, margin in {"1+": HAS, "0+": LACKS, "+1": M, "+0": N}.items()
@@ -143,7 +147,7 @@ GREEK = frozenset(
     f"{_LETTERS} phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
 )
 IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")  # of a parameter or a measure
-_GREEK_LETTER = re.compile(r"\\(?:var)?([A-Za-z]+)|[^\x00-\x7f]")
+_GREEK_LETTER = r"\\(?:var)?([A-Za-z]+)|[^\x00-\x7f]"
 
 
 def romanised(name: str) -> str:
@@ -157,7 +161,7 @@ def romanised(name: str) -> str:
             return match[0]
         return words[-1].capitalize() if "CAPITAL" in words else words[-1].lower()
 
-    return name if name.isascii() and "\\" not in name else _GREEK_LETTER.sub(spelt, name)
+    return name if name.isascii() and "\\" not in name else re.sub(_GREEK_LETTER, spelt, name)
 
 
 def parameter(name: str) -> Term:

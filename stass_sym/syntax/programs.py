@@ -5,37 +5,32 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from functools import partial
-from itertools import pairwise
 
 from lark import Token
 
-from ..kernel.terms import Term, apply, defined
+from ..kernel.terms import HALF, UNDEFINED, Term, apply, defined, equal, num
 from .faults import fault
-from .functions import FUNCTIONS, Function
+from .functions import FUNCTIONS, Function, root
 from .grammar import ENDS_VALUE, outermost, span
 from .limits import MAX_DEPTH
 from .notations import NOTATIONS
 
 LIBRARY = r"(?:(?:[Mm]ath|np|jnp|numpy|sympy|sp|torch|(?:scipy\.)?(?:special|stats))\.|(?:std|base)::)"
 _CELL = r"(?i:[tf][pn])"
-_NOISE = re.compile(
-    rf"""^\s*(?:=(?!=) | >(?:>>?)?\s | (?:(?:const|final|let|var|val|auto|double|float)\s+)+(?=\w+\s*=))
-    | (?:\blambda(?:\s+\w+(?:\s*,\s*\w+)+\s*:) | \bfunction\s*\([\w\s,]*\) | @\([\w\s,]*\))
+# These patterns are compiled when a text first shows a sign of them, so that a plain formula starts fast.
+_NOISE = rf"""(?x)^\s*(?:=(?!=) | >(?:>>?)?\s
+        | (?:(?:const|final|let|var|val|auto|double|float)\s+)+(?=\w+\s*=))
+    | (?:\blambda(?:\s+\w+(?:\s*,\s*\w+)+\s*:) | \bfunction\s*\([\w\s,.]*\) | @\([\w\s,]*\))
     | ^\s*def\s+\w+\([\w\s,:]*\)[\w\s>-]*: | \breturn\b | \bself\. | \#(?={_CELL}\b)
     | \((?:double|float)\) | \b(?:(?:np\.)?float(?:32|64)?|double|as\.(?:numeric|double))(?=\()
-    | \.(?=[*/^]) | (?<=,)\s*base\s*=(?!=) | (?<=\b(?i:pi))\(\)""",
-    re.VERBOSE,
-)
-_COMMENT = re.compile(
-    r"""(?<![\w^_.])[0-9.]+\s*%  # a percentage
-    | (?P<comment>(?<=[\w)\]};])[ \t]+\#.* | (?m:^)[ \t]*\#\s.* | ;\s*(?:%|//).*
-        | (?<!\\)%[ \t]*[A-Za-z]{4}.* | (?<=[}$])[ \t]*%.* | /\*.*?\*/)""",
-    re.VERBOSE,
-)
-_COLUMN = re.compile(rf"""(?<![\w$\\])(\w+)(?:\$({_CELL})\b|\[["']({_CELL})["']\])|\[@\[?({_CELL})\]\]?""")
-_DOTTED = {"norm.ppf": "probit", "norm.cdf": "normcdf", "NORM.S.INV": "probit"}
+    | \.(?=[*/^]) | (?<=,)\s*base\s*=(?!=) | (?<=\b(?i:pi))\(\)"""
+_SIGNS_OF_NOISE = (*"=>@#.:", "function", "return", "double", "float", "()")
+_COMMENT = r"""(?x)(?<![\w^_.])[0-9.]+\s*%  # a percentage
+    | (?P<comment>(?<=[\w)\]};])[ \t]+\#(?![A-Z]\b|\([A-Z]\s*[∩∪]).* | (?m:^)[ \t]*\#\s.* | ;\s*(?:%|//).*
+        | (?<!\\)%[ \t]*[A-Za-z]{4}.* | (?<=[}$])[ \t]*%.* | /\*.*?\*/)"""
+_COLUMN = rf"""(?<![\w$\\])(\w+)(?:\$({_CELL})\b|\[["']({_CELL})["']\])|\[@\[?({_CELL})\]\]?"""
+_DOTTED = {"norm.ppf": "probit", "norm.cdf": "normcdf", "NORM.S.INV": "probit", "math.prod": "prod"}
 _LETTERS = {"gamma": "gamma", "Gamma": "gamma", "Phi": "normcdf", "z": "probit", "Z": "probit"}
-_ASSIGNMENT = re.compile(r"\s*(?:([A-Za-z]\w*)\s*(?:=(?!=)|<-))?(.*)", re.DOTALL)
 
 
 def blank(found: re.Match[str]) -> str:
@@ -46,29 +41,13 @@ def without_code(text: str) -> str:
     """Blanks out comments, casts, `return`, MATLAB's dots and the like. Every character keeps its place."""
     for dotted, name in _DOTTED.items() if "." in text else ():
         text = text.replace(dotted, name.ljust(len(dotted)))
-    text = _NOISE.sub(blank, text)
+    if any(sign in text for sign in _SIGNS_OF_NOISE):
+        text = re.sub(_NOISE, blank, text)
     if "#" in text or "%" in text or ";" in text or "/*" in text:
-        text = _COMMENT.sub(lambda found: blank(found) if found["comment"] else found[0], text)
-    if ("[" in text or "$" in text) and len({found[1] for found in _COLUMN.finditer(text)}) == 1:
-        text = _COLUMN.sub(lambda found: found[found.lastindex or 0].ljust(len(found[0])), text)
+        text = re.sub(_COMMENT, lambda found: blank(found) if found["comment"] else found[0], text)
+    if ("[" in text or "$" in text) and len({found[1] for found in re.finditer(_COLUMN, text)}) == 1:
+        text = re.sub(_COLUMN, lambda found: found[found.lastindex or 0].ljust(len(found[0])), text)
     return text
-
-
-def as_one_formula(text: str) -> str:
-    """`p = ...; r = ...; f = 2*p*r/(p + r)` becomes `f = 2*p*r/(p + r) where p = ..., r = ...`."""
-    if "\\" in text or not ("\n" in text or ";" in text):
-        return text
-    lines = [line for line in re.split(r"[;\n]", without_code(text)) if line.strip()]
-    steps = [found.groups() for found in map(_ASSIGNMENT.fullmatch, lines) if found]
-    later: set[str] = set()
-    for (name, _), (_, value) in reversed(list(pairwise(steps))):
-        later.update(re.findall(r"\w+", value))
-        if name not in later:
-            return text
-    if len(steps) < 2:
-        return text
-    *parts, last = [f"{name} = " * bool(name) + value.strip() for name, value in steps]
-    return f"{last} where {', '.join(parts)}"
 
 
 def is_excel(text: str) -> bool:
@@ -77,6 +56,14 @@ def is_excel(text: str) -> bool:
 
 def _mean(*terms: Term) -> Term:
     return Term("add", terms) / len(terms)
+
+
+def _geometric_mean(*terms: Term) -> Term:
+    return root(Term("mul", terms), num(len(terms)))
+
+
+def _harmonic_mean(*terms: Term) -> Term:
+    return len(terms) / Term("add", tuple(1 / x for x in terms))
 
 
 # Read only before a bracket, so that these words stay free for parameters and in the names of measures.
@@ -90,16 +77,25 @@ BORROWED = {
         "factorial": "fact",
         "binomial": "combin nchoosek",
         "probit": "normsinv",
+        "root": "nthroot",
     }.items()
     for alias in aliases.split()
 } | {
     "divide": Function(partial(apply, "div"), 2, 2),
     "multiply": Function(partial(apply, "mul"), 2, 2),
+    **dict.fromkeys(["logit", "qlogis"], Function(lambda x: apply("log", x / (1 - x)))),
     "square": Function(lambda x: x**2),
     "iferror": Function(lambda x, y: apply("if", defined(x), x, y), 2, 2),
     "SUM": Function(lambda *terms: Term("add", terms), 2, MAX_DEPTH),
+    "nullif": Function(lambda x, y: apply("if", equal(x, y), UNDEFINED, x), 2, 2),
+    "hypot": Function(lambda x, y: (x**2 + y**2) ** HALF, 2, 2),
+    "clip": Function(lambda x, low, high: apply("min", apply("max", x, low), high), 3, 3),
+    "PRODUCT": Function(lambda *terms: Term("mul", terms), 2, MAX_DEPTH),
     "AVERAGE": Function(_mean, 2, MAX_DEPTH),
+    "GEOMEAN": Function(_geometric_mean, 2, MAX_DEPTH),
+    "HARMEAN": Function(_harmonic_mean, 2, MAX_DEPTH),
 }
+OF_LISTS = {"sum": "SUM", "prod": "PRODUCT", "mean": "AVERAGE", "geomean": "GEOMEAN", "harmmean": "HARMEAN"}
 
 
 def _arguments(stream: list[Token], i: int) -> tuple[int, list[int]]:
@@ -140,17 +136,19 @@ def _conditional(stream: list[Token], i: int) -> None:
 
 
 def _vector(stream: list[Token], i: int) -> None:
-    """R's c(x, y) becomes [x, y], and a sum or mean of such a list becomes a call."""
+    """R's c(x, y) becomes [x, y], and a sum, product or mean of such a list becomes a call."""
     end, commas = _arguments(stream, i + 1)
     if stream[i] == "c" and commas and i and stream[i - 1] == "(":
         stream[i : end + 1] = [stream[i + 1].update(value="["), *stream[i + 2 : end + 1]]
     elif stream[i] != "c" and (commas or stream[i + 2] == "["):
-        stream[i] = stream[i].update("FUNCTION", "SUM" if stream[i] == "sum" else "AVERAGE")
+        stream[i] = stream[i].update("FUNCTION", OF_LISTS[stream[i]])
 
 
 def _is_of_a_statement(call: list[Token], own: Collection[str]) -> bool:
     """Fault localisers write ef(s) for the count of a statement s."""
-    is_cell = NOTATIONS["spectrum"].mark(call[0].replace("_", "")) is not None
+    is_cell = (
+        call[0] in ("failed", "passed") or NOTATIONS["spectrum"].mark(call[0].replace("_", "")) is not None
+    )
     return is_cell and call[2] in ("s", "e") and call[2] not in own and call[3].type == "CLOSE"
 
 
@@ -173,7 +171,7 @@ def translate(text: str, stream: list[Token], own: Collection[str], notes: list[
             _function(text, stream, i, notes)
         elif stream[i + 1].type == "OPEN" and stream[i + 1] in "([":
             before = stream[i - 1].type if i else ""
-            if stream[i].value in ("c", "sum", "mean") and stream[i] not in own:
+            if stream[i].value in ("c", *OF_LISTS) and stream[i] not in own:
                 _vector(stream, i)
             elif _is_of_a_statement(stream[i : i + 4], own):
                 del stream[i + 1 : i + 4]

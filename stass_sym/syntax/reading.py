@@ -10,7 +10,6 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..kernel.terms import TRUE, Term, var
 from .building import Builder
-from .chains import read_chain, sides_of
 from .notations import CELLS, TABLE, romanised
 from .pasting import formula
 from .source import Measures, Source, checked_bare
@@ -28,14 +27,12 @@ class Conditional(NamedTuple):
     condition: Term  # TRUE if there is none
 
 
-_EQUALS = re.compile(r"(?::=|<-|:(?=\s)|(?<![<>=!~])=(?![=>])|\\(?:coloneqq|triangleq|equiv)\b|[≡≜←])\s*&?")
-_TITLE = re.compile(
-    r"""(?P<name>(?!.*\b(?i:if|where|with|when|whenever|begin|frac|sqrt)\b)
+_EQUALS = r"(?::=|<-|:(?=\s)|(?<![<>=!~])(?<!\s\*)=(?![=>])|\\(?:coloneqq|triangleq|equiv)\b|[≡≜←])\s*&?"
+_TITLE = r"""(?x)(?P<name>(?!.*\b(?i:if|where|with|when|whenever|begin|frac|sqrt)\b)
         (?:[^\W\d_]|[\\{])(?:[\w\\{}'.^\s~]|(?<=[\^{])[-+*]|(?<=\w\w)-|-(?=\w\w\w)|\*(?!\s*\w)|(?<=\w),(?=[^{}]*\})
             |(?:(?<=[A-Z]R)|(?<=\}))\s*[-+](?=\W*$))*?)
-        \s*(?:[(\[][^()=<+]*(?:>[^()=<+]*)?[)\]])?\s*""",
-    re.VERBOSE,
-)
+        \s*(?:[(\[][^()=<+]*(?:>[^()=<+]*)?[)\]])?\s*"""
+_DRESSED = r"""(?:[-*•]\s+|\d{1,2}[.)]\s+)?(\*\*|"|)(.+?)\1"""  # an item of a list, in bold or quotes
 _LONGEST_TITLE = 120
 STATEMENT_NAMES = {name: var(name) for name in "kst"} | {"f": Term("call", TABLE)}
 
@@ -43,7 +40,7 @@ STATEMENT_NAMES = {name: var(name) for name in "kst"} | {"f": Term("call", TABLE
 def _name(text: str) -> str | None:
     """The text as a measure's name, if it may be one."""
     text = " ".join(re.sub(r"\f+- ", "-", text).replace("&", " ").split())
-    if len(text) <= _LONGEST_TITLE and (found := _TITLE.fullmatch(text)):
+    if len(text) <= _LONGEST_TITLE and (found := re.fullmatch(_TITLE, text)):
         name = re.sub(r"\s*([_^]|[-+]$)\s*", r"\1", re.sub(r"[{}\\]", "", romanised(found["name"])).strip())
         if any(w.lower() not in CELLS and w not in ("m", "n") for w in re.findall(r"[^\W\d]\w*", name)):
             return name
@@ -52,8 +49,14 @@ def _name(text: str) -> str | None:
 
 def title(text: str) -> tuple[str | None, int]:
     """The name before a leading equals sign, and where the formula starts."""
-    if (equals := _EQUALS.search(text)) and (name := _name(text[: equals.start()])):
-        return name, equals.end()
+    equals = re.search(_EQUALS, text) if set(text) & set("=<:\\≡≜←") else None
+    if equals and (before := text[: equals.start()].strip()):
+        if name := _name(before):
+            return name, equals.end()
+        if len(before) <= _LONGEST_TITLE and (plain := re.fullmatch(_DRESSED, before)):
+            names = [_name(x) for x in plain[2].split(", ")]  # Recall, sensitivity, hit rate
+            if all(name and name[1:] for name in names):
+                return names[0], equals.end()
     return None, 0
 
 
@@ -63,11 +66,12 @@ def read(
     """A measure's formula as a term in M, N, m, n and the parameters, exactly as typed."""
     name, start = title(checked_bare(text))
     source = Source(text, parameters, measures, start)
-    sides = sides_of(source.body) if "=" in source.plain[start:] else [source.body]
-    if sides[1:]:
-        term, naming = read_chain(source, sides, notation, lambda side: bool(_name(side)))
+    if "=" in source.plain[start:]:
+        from .chains import read_chain
+
+        term, naming = read_chain(source, notation, lambda side: bool(_name(side)))
     else:
-        (term,), naming = source.read(notation, sides, formula)
+        (term,), naming = source.read(notation, [source.body], formula)
     return Reading(term, naming.notation, name, tuple(source.remarks(naming)))
 
 

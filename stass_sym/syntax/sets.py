@@ -18,8 +18,8 @@ _KNOWN = dict.fromkeys(["A", "X", "retrieved", "predicted"], _ATTRIBUTE)
 _KNOWN |= dict.fromkeys(["B", "Y", "relevant"], _BASE) | dict.fromkeys("NUΩ", _ALL)
 _LINKS = {"∩": operator.and_, "∪": operator.or_, "∖": lambda a, b: a & ~b, "△": operator.xor}
 _REWRITES = [
-    (r"\\cap(?![a-z])", "∩"),
-    (r"\\cup(?![a-z])", "∪"),
+    (r"⋂|\\(?:big)?cap(?![a-z])", "∩"),
+    (r"⋃|\\(?:big)?cup(?![a-z])", "∪"),
     (r"\\(?:(?:small)?setminus|backslash)(?![a-z])|\\(?=[A-Z]\b)|-", "∖"),
     (r"[▵∆Δ⊕⊖]|\\(?:bigtriangleup|triangle|Delta|oplus|ominus)(?![a-z])", "△"),
     (r"\\(?:overline|bar|neg|lnot)(?![a-z])|¬", "~"),
@@ -31,12 +31,13 @@ _REWRITES = [
 ]
 _BAR = r"(?:\\(?:left|right|[bB]igg?[lr])\s*)?(?:\||\\[lr]?vert(?![a-z]))"
 _BETWEEN_BARS = rf"(?=({_BAR}((?:(?!{_BAR})[^|+*/=]){{1,150}}){_BAR}))"
-_COUNTED = r"((?:\b(?:n|card)|\\?\#)\s*\(((?:[^()]|\([^()]*\)){1,150})\))"
+_COUNTED = r"((?:\b(?:n|card|[Aa]rea|size)|\\?\#)\s*\(((?:[^()]|\([^()]*\)){1,150})\))"
 _SIDE = r"(?:(?:\\overline|\\bar|\\neg)\s*)?(?:[ABXY]|\{\s*[ABXY]\s*\})"
 _SUBSCRIPTED = (
     rf"(?<![A-Za-z])[nN]\s*_\s*(?:(?:AB|XY|[ABCXY])(?![A-Za-z0-9])|\{{\s*(?:(?:{_SIDE}[\s,]*){{1,2}}|C)\}})"
 )
-_SIGN = re.compile(r"[∩∪∖△▵∆]|\\(?:c[au]p|setminus|triangle)|\|\s*[XY]\s*\||[nN]\s*_\s*\{?\s*[ABXY\\]")
+_HASHED = r"(\\?\#\s*([A-Z])\b)"
+_SIGN = r"[∩∪⋂⋃∖△▵∆]|\\(?:(?:big)?c[au]p|setminus|triangle)|\|\s*[XY]\s*\||[nN]\s*_\s*\{?\s*[ABXY\\]"
 
 
 class Sizes(NamedTuple):
@@ -101,11 +102,11 @@ def _subscripted(text: str, start: int, own: Collection[str]) -> Iterator[tuple[
 
 def sizes(text: str, start: int, own: Collection[str]) -> Sizes:
     """Bars are sizes only in a text that joins two sets: elsewhere |A - B| is an absolute value."""
-    if not _SIGN.search(text):
+    if (text.isascii() and set(text).isdisjoint("\\|_")) or not re.search(_SIGN, text):
         return Sizes({})
     candidates = [
         (found.span(1), symbols)
-        for pattern in (_BETWEEN_BARS, _COUNTED)
+        for pattern in (_BETWEEN_BARS, _COUNTED, _HASHED)
         for found in re.compile(pattern).finditer(text, start)
         if (symbols := _symbols(found[2]))
         and _cells(symbols, dict.fromkeys(filter(_is_name, symbols), 0)) is not None

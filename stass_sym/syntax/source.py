@@ -201,7 +201,7 @@ class Source:
         if len(readings) > 1:
             self.reconcile(namings, readings)
         if self.sizes.sets:
-            self.check_roles(readings[0])
+            self.check_roles(stream, readings[0])
         return readings[0], namings[0]
 
     def reconcile(self, namings: list[Naming], readings: list[list[Term]]) -> None:
@@ -216,11 +216,11 @@ class Source:
                 raise InputError(f"b may be fp or fn, and here it matters. Choose a notation:{choices}")
         self.notes.append("b is read as fp and c as fn; the other way round gives the same function.")
 
-    def check_roles(self, terms: list[Term]) -> None:
+    def check_roles(self, stream: list[Token], terms: list[Term]) -> None:
         from .sameness import same_function
 
         attribute, base = self.sizes.sets
-        for token in self.stream:
+        for token in stream:
             if token in (attribute, base) and token not in self.parameters:
                 raise fault(
                     self.text, *span(token), "This set is not understood. Write sizes such as |A ∩ B|."

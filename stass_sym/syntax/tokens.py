@@ -15,10 +15,10 @@ from .faults import fault
 from .functions import CONDITION_FUNCTIONS, SPELLINGS
 from .grammar import ENDS_VALUE
 from .limits import MAX_DEPTH, TOO_DEEP
-from .literal import is_literal
+from .literal import is_literal, is_stored
 from .markup import FONT, is_aligned, is_latex
 from .notations import GREEK, romanised
-from .programs import BORROWED, LIBRARY
+from .programs import BORROWED, LIBRARY, OF_LISTS
 from .sets import Sizes
 
 _SYMBOLS = {
@@ -68,8 +68,9 @@ _SYMBOLS = {
 _GREEK = rf"(?:\\(?:var)?(?:{'|'.join(sorted(GREEK))})(?![A-Za-z])|[Α-Ωα-ω][0-9]*)"
 _SUBSCRIPT = rf"\s*\\?_\s*(?:\{{[^{{}}]*\}}|{_GREEK}|[A-Za-z0-9]+)|[₀-₉]+"
 WORD = re.compile(rf"(?:[A-Za-zﬀ-ﬆ][A-Za-z0-9ﬀ-ﬆ]*|{_GREEK})(?:{_SUBSCRIPT})*")
-_IFF = re.compile(
-    r"\s*((?i:iff|if\s+and\s+only\s+if)\b|<==?>|<->|[⇔⟺↔]|\\(?:iff|(?:[lL]ongl|[lL])eftrightarrow)(?![A-Za-z]))"
+_IFF = (
+    r"\s*((?i:iff|if\s+and\s+only\s+if)\b|<==?>|<->|[⇔⟺↔]"
+    r"|\\(?:iff|(?:[lL]ongl|[lL])eftrightarrow)(?![A-Za-z]))"
 )
 _PHRASE = r"""(?i:(?:(?:number|no\.)\s+of\s+)?
     (?:(?:true|false|correct)[\s-]+(?:positive|negative|alarm|rejection)(?:s|[\s-]+rate)?|(?:hit|miss)[\s-]+rate
@@ -91,14 +92,14 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 
-_STARTS_VALUE = re.compile(r"\s*(?:[A-Za-z0-9(]|\\(?!cdot|times|le|ge|ne|right|rvert|vert|end|\\))")
+_STARTS_VALUE = r"\s*(?:[A-Za-z0-9(]|\\(?!cdot|times|le|ge|ne|right|rvert|vert|end|\\))"
 _ROUNDING = dict.fromkeys(["⌊", "⌋", r"\lfloor", r"\rfloor"], "floor")
 _ROUNDING |= dict.fromkeys(["⌈", "⌉", r"\lceil", r"\rceil"], "ceiling")
-_RAISED_POINT = re.compile(r"(?:[·⋅∙•]|\{\\cdot\}|(?<=\b0)\\cdot ?)(?!10[\^⁻⁰-⁹²³])[0-9]+")
-_GOES_ON = re.compile(r"\\\\[\s&]*[-+=]|&\s*[+=]|&\s+-\s")
-_RULE = re.compile(r"\s*\(\s*([AXBY])\s*(?:[-=]>|[→⇒]|\\(?:to|[rR]ightarrow|implies))\s*[BCYAX]\s*\)")
-_PERCENT = re.compile(r"\s*\\?%(?!\s*[\w(])")
-_ARGUMENTS = re.compile(r"(?<![A-Za-z^{])[ABC](?![A-Za-z])|,.*,")
+_RAISED_POINT = r"(?:[·⋅∙•]|\{\\cdot\}|(?<=\b0)\\cdot ?)(?!10[\^⁻⁰-⁹²³])[0-9]+"
+_GOES_ON = r"\\\\[\s&]*[-+=]|&\s*[+=]|&\s+-\s"
+_RULE = r"\s*\(\s*([AXBY])\s*(?:[-=]>|[→⇒]|\\(?:to|[rR]ightarrow|implies))\s*[BCYAX]\s*\)"
+_PERCENT = r"\s*\\?%(?!\s*[\w(])"
+_ARGUMENTS = r"(?<![A-Za-z^{])[ABC](?![A-Za-z])|,.*,"
 _RANGE = "Write a range here with inequalities, as in 0 <= tp <= 5."
 _PERCENTAGE = "It may follow a number, as in 5%. Remove a comment; there is no remainder operator."
 _HINTS = {
@@ -110,6 +111,7 @@ _HINTS = {
     "'": "A formula speaks of one table, and takes no primes or quotes.",
     "\\sum": "Write the sum out over the four cells.",
     **dict.fromkeys(["⇒", "⟹", "→", "\\implies", "\\Rightarrow"], "Write conclusion if condition."),
+    "⁽": "Remove a footnote's mark, or write an exponent with ^.",
     "\\pm": "Choose + or -.",
     "\\\\": "Remove the line break.",
 }
@@ -151,7 +153,6 @@ class _Scanner:
         self.sizes = sizes.found
         self.text, self.shown, self.is_measure, self.tables = text, shown, is_measure, tables
         self.latex, self.aligned = is_latex(shown), is_aligned(shown)
-        self.logs = set(re.findall(r"\b((?i:log)_[A-Za-z]{2}\w{0,80})\s*=", text))  # where log_odds = ...
         self.start = self.end = position
         self.tokens: list[Token] = []
         self.levels = [_Level("", 0)]
@@ -169,7 +170,7 @@ class _Scanner:
 
     def scan(self) -> list[Token]:
         while found := _TOKEN.match(self.text, self.end):
-            if self.tables and (iff := _IFF.match(self.text, self.end)):
+            if self.tables and (iff := self.ahead(_IFF)):
                 self.start, self.end = iff.span(1)
                 self.levels[-1].doubtful_bar = False
                 self.emit("IFF", "iff")
@@ -199,13 +200,13 @@ class _Scanner:
             raise self.fail("Write a number with one decimal point, no separators and no leading zeros.")
         if text[0] == "." and self.last in ENDS_VALUE:
             raise self.fail(_HINTS["."])
-        if text[-1] == "." and _STARTS_VALUE.match(self.text, self.end) and not is_literal():
+        if text[-1] == "." and self.ahead(_STARTS_VALUE) and not is_literal():
             raise self.fail("This may be an item's number rather than a factor. Remove it, or write *.")
-        dot = _RAISED_POINT.match(self.shown, self.end)
+        dot = re.compile(_RAISED_POINT).match(self.shown, self.end)
         if dot and self.last != "POWER" and text.isdigit() and not is_literal():
             self.end = dot.end()
             raise self.fail("This dot may be a decimal point or a product. Write . or *.")
-        if (percent := _PERCENT.match(self.text, self.end)) and "e" not in text.lower():
+        if "%" in self.text and (percent := self.ahead(_PERCENT)) and "e" not in text.lower():
             self.end, text = percent.end(), f"{text}e-2"
         self.emit("NUMBER", text)
 
@@ -215,20 +216,13 @@ class _Scanner:
         if name and name[0] == "where":
             self.end += len("where")
             self.emit("FUNCTION", "ifelse")
-        elif name is None or name[0].lower() not in (
-            *SPELLINGS,
-            *BORROWED,
-            "pi",
-            "nan",
-            "gamma",
-            "sum",
-            "mean",
-        ):
-            raise self.fail("This is not a function that a formula may use. Write * for a product.")
+        elif name is None or name[0].lower() not in (*SPELLINGS, *BORROWED, *OF_LISTS, "pi", "nan", "gamma"):
+            raise self.fail("This is not a function that a formula may use. Write out what it does.")
 
     def log(self, text: str) -> None:
         whole = WORD.match(self.text, self.start)
-        if whole and "_" in whole[0] and (whole[0] in self.logs or self.is_measure(word_key(whole[0]))):
+        defined = re.findall(r"\b((?i:log)_[A-Za-z]{2}\w{0,80})\s*=", self.text)  # where log_odds = ...
+        if whole and "_" in whole[0] and (whole[0] in defined or self.is_measure(word_key(whole[0]))):
             self.end = whole.end()
             self.emit("NAME", word_key(whole[0]))
             return
@@ -239,8 +233,10 @@ class _Scanner:
             self.emit("NUMBER" if base[1].isdigit() else "NAME", base[1])
 
     def probability(self) -> bool:
-        if found := PROBABILITY.match(self.text, self.start):
-            if self.tables and _ARGUMENTS.search(found[2] or found[3]):  # support(A) is a measure at a table
+        if found := re.compile(PROBABILITY).match(self.text, self.start):
+            if self.tables and re.search(
+                _ARGUMENTS, found[2] or found[3]
+            ):  # support(A) is a measure at a table
                 return False
             try:
                 key = probability_key(found[1], found[2] or found[3])
@@ -280,10 +276,14 @@ class _Scanner:
 
     def of_a_rule(self, name: str) -> str:
         """lift(X → Y) is lift. Of the converse rule, it is a name that nothing has."""
-        if rule := _RULE.match(self.text, self.end):
+        if rule := self.ahead(_RULE):
             self.end = rule.end()
             return name if rule[1] in "AX" else f"{name}(converse)"
         return name
+
+    def ahead(self, pattern: str) -> re.Match[str] | None:
+        """A pattern is compiled when first needed, so that a plain formula starts fast."""
+        return re.compile(pattern).match(self.text, self.end)
 
     def follows(self, prefix: str) -> bool:
         return self.text.startswith(prefix, self.end)
@@ -299,12 +299,20 @@ class _Scanner:
             raise self.fail("This may be a power or the index of a root. Write x^3*sqrt(y) or x*root(y, 3).")
         if text == "¹" and not is_literal():
             raise self.fail("This may be a footnote's mark, or part of an exponent. Remove it, or write ^.")
+        self.check_citation(text)
         self.emit("POWER", "^")
         self.emit("OPEN", "{")
         if text[0] in "⁺⁻":
             self.emit("SIGN", "+" if text[0] == "⁺" else "-")
         self.emit("NUMBER", unicodedata.normalize("NFKC", text.lstrip("⁺⁻")))
         self.emit("CLOSE", "{")
+
+    def check_citation(self, text: str) -> None:
+        """Published measures have low powers, and raised citations come in ranges or after the formula."""
+        is_high = text[0] not in "⁺⁻" and (text[1:] or (text in "⁵⁶⁷⁸⁹" and self.end == len(self.text)))
+        is_of_number = self.last == "NUMBER" and self.tokens[-1] != "1"
+        if ((is_high and not is_of_number) or self.ahead("[⁻˒,][⁰¹²³⁴-⁹]")) and not is_stored():
+            raise self.fail("This may be a citation rather than a power. Remove it, or write ^.")
 
     def lowered(self, text: str) -> None:
         self.emit("UNDER", "_")
@@ -343,7 +351,7 @@ class _Scanner:
         level, after_value = self.levels[-1], self.last in ENDS_VALUE
         if after_value and level.plain_bar:
             self.close("|")
-            self.levels[-1].doubtful_bar = _STARTS_VALUE.match(self.text, self.end) is not None
+            self.levels[-1].doubtful_bar = self.ahead(_STARTS_VALUE) is not None
         elif after_value and level.compares and self.follows("| "):
             self.end += 1
             self.emit("OR", "or")
@@ -409,7 +417,7 @@ class _Scanner:
     def breaks_a_line(self, text: str) -> bool:
         """Whether LaTeX lays out a long formula here, in an environment that was not copied with it."""
         is_after = self.last in ("SIGN", "TIMES", "RELATION")
-        return self.latex and (is_after or _GOES_ON.match(self.text, self.start) is not None)
+        return self.latex and (is_after or re.compile(_GOES_ON).match(self.text, self.start) is not None)
 
     def in_cases(self, kind: str, text: str) -> bool:
         """Deals with the punctuation of a row, `value, & if condition. \\\\`."""

@@ -16,9 +16,11 @@ import numpy as np
 
 from ...errors import InputError
 from .counting import Counts, attribute_columns, meaning
-from .delimited import SEPARATORS
+from .delimited import SEPARATORS, is_filled
 
-_NO_BASKET = re.compile(r"""\s*(?:```\w*|sep=.|(?:[\s",;|]*(?i:item)(?:\(s\)|[ _.]?\d+))+[\s",;|]*)\s*""")
+_NO_BASKET = re.compile(
+    r"""\s*(?:```\w*|\#\s.*|sep=.|(?:[\s",;|]*(?i:item)(?:\(s\)|[ _.]?\d+))+[\s",;|]*)\s*"""
+)
 
 
 def _folded(item: Any) -> str:
@@ -57,6 +59,23 @@ def are_baskets(first: list[str], base: Any) -> bool:
     )
 
 
+def _check_title(first: list[str], base: str, everywhere: Counter[str]) -> None:
+    """A first line that shares no item with the others may not be a basket. Counting it changes tn."""
+    lines = [(i, line) for i, line in enumerate(first) if is_filled(line) and not _NO_BASKET.fullmatch(line)]
+    top = next(_baskets(first, (), base), {})
+    if not lines[1:] or base in top or any(everywhere[item] > 1 for item in top):
+        return
+    number, line = lines[0]
+    is_apart = lines[1][0] > number + 1 and len(lines) > 2 and lines[2][0] == lines[1][0] + 1
+    is_spaced = not any(x in line for _, line in lines[1:] for x in SEPARATORS)
+    is_prose = any(" " in item for item in top) or (is_spaced and re.search(r"[A-Z][a-z]+ |:", line))
+    if is_apart or is_prose or re.search("(?i)item|product|basket|transaction", line):
+        raise InputError(
+            f"line {number + 1} ({line.strip()[:40]!r}) may be a title or a header, as no other basket has"
+            " its items. Remove it or, if it is a basket, move it down."
+        )
+
+
 def count_baskets(first: list[str], rest: Iterator[str], base: Any, ignore: list[Any]) -> Counts:
     if base is None:
         raise InputError("name the item whose baskets are the base set with --base (in Python, base=)")
@@ -72,6 +91,7 @@ def count_baskets(first: list[str], rest: Iterator[str], base: Any, ignore: list
     if base not in everywhere:
         close = ", ".join(map(repr, get_close_matches(base, names) or names[:8]))
         raise InputError(f"no basket has {base!r}; there is {close or 'no basket'}")
+    _check_title(first, base, everywhere)
     names = [names[j] for j in attribute_columns(names, ignore, names.index(base))]
     m, both = (np.array([counter[name] for name in names], np.int64) for counter in (with_base, everywhere))
     return Counts(names, everywhere[base], cases - everywhere[base], m, both - m)
