@@ -4,6 +4,12 @@ import pytest
 
 from stass_sym import Measure, check
 from stass_sym.engine import budget
+from stass_sym.engine.refute.shrinking import shrink
+from stass_sym.kernel.terms import M, N, m, n
+from stass_sym.logic.claims import Claim
+from stass_sym.logic.statements import Statement
+from stass_sym.logic.statements import f as call
+from stass_sym.logic.tables import P
 from stass_sym.render.terminal import plain
 from stass_sym.render.verdicts import reason
 
@@ -59,3 +65,10 @@ def test_later_searches_share_what_is_left_of_the_time(monkeypatch):
     assert spare.spend(search) == 7
     now[0] += 100
     assert spare.spend(search) == 4
+
+
+def test_a_counterexample_past_the_range_of_floats_is_shrunk():
+    claim = Claim(Statement(call(P) < 10**400), (m,))
+    start = {M: 10**420, N: 10**410, m: 10**415, n: 7}
+    found = shrink(claim, start, "whole", budget.Clock(600))
+    assert found[M] == found[m] == 10**400 and found[N] <= 10

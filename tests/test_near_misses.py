@@ -119,7 +119,8 @@ def test_a_report_is_a_frame():
 @pytest.mark.parametrize(
     ("name", "id", "condition"),
     [
-        ("c1", "null-invariant", "tp > 0 and fp > 0"),  # though the proof with no empty cell is out of reach
+        ("c1", "null-invariant", "tp > 0 and fp > 0"),
+        ("c2", "shift-invariant", "fn > 0 and tn > 0"),
         ("jaccard-m", "discriminant-biased", "M >= N"),
         ("gp14", "discriminant-biased", "tp + fn > fp + tn"),
         ("gp20", "discriminant-biased", "tp*tn != fp*fn"),

@@ -50,7 +50,12 @@ def _in_range(value: Array) -> bool:
 
 def estimate_of(values: Array) -> Estimate:
     """An array of numbers, each exact or correctly rounded."""
-    values = np.asarray(values, dtype=float)
+    try:
+        values = np.asarray(values, dtype=float)
+    except OverflowError:
+        huge = np.abs(values) > 1 / TINY
+        rest = estimate_of(np.where(huge, 1, values))
+        return _doubtful(rest.value, rest.bound, huge)
     exact = (values == np.floor(values)) & (np.abs(values) < WHOLE_LIMIT)
     return Estimate(values, None if exact.all() else np.where(exact, 0.0, EPSILON * np.abs(values)))
 

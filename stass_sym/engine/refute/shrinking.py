@@ -37,7 +37,7 @@ def shrink(claim: Claim, found: Assignment, over: str, clock: Clock) -> Assignme
     for _ in range(MAX_ROUNDS):
         moves = [(sum(x - found[v] for v, x in m.items()), m) for m in _moves(claim.statement.space, found)]
         nearby = [{**found, **move} for gain, move in sorted(moves, key=lambda pair: pair[0]) if gain]
-        batch = Batch({v: np.array([other[v] for other in nearby], dtype=float) for v in found})
+        batch = Batch({v: np.array([other[v] for other in nearby]) for v in found})
         swept = Sweep(claim, batch, over)
         likely = are_instances(claim.statement, batch) & (swept.wrong | swept.doubtful)
         for i in np.flatnonzero(likely):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -55,17 +55,22 @@ def _guess(variables: dict[Term, Estimate], condition: Term) -> Truth:
     return Guesses(variables).truth(condition)
 
 
+def _meeting(batch: Batch, condition: Term, tables: Iterable[Table]) -> Array:
+    """The instances on which each of these tables may meet the condition."""
+    live = np.ones(batch.count, dtype=bool)
+    for table in () if condition is TRUE else tables:
+        live &= ~batch.at(table, _guess, condition).false
+    return live
+
+
 def evaluated(claim: Claim, batch: Batch, tables: Sequence[Table]) -> tuple[dict[Term, Estimate], Array]:
     """The value of each call at these tables, and the instances on which they may all count."""
     calls = (call for call in claim.statement.calls if call.args in tables)
     values = {call: _value(claim, batch, call) for call in calls}
-    live = np.ones(batch.count, dtype=bool)
+    live = _meeting(batch, claim.condition, tables)
+    live &= _meeting(batch, claim.given, set(claim.statement.starts).intersection(tables))
     for estimate in values.values():
         live &= ~np.isnan(estimate.value)
-    for table in () if claim.condition is TRUE else tables:
-        live &= ~batch.at(table, _guess, claim.condition).false
-    for table in () if claim.given is TRUE else set(claim.statement.starts).intersection(tables):
-        live &= ~batch.at(table, _guess, claim.given).false
     return values, live
 
 
@@ -80,9 +85,21 @@ def fails(claim: Claim, assignment: Assignment, over: str) -> bool:
 class Sweep:
     """`live` marks the instances that may count, and `wrong` those on which the claim surely fails."""
 
+    floats: Floats
+    live: Array
+    sure: Array
+    truth: Truth
+    wrong: Array
+
     def __init__(self, claim: Claim, batch: Batch, over: str) -> None:
         self.claim, self.batch, self.over = claim, batch, over
         statement = claim.statement
+        if claim.given is not TRUE:  # a near miss: the same values, on fewer instances
+            plain = sweep(claim._replace(given=TRUE), batch, over)
+            self.floats, self.sure, self.truth = plain.floats, plain.sure, plain.truth
+            self.live = plain.live & _meeting(batch, claim.given, statement.starts)
+            self.wrong = self.live & self.truth.false
+            return
         values, self.live = evaluated(claim, batch, statement.tables)
         self.floats = Floats(batch.variables | values)
         self.sure = np.ones(batch.count, dtype=bool)

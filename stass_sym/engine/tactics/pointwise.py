@@ -12,6 +12,8 @@ from ...kernel.signs import difference
 from ...kernel.terms import ONE, ZERO, M, N, Term, all_of, apply, conjuncts, defined, equal, m, n, substitute
 from ...logic.claims import Claim
 from ...logic.tables import TO_SECOND, D, Q, of_both_points
+from ..refute.sampling import at_hand
+from ..refute.sweep import sweep
 from .derivatives import branches
 from .samples import samples
 from .search import Search, Tactic
@@ -113,6 +115,14 @@ def _leaves(term: Term) -> Iterator[Term]:
         yield term
 
 
+def _seems_to_hold(source: Claim, claim: Sequent, fact: Term) -> bool:
+    """Few random points of a sequent are tables, so the small tables are asked too."""
+    sweeps = (sweep(source, batch, "whole") for batch in at_hand(source, "whole"))
+    return samples(claim).refuting(fact) is None and not any(
+        (swept.live & swept.sure & swept.floats.guessing().truth(fact).false).any() for swept in sweeps
+    )
+
+
 def by_one_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """Each side ranks as one of its own branches does, and those two rank alike."""
     if claim.goal.op != "same" or all(next(_leaves(formula)) is formula for formula in source.formulas):
@@ -122,7 +132,7 @@ def by_one_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
     for pair in pairs:
         leaves = [] if pair is None else [leaf - substitute(leaf, TO_SECOND) for leaf in _leaves(pair[0])]
         alike = (apply("same", pair[0] - pair[1], leaf) for leaf in leaves if pair)
-        link = next((a for a in alike if samples(claim).refuting(all_of(defined(a), a)) is None), None)
+        link = next((a for a in alike if _seems_to_hold(source, claim, all_of(defined(a), a))), None)
         if link is None:
             return None
         links.append(link)
