@@ -76,7 +76,7 @@ class _Commands(click.Group):
         raise click.UsageError(f"There is no command {args[0][:60]!r}. {advice}", ctx)
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Each of these spares a twentieth or more of a short run: collections, the last one, and idle threads.
+        # Collections, the one at exit, and idle threads each take a twentieth of a short run.
         gc.set_threshold(500_000)
         atexit.register(gc.freeze)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -109,8 +109,9 @@ class Term(Mathematics):
         term = object.__new__(cls)
         term.op, term.args, term.value = key
         free: frozenset[Term] = frozenset([term]) if op == "var" else _NO_VARIABLES
-        size = 1
-        digest = hash((value, value < 0, 0)) if op == "num" else crc32((value if op == "var" else op).encode())
+        size, digest = 1, crc32((value if op == "var" else op).encode())
+        if op == "num":
+            digest = hash((value, value < 0, 0))
         for arg in args:
             own, order = arg.free, arg.order
             if not own <= free:
