@@ -237,6 +237,7 @@ def faults(report, f, extent):
 
 if __name__ == "__main__":
     from stass_sym import InputError, check
+    from stass_sym.analysis.saving import certificate
     from stass_sym.certificate.verification import replay
 
     parser = argparse.ArgumentParser()
@@ -257,7 +258,7 @@ if __name__ == "__main__":
         except InputError:
             continue
         wrong = list(faults(report, function, [(2, 9, 40), (3, 4, 40), (4, 2, 25), (5, 1, 6)]))
-        wrong += [claim for claim in replay(report.certificate()).claims if claim.status == "rejected"]
+        wrong += [claim for claim in replay(certificate(report)).claims if claim.status == "rejected"]
         tally.update([result.verdict for result in report] + ["wrong"] * len(wrong))
         tally["decided at K = 3"] += sum(r.verdict != "unknown" or 3 in r.proved_for for r in report)
         if wrong:

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, check, compare, edges, identify, prove, save, table, verify
 from stass_sym.analysis.classes.gaps import undefined_where
+from stass_sym.analysis.saving import certificate
 from stass_sym.certificate.verification import replay
 from stass_sym.cli import main
 
@@ -31,7 +32,7 @@ def test_every_property_is_decided_for_every_size_and_rightly(name):
     assert len(report(name)) == 16 and all(result.verdict != "unknown" for result in report(name))
     assert all(result.classes == "all" for result in report(name) if result)
     assert list(faults(report(name), by_hand()[name], EXTENT)) == []
-    assert {claim.status for claim in replay(report(name).certificate()).claims} == {"confirmed"}
+    assert {claim.status for claim in replay(certificate(report(name))).claims} == {"confirmed"}
 
 
 def test_random_formulas_against_brute_force():
@@ -84,14 +85,14 @@ def test_a_tie_is_told_from_a_reversal():
 def test_a_property_with_no_instance_is_vacuous():
     found = check("log(sum(C[i,i] for i))", "minimal-agreement")
     assert found[0].to_dict()["vacuous"] and not found
-    assert [c.claim for c in replay(found.certificate()).claims] == ["proved vacuously for every K"]
+    assert [c.claim for c in replay(certificate(found)).claims] == ["proved vacuously for every K"]
 
 
 def test_an_assumption_binds_both_matrices():
     found = check(
         "macro(recall, undefined=0)", "maximal-agreement", classes=2, assume="min(row[i] for i) > 0"
     )
-    assert found and replay(found.certificate()).claims[0].status == "confirmed"
+    assert found and replay(certificate(found)).claims[0].status == "confirmed"
     assert not check("macro(recall, undefined=0)", "maximal-agreement", classes=2)
 
 
@@ -109,7 +110,7 @@ def test_an_assumption_binds_both_matrices():
 def test_theorems_for_every_size(statement):
     result = prove(statement, classes="all", timeout=120)
     assert result and result.to_dict()["classes"] == "all"
-    assert replay(result.certificate()).claims[0].status == "confirmed"
+    assert replay(certificate(result)).claims[0].status == "confirmed"
     assert "Proof" in result.to_text()
 
 
@@ -128,7 +129,7 @@ def test_compare_identify_and_edges():
     a, b = map(frozen, two.to_dict()["counterexample"]["matrices"])
     assert list(map(sum, a)) == list(map(sum, b)) and (f(a) - f(b)) * (g(a) - g(b)) <= 1e-12
     assert (two.relation, two.to_dict()["order"]) == ("different", "f <= g")
-    assert {c.status for c in replay(two.certificate()).claims} == {"confirmed"}
+    assert {c.status for c in replay(certificate(two)).claims} == {"confirmed"}
     matches = identify("macro(tp/(tp+fn) + 1)", timeout=120).to_dict()["matches"]
     assert {match["name"]: match["relation"] for match in matches} == dict.fromkeys(
         ("balanced-accuracy", "adjusted-balanced-accuracy"), "same-ranking"
@@ -136,7 +137,7 @@ def test_compare_identify_and_edges():
     found = edges("macro(recall)")
     figures = [found.to_dict()[key]["value"] for key in ("lower", "upper", "diagonal", "independence")]
     assert figures == ["0", "1", "1", "1/K"] and found.undefined_where == "tp[i] + fn[i] = 0 for some i"
-    assert {c.status for c in replay(found.certificate()).claims} == {"confirmed"}
+    assert {c.status for c in replay(certificate(found)).claims} == {"confirmed"}
 
 
 @pytest.mark.parametrize(
@@ -185,15 +186,15 @@ def statuses(document):
 
 
 def test_a_certificate_is_rejected_for_any_other_claim():
-    document = json.loads(report("macro-f1").certificate())
+    document = json.loads(certificate(report("macro-f1")))
     document["measure"]["formula"] = "mean(tp[i]^2/(tp[i] + fp[i]^2 + 1) for i) + C[1,2]"
     proved = [result.id for result in report("macro-f1") if result]
     assert {statuses(document)[id] for id in proved} == {"rejected"}
-    document = json.loads(of_three_classes().certificate())
+    document = json.loads(certificate(of_three_classes()))
     for size in (4, "all"):
         document["results"][0]["classes"] = size
         assert statuses(document) == {"margin-determined": "rejected"}
-    document = json.loads(check("macro F1", "class-blind").certificate())
+    document = json.loads(certificate(check("macro F1", "class-blind")))
     document["results"][0]["counterexample"]["matrices"][1][0][0] += 1
     assert statuses(document) == {"class-blind": "rejected"}
 
@@ -202,11 +203,11 @@ def test_a_proof_that_is_found_for_real_counts_is_confirmed():
     text = "max(tp[i]/(1+col[i]) for i if row[i] > 0)"
     text += "*mean((tp[i]/row[i] if row[i] > 0 else 0) for i if row[i] > 0)"
     found = check(text, "prediction-monotone", classes=2, timeout=120)
-    assert found and [claim.status for claim in replay(found.certificate()).claims] == ["confirmed"]
+    assert found and [claim.status for claim in replay(certificate(found)).claims] == ["confirmed"]
 
 
 def test_damaged_certificates_are_refused_or_rejected():
-    text, rng = check("macro F1", ["swap-monotone", "class-blind"]).certificate(), random.Random(0)
+    text, rng = certificate(check("macro F1", ["swap-monotone", "class-blind"])), random.Random(0)
     for _ in range(40):
         document = json.loads(text)
         part = rng.choice(document["results"])

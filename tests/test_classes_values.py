@@ -365,7 +365,7 @@ def test_code_against_a_formula():
         return np.mean([np.mean(y_pred[y_true == c] == c) for c in set(y_true)])
 
     agreed = compare("macro(recall)", macro_recall, classes=3)
-    assert agreed.relation == "unknown" and agreed.matrices > 50 and agreed.only_code and not agreed
+    assert agreed.relation == "unknown" and agreed.tables > 50 and agreed.only_code and not agreed
     assert compare("accuracy", lambda cm: np.trace(cm) / cm.sum(), classes=2).counterexample is None
     wrong = compare("macro(precision)", metrics.balanced_accuracy_score)
     assert wrong.relation == "different" and np.sum(wrong.to_dict()["counterexample"]["matrices"]) <= 4

@@ -12,7 +12,7 @@ from stass_sym.engine.summing.plans import _Planner, for_every_size
 from stass_sym.kernel.exact import Evaluation, Undecided
 from stass_sym.kernel.rules import Rejected, Step
 from stass_sym.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, apply, equal, num, var
-from stass_sym.library.matrix_properties import ANY, MATRIX_PROPERTIES, Stated
+from stass_sym.library.matrix_properties import ANY, MATRIX_PROPERTIES, Stated, claims_of
 from stass_sym.logic.matrices import NAMED, OTHERS, PERMUTED, MatrixClaim, treats_classes_alike, written_out
 from stass_sym.logic.summation import Facts, GeneralTheorem, Line, has_value, over, term_at
 from stass_sym.syntax.sums import BINDERS, K, T, cell, col, row
@@ -24,6 +24,10 @@ i, j = OTHERS[:2]
 x, y = var("#1"), var("#2")
 EVIDENT = Step("evident")
 TRACE = over("sum", x, cell(x, x))
+
+
+def claims(definition, text):
+    return list(map(MatrixClaim.of, claims_of(definition, (Measure(text, "matrix").formula,))))
 
 
 def facts(*known, named=(a,), values=()):
@@ -137,7 +141,7 @@ def test_a_sum_in_a_branch_need_not_have_a_value():
 
 def test_lines_must_reach_the_conclusion():
     with pytest.raises(Rejected):
-        GeneralTheorem(Stated.read("accuracy <= 1").claim(TRUE), [deduce(T >= 0)])
+        GeneralTheorem(claims(Stated.read("accuracy <= 1").definition, "T")[0], [deduce(T >= 0)])
 
 
 @pytest.mark.parametrize(
@@ -170,9 +174,7 @@ def test_which_formulas_treat_classes_alike(text, alike):
     ],
 )
 def test_false_properties_are_not_proved(text, id):
-    assert not all(
-        for_every_size(c, Clock(120), {}) for c in MATRIX_PROPERTIES[id].about(Measure(text).formula)
-    )
+    assert not all(for_every_size(c, Clock(120), {}) for c in claims(MATRIX_PROPERTIES[id], text))
 
 
 def totalled(term):
@@ -188,7 +190,7 @@ def totalled(term):
 def false_facts(text, rng, instances=4):
     """Each derived fact that fails at a random instance, and then the number of trials."""
     trials = 0
-    for claim in rng.choice(list(MATRIX_PROPERTIES.values())).about(Measure(text).formula)[-2:]:
+    for claim in claims(rng.choice(list(MATRIX_PROPERTIES.values())), text)[-2:]:
         planner = _Planner(claim, Clock(1), {}, rng.choice([1, 1, 3]))
         with suppress(OutOfTime, ArithmeticError, Rejected):
             planner.show(planner.goal)

@@ -11,12 +11,12 @@ from typing import Any
 
 from ..engine.budget import Clock, collector_at_rest
 from ..engine.examiner import Examiner
-from ..engine.results import Result
+from ..engine.results import Result, assume_key
 from ..errors import InputError
 from ..kernel.terms import TRUE
 from ..library.matrix_measure import is_asked_of_matrices, is_on_matrices
 from ..library.measure import Measure
-from ..library.stating import Stated, read_assumption, read_theorem
+from ..library.stating import Stated, read_assumption, read_theorem, sources_of
 from ..syntax.printing import to_text
 from .parameters.sets import ParameterSet, parameter_set, parameters_of
 from .report import valid_timeout
@@ -49,7 +49,7 @@ class StatementResult(Result):
         found = {"statement": verdict.pop("property")} | verdict | {"over": self.over}
         found["where"] = {name: to_text(measure.term) for name, measure in self.where.items()}
         found |= {"parameters": list(self.stated.params)} if self.stated.params else {}
-        found |= {} if self.condition is TRUE else {"assume": to_text(self.condition)}
+        found |= assume_key(self.condition)
         return found | ({} if self.parameter_set is None else {"parameter_set": self.parameter_set.to_dict()})
 
 
@@ -74,16 +74,17 @@ def prove(
 
     A statement on a matrix, such as "micro(f1) = accuracy", is about every K unless `classes` gives one.
     """
-    where = where if where is None or isinstance(where, Mapping | str) else list(where)
-    named = (
-        where.values() if isinstance(where, Mapping) else [where] if isinstance(where, str) else where or ()
-    )
-    own = where if isinstance(where, Mapping) else [x.partition("=")[0].strip() for x in named]
-    if is_asked_of_matrices(named, classes, notation=notation) or is_on_matrices(statement, own):
-        from .classes import checking
+    where = sources_of(where)
+    if is_asked_of_matrices(where.values(), classes, notation=notation) or is_on_matrices(statement, where):
+        from ..library import matrix_properties
+        from .classes.results import MatrixExaminer
 
-        options = {"params": params, "notation": notation, "undefined": undefined}
-        return checking.prove(statement, where, over, timeout, assume, classes, **options)
+        if undefined is not None:
+            raise InputError(
+                "On K classes, fill gaps inside the statement, as in macro(precision, undefined=0)."
+            )
+        ask = MatrixExaminer(classes, over, timeout, assume)
+        return ask(matrix_properties.Stated.read(statement, where, params, notation))
     if over not in ("whole", "real"):
         raise InputError(f"over must be 'whole' or 'real', not {over!r}.")
     clock = Clock(seconds := valid_timeout(timeout))

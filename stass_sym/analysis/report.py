@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any
 
 from ..display import Displayed
 from ..engine.budget import Clock, collector_at_rest
 from ..engine.decide import PROOF, SMALL, decide
 from ..engine.examiner import Examiner
-from ..engine.results import Result, spelling
+from ..engine.results import Result, assume_key, spelling
 from ..errors import InputError
 from ..kernel.terms import FALSE, TRUE, ZERO, Term, all_of, defined, equal
 from ..library import named
@@ -34,20 +34,20 @@ from .gaps import undefined_where
 _GAPS = {"undefined_where": (TWO_CLASS,), "one_class_undefined_where": ONE_CLASS}
 
 
-class _OfAProperty(Protocol):
-    @property
-    def id(self) -> str: ...
+@dataclass(frozen=True, repr=False)
+class Report(Displayed):
+    """A measure's verdicts, in order or by property id. It is true only if each result is."""
 
+    measure: Measure
+    over: str
+    condition: Term
+    results: tuple[Result, ...]
+    distances: tuple[Result, ...] = ()  # of a similarity: whether 1 - f and sqrt(1 - f) are metrics
+    timeout: float = 10  # that each property had
 
-R = TypeVar("R", bound=_OfAProperty)
+    text_width = 80
 
-
-class Results(Displayed, Generic[R]):
-    """A sequence of results, which may also be looked up by property id. It is true only if each is."""
-
-    results: tuple[R, ...]
-
-    def __iter__(self) -> Iterator[R]:
+    def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
 
     def __len__(self) -> int:
@@ -58,20 +58,6 @@ class Results(Displayed, Generic[R]):
 
     def __contains__(self, id: object) -> bool:
         return any(result.id == id for result in self.results)
-
-
-@dataclass(frozen=True, repr=False)
-class Report(Results[Result]):
-    """A measure's verdicts on some properties."""
-
-    measure: Measure
-    over: str
-    condition: Term
-    results: tuple[Result, ...]
-    distances: tuple[Result, ...] = ()  # of a similarity: whether 1 - f and sqrt(1 - f) are metrics
-    timeout: float = 10  # that each property had
-
-    text_width = 80
 
     def __getitem__(self, id: str | int) -> Result:
         if isinstance(id, int):
@@ -93,7 +79,7 @@ class Report(Results[Result]):
         found |= {"name": self.measure.name} if self.measure.name else {}
         found |= {"parameters": self.measure.to_dict()["params"]} if self.measure.parameters else {}
         found["over"] = self.over
-        found |= {} if self.condition is TRUE else {"assume": text(self.condition)}
+        found |= assume_key(self.condition, self.measure.notation)
         for key, kinds in _GAPS.items() if gaps else ():
             where = undefined_where(self.measure, self.over, kinds)
             found[key] = None if where is None else text(where)
@@ -164,9 +150,9 @@ def check(
     A measure on K classes has properties of its own, which are about every K unless `classes` gives one.
     """
     if is_asked_of_matrices([measure], classes, properties, options.get("notation")):
-        from .classes import checking
+        from .classes.checking import MatrixExaminer, report
 
-        return checking.check(measure, properties, over, timeout, sets, assume, classes, **options)
+        return report(measure, properties, sets, MatrixExaminer(classes, over, timeout, assume), **options)
     measure = Measure(measure, **options)
     return report_on(measure, select(properties, sets, measure), over, timeout, assume, near_misses)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..certificate.formats import FORMAT, VERSION
 from ..certificate.packing import Packer
-from ..engine.results import Result, spelling
+from ..engine.results import Result, assume_key, spelling
 from ..errors import InputError
 from ..kernel.terms import TRUE
 from ..library.measure import Measure
@@ -68,43 +68,37 @@ def _as_a_property(result: Result, measure: Measure) -> dict[str, Any]:
 
 def certificate(found: Any) -> str:
     """The text of the file: JSON, with a line for each result."""
-    if hasattr(found, "certificate"):  # an answer on all measures, or on K classes
+    if hasattr(found, "certificate"):  # an answer on all measures
         return found.certificate()
     results = [found] if isinstance(found, Result) else list(getattr(found, "results", ()))
     if not results:
         raise InputError("There is nothing to save: no claim was settled by a proof or a counterexample.")
-    packer, head = Packer(), {"format": FORMAT, "version": VERSION}
+    packer, first, head = Packer(), results[0], dict[str, Any]()
+    if isinstance(found, Report):
+        head["measure"] = found.measure.to_dict()
+    head["over"] = first.over
+    if first.space.kind == "matrices":
+        from .classes.saving import matrix_file
+
+        return matrix_file(head, results)
     if isinstance(found, Report):
         measure = Measure.from_dict(found.measure.to_dict())
-        head |= {"measure": found.measure.to_dict(), "over": found.over}
-        head |= (
-            {}
-            if found.condition is TRUE
-            else {"assume": to_text(found.condition, spelling(measure.notation))}
-        )
+        head |= assume_key(found.condition, measure.notation)
         results += found.distances
         subjects = [_as_a_property(result, measure) for result in results]
     elif (stated := getattr(found, "stated", None)) is not None:
-        head |= {"over": found.over} | (
-            {} if found.condition is TRUE else {"assume": to_text(found.condition)}
-        )
+        head |= assume_key(found.condition)
         where = {name: measure.to_dict() for name, measure in stated.measures.items()}
-        subjects = [
-            {
-                "statement": found.id,
-                "where": where,
-                "params": list(stated.params),
-                "notation": stated.notation,
-            }
-        ]
+        options = {"params": list(stated.params), "notation": stated.notation}
+        subjects = [{"statement": found.id, "where": where} | options]
     else:
-        head["over"] = results[0].over
         results = [replace(result, remedies=None) for result in results]
         subjects = [{"claims": [packer.claim(v.claim) for v in result.verdicts]} for result in results]
     return file_text(head, [_entry(*pair, packer) for pair in zip(results, subjects, strict=True)], packer)
 
 
 def file_text(head: dict[str, Any], entries: list[dict[str, Any]], packer: Packer) -> str:
+    head = {"format": FORMAT, "version": VERSION} | head
     lines = [f' "{key}": {json.dumps(value)}' for key, value in head.items()]
     lines.append(' "results": [\n' + ",\n".join(f"  {json.dumps(entry)}" for entry in entries) + "\n ]")
     for key, table in (("terms", packer.terms), ("steps", packer.steps)):

@@ -116,13 +116,11 @@ def table(
     if twice := [label for i, label in enumerate(labels) if label in labels[:i]]:
         raise InputError(f"two measures are called {twice[0]}: name one of them, as in other=FORMULA")
     if on_matrices:
-        from .classes import checking
+        from .classes.checking import MatrixExaminer, report
 
-        found = (checking.check(one, properties, over, timeout, sets, assume, classes) for one in built)
-        return checking.MatrixTable(dict(zip(labels, found, strict=True)), transpose)  # type: ignore[arg-type]
-    chosen = select(properties, sets, built[0])
-    reports = (
-        report_on(one, chosen, over, timeout, assume, near_misses, beside_others=True)
-        for one in counted(built, "measures")
-    )
+        ask = MatrixExaminer(classes, over, timeout, assume)
+        reports: list[Report] = [report(one, properties, sets, ask) for one in counted(built, "measures")]
+    else:
+        asked = (select(properties, sets, built[0]), over, timeout, assume, near_misses)
+        reports = [report_on(one, *asked, beside_others=True) for one in counted(built, "measures")]
     return PropertyTable(dict(zip(labels, reports, strict=True)), transpose)

@@ -15,7 +15,7 @@ from ..kernel.rules import Rejected, Step
 from ..kernel.terms import FALSE
 from ..kernel.theorems import Theorem
 from ..library.matrix_measure import MatrixMeasure
-from ..library.matrix_properties import MATRIX_PROPERTIES, Stated, condition_on
+from ..library.matrix_properties import MATRIX_PROPERTIES, Stated, claims_of, condition_on
 from ..library.measure import Measure
 from ..logic.assignments import read_number
 from ..logic.claims import Assignment, Claim
@@ -53,13 +53,14 @@ def subject(entry: dict[str, Any], measure: Measure | None, assume: str | None) 
         raise InputError(f'"classes" is "all", or a number from 2 to {MAX_CLASSES}')
     words = verdict + " vacuously" * bool(entry.get("vacuous"))
     words += " for every K" if size == "all" else f" for K = {size}"
-    size, condition = None if size == "all" else size, condition_on(assume)
     if key != "property":
-        stated = Stated.from_saved(key, entry[key])
-        return Saved(stated.id, words, [stated.claim(condition)], size)
-    if not isinstance(measure, MatrixMeasure) or entry[key] not in MATRIX_PROPERTIES:
+        definition, _, formulas, _ = Stated.from_saved(key, entry[key])
+    elif isinstance(measure, MatrixMeasure) and entry[key] in MATRIX_PROPERTIES:
+        definition, formulas = MATRIX_PROPERTIES[entry[key]], (measure.formula,)
+    else:
         raise InputError("a result on K classes needs a measure and a property on K classes")
-    return Saved(entry[key], words, MATRIX_PROPERTIES[entry[key]].about(measure.formula, condition), size)
+    claims = map(MatrixClaim.of, claims_of(definition, formulas, condition_on(assume)))
+    return Saved(definition.id, words, list(claims), None if size == "all" else size)
 
 
 def counterexample(entry: dict[str, Any], saved: Saved) -> Shown:

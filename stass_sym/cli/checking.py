@@ -70,12 +70,12 @@ def property_options(command: Callable) -> Callable:
 
 def checked(measure: Measure, timeout: float, **asked: Any) -> tuple[Any, Any]:
     """A report, and what to show: with it, what `--undefined` changes and which parameter values work."""
-    from ..analysis.report import Report, check
+    from ..analysis.report import check
 
     start = time.monotonic()
     shown: Any = (report := check(measure, timeout=timeout, **asked))
 
-    if not isinstance(report, Report):  # it is on K classes
+    if report.topic == "classes":
         return report, report
 
     def left() -> float:

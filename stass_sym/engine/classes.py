@@ -1,4 +1,4 @@
-"""Verdicts on claims about confusion matrices, at one number of classes or at every one.
+"""The schedule for claims on confusion matrices, at one number of classes or at every one.
 
 Small counterexamples are sought first, then a proof for every K, then larger counterexamples. Failing those,
 the claim is written out at a few K, and goes to `decide` like any other.
@@ -6,142 +6,193 @@ the claim is written out at a few K, and goes to `decide` like any other.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import islice
+from typing import Any
 
-from ..kernel.terms import FALSE, apply
-from ..logic.matrices import MatrixClaim, Placing
-from ..logic.summation import GeneralTheorem
+from ..kernel.exact import Evaluation, compare, simplest
+from ..kernel.terms import FALSE, Operand
+from ..logic.claims import Assignment, Claim
+from ..logic.matrices import MatrixClaim, Placing, written_out
 from .budget import Clock, OutOfTime
-from .decide import CLASSICAL, DIRECT, Schedule, decide, searching
-from .refute.matrices import FEW, MANY, MAX_PLACINGS, MOST, RANDOM, Failure, searched, shrunk
+from .decide import CLASSICAL, DIRECT, Cost, Method, Schedule, decide, run, searching
+from .decision import Decision
+from .refute.matrices import FEW, MANY, MAX_PLACINGS, MOST, RANDOM, failures, reach
+from .refute.shrinking import shrink
+from .results import Instance
 from .summing.lemmas import Lemmas
 from .summing.plans import for_every_size
 from .verdict import Verdict
 
 SEARCHED, WRITTEN_OUT = (2, 3, 4, 5), (2, 3)  # the K that stand in for all
 MAX_WRITTEN_OUT, MAX_VARIABLES = 130, 16  # claims at one K, and cells in one
-_LONGER: Schedule = (*searching(60), CLASSICAL)
+_SEARCHES = {"one-step": searching(0), "short": DIRECT, "longer": (*searching(60), CLASSICAL)}
 
 
-class Findings:
-    """What is known of some claims, which are to hold together. `classes` is K, or None for every K."""
+def sizes_for(classes: int | None) -> tuple[int, ...]:
+    return SEARCHED if classes is None else (classes,)
 
-    def __init__(self, claims: Sequence[MatrixClaim], classes: int | None) -> None:
-        self.claims, self.classes = tuple(claims), classes
-        self.sizes = SEARCHED if classes is None else (classes,)
-        self.general: dict[MatrixClaim, GeneralTheorem] = {}
-        self.written_out: dict[tuple[MatrixClaim, int], dict[Placing, Verdict]] = {}
-        self.failure: Failure | None = None
-        self.has_instance = self.vacuous = self.out_of_time = False
-        self.done: set[tuple[int, int]] = set()  # searches, by K and extent
 
-    @property
-    def open(self) -> list[MatrixClaim]:
-        if self.failure is not None:
-            return []
-        return [claim for claim in self.claims if not self.covers(claim, self.classes)]
+@dataclass(frozen=True, repr=False)
+class MatrixInstance(Instance):
+    """The matrices at which a claim fails."""
 
-    def covers(self, claim: MatrixClaim, size: int | None) -> bool:
-        return claim in self.general or (size is not None and (claim, size) in self.written_out)
+    topic = "classes"
+    placing: Placing = field(kw_only=True)
 
-    @property
-    def status(self) -> str:
-        return "refuted" if self.failure else "unknown" if self.open else "proved"
+    @classmethod
+    def of(cls, found: Verdict) -> MatrixInstance | None:
+        return found.placing and cls(found.claim, found.counterexample or {}, placing=found.placing)  # type: ignore[return-value]
+
+    @cached_property
+    def matrices(self) -> list[list[list[int]]]:
+        at: Any = Evaluation(self.assignment)
+        matrices = MatrixClaim.of(self.claim).rows(self.placing)
+        return [[[int(at.value(x)) for x in row] for row in rows] for rows in matrices]
 
     @property
-    def proved_for(self) -> list[int]:
-        return [size for size in self.sizes if all(self.covers(claim, size) for claim in self.claims)]
+    def classes(self) -> int:
+        return self.placing.size
 
-    def search(self, size: int, most: int, clock: Clock) -> bool:
-        """Whether it finds a counterexample. The least that is known is kept."""
-        if (size, most) in self.done:
+    @property
+    def size(self) -> tuple[int, int]:
+        """Fewest classes, then fewest cases."""
+        return self.classes, sum(x for rows in self.matrices for row in rows for x in row)
+
+    @cached_property
+    def values(self) -> list[Operand]:
+        """Those that the claim compares."""
+        at = Evaluation(self.assignment)
+        return [simplest(at.value(written_out(x, self.placing))) for x in MatrixClaim.of(self.claim).values]
+
+    @property
+    def is_tie(self) -> bool:
+        """Whether a strict comparison fails only because its two sides are equal."""
+        return self.claim.statement.conclusion.op in ("<", ">") and compare(*self.values[:2]) == 0
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"matrices": self.matrices}
+
+
+class MatrixDecision(Decision):
+    """The work on one of some claims that are to hold together. `group` has the work on each."""
+
+    def __init__(self, claim: Claim, clock: Clock, lemmas: Lemmas, group: list[MatrixDecision]) -> None:
+        super().__init__(claim, "whole", clock, least=False)
+        self.stated, self.lemmas, self.group = MatrixClaim.of(claim), lemmas, group
+        self.classes = claim.statement.within.classes
+        self.searched: set[tuple[int, int]] = set()  # by K and extent
+
+    def _keep(self, placing: Placing, found: Assignment, is_least: bool) -> None:
+        found = found if is_least else shrink(self.stated.at(placing), found, "whole", self.clock)
+        old = MatrixInstance.of(self.verdict)
+        if old is None or MatrixInstance(self.claim, found, placing=placing).size < old.size:
+            self.learn(counterexample=found, placing=placing)
+
+    def _fails(self, size: int, most: int) -> bool:
+        if (size, most) in self.searched or self.verdict.covers(size):
             return False
-        claims = [claim for claim in self.claims if not self.covers(claim, size)]
         fails = False
-        for found in (found for claim in claims for found in searched(claim, size, most, clock)):
-            self.has_instance, fails = True, fails or found is not None
-            if found is not None and (self.failure is None or found.order < self.failure.order):
-                self.failure = found
-        self.done.add((size, most))
+        for placing, found in failures(self.stated, size, most, self.clock):
+            self.learn(has_instance=True)
+            if found is not None:
+                fails = True
+                self._keep(placing, found, most != RANDOM)
+        self.searched.add((size, most))
+        if most != RANDOM and not any(islice(self.stated.placings(size), MAX_PLACINGS, None)):
+            self.learn(reached={**self.verdict.reached, size: reach(size * size, most)})
         return fails
 
-    def refute(self, clock: Clock, searches: Iterable[tuple[int, int]]) -> None:
-        """A failure that turns up early may have a smaller one, with fewer classes or cases."""
-        for size, most in searches:
-            if self.open and self.search(size, most, clock) and self.failure:
-                if most == RANDOM:
-                    self.failure = shrunk(self.failure, clock)
-                fewer = [(k, MANY) for k in self.sizes if k < size]
-                own = [(size, extent) for extent in (FEW, MANY, MOST) if most == RANDOM]
-                any(self.search(*smaller, clock) for smaller in (*fewer, *own))
+    def look(self, size: int, most: int) -> None:
+        """Once one claim fails, it or another may fail with fewer classes or cases."""
+        if self._fails(size, most):
+            fewer = [(k, MANY) for k in sizes_for(self.classes) if k < size]
+            for smaller in (*fewer, *((size, extent) for extent in (FEW, MANY, MOST) if most == RANDOM)):
+                if sum(work._fails(*smaller) for work in self.group):
+                    return
 
-    def prove(self, clock: Clock, lemmas: Lemmas) -> None:
+    def _give_up(self, name: str) -> None:
+        """A proof of the others would not show them all."""
+        for work in self.group:
+            work.done.add(name)
+
+    def generalise(self, name: str) -> None:
         """It has half the time, since a failure may yet be found."""
-        for claim in self.open:
-            with suppress(OutOfTime), (share := Clock(clock.left / 2)).running():
-                if theorem := for_every_size(claim, share, lemmas):
-                    self.general[claim] = theorem
-                    continue
-            if self.classes is None:
-                return
+        with suppress(OutOfTime), (share := Clock(self.clock.left / 2)).running():
+            self.learn(general=for_every_size(self.stated, share, self.lemmas))
+        if self.is_open and self.classes is None:
+            self._give_up(name)
 
-    def write_out(self, size: int, clock: Clock, schedule: Schedule) -> None:
-        for claim in (claim for claim in self.open if not self.covers(claim, size)):
-            verdicts: dict[Placing, Verdict] = {}
-            for placing in islice(claim.placings(size), MAX_WRITTEN_OUT + 1):
-                fixed = claim.at(placing)
-                if len(fixed.statement.space.variables) > MAX_VARIABLES or len(verdicts) == MAX_WRITTEN_OUT:
-                    return
-                verdicts[placing] = found = decide(fixed, "whole", clock, schedule, least=False)
-                if found.counterexample:
-                    self.failure = shrunk(Failure(claim, placing, found.counterexample), clock)
-                if not found.theorem:
-                    return
-            self.written_out[claim, size] = verdicts
+    def write_out(self, name: str, size: int, schedule: Schedule) -> None:
+        theorems: list = []
+        for placing in () if self.verdict.covers(size) else self.stated.placings(size):
+            fixed = self.stated.at(placing)
+            if len(fixed.statement.space.variables) > MAX_VARIABLES or len(theorems) == MAX_WRITTEN_OUT:
+                break
+            found = decide(fixed, "whole", self.clock, schedule, least=False)
+            if found.counterexample:
+                self._keep(placing, found.counterexample, False)
+            if not found.theorem:
+                break
+            theorems.append(found.theorem)
+        else:
+            self.learn(written_out={size: tuple(theorems), **self.verdict.written_out})
+            return
+        self._give_up(name)
 
-    def settle(self, clock: Clock, lemmas: Lemmas) -> Findings:
-        sizes, few = self.sizes, self.sizes[:2]
-        try:
-            with clock.running():
-                self.refute(clock, [*((size, FEW) for size in few), (few[-1], RANDOM)])
-                if self.classes in WRITTEN_OUT:
-                    self.write_out(sizes[0], clock, searching(0))
-                self.prove(clock, lemmas)
-                self.refute(clock, ((size, most) for size in sizes for most in (FEW, RANDOM, MANY)))
-                for schedule in (DIRECT, _LONGER):
-                    for size in WRITTEN_OUT if self.classes is None else sizes:
-                        self.write_out(size, clock, schedule)
-                self.refute(clock, ((size, MOST) for size in few))
-                if self.status == "proved" and not self.has_instance:
-                    self.seek_an_instance(clock, lemmas)
-        except OutOfTime:
-            self.out_of_time = True
-        return self
 
-    def seek_an_instance(self, clock: Clock, lemmas: Lemmas) -> None:
-        tries = ((claim, size) for size in self.sizes for claim in self.claims)
-        self.has_instance = any(list(searched(claim, size, RANDOM, clock)) for claim, size in tries)
-        if not self.has_instance:
-            empty = {c: for_every_size(c._replace(conclusion=FALSE), clock, lemmas) for c in self.claims}
-            if all(empty.values()):
-                self.general, self.vacuous = empty, True  # type: ignore[assignment]
+def _looking(size: int, most: int) -> Method:
+    name = f"{'random' if most == RANDOM else f'the first {most}'} matrices of {size} classes"
+    return Method(name, Cost.LOW, partial(MatrixDecision.look, size=size, most=most))  # type: ignore[arg-type]
 
-    def exhausted(self, size: int) -> int:
-        """The most matrices in a search at this K that left out no choice of the named classes."""
-        is_full = all(
-            len(list(islice(c.placings(size), MAX_PLACINGS + 1))) <= MAX_PLACINGS for c in self.claims
-        )
-        return max((most for k, most in self.done if k == size and is_full), default=0)
 
-    def reversal(self, clock: Clock) -> Failure | None:
-        """A failure of the claims once their strict comparisons allow ties."""
-        strict = [claim for claim in self.claims if claim.conclusion.op in ("<", ">")]
-        weak = [c._replace(conclusion=apply(c.conclusion.op + "=", *c.conclusion.args)) for c in strict]
-        found = Findings(
-            [c for c, own in zip(weak, strict, strict=True) if own not in self.general], self.classes
-        )
+def _writing_out(size: int, search: str) -> Method:
+    name = f"a {search} search for a proof, written out for {size} classes"
+    method = partial(MatrixDecision.write_out, name=name, size=size, schedule=_SEARCHES[search])
+    return Method(name, Cost.HIGH, method)  # type: ignore[arg-type]
+
+
+def glance_for(classes: int | None) -> Schedule:
+    return tuple(_looking(size, most) for size in sizes_for(classes)[:2] for most in (FEW, RANDOM))
+
+
+def schedule_for(classes: int | None) -> Schedule:
+    sizes, name = sizes_for(classes), "a proof for every K"
+    return (
+        *(_looking(size, FEW) for size in sizes[:2]),
+        _looking(sizes[:2][-1], RANDOM),
+        *(_writing_out(size, "one-step") for size in WRITTEN_OUT if size == classes),
+        Method(name, Cost.HIGH, partial(MatrixDecision.generalise, name=name)),  # type: ignore[arg-type]
+        *(_looking(size, most) for size in sizes for most in (FEW, RANDOM, MANY)),
+        *(_writing_out(k, x) for x in ("short", "longer") for k in (sizes if classes else WRITTEN_OUT)),
+        *(_looking(size, MOST) for size in sizes[:2]),
+    )
+
+
+def _seek_an_instance(group: list[MatrixDecision]) -> None:
+    """Failing that, a proof that there is none."""
+    for work in group:
+        if any(any(failures(work.stated, size, RANDOM, work.clock)) for size in sizes_for(work.classes)):
+            work.learn(has_instance=True)
+            return
+    empty = [for_every_size(w.stated._replace(conclusion=FALSE), w.clock, w.lemmas) for w in group]
+    for work, theorem in zip(group, empty, strict=True) if all(empty) else ():
+        work.learn(general=theorem, vacuous=True)
+
+
+def together(claims: Sequence[Claim], clock: Clock, schedule: Schedule, lemmas: Lemmas) -> list[Verdict]:
+    """The verdicts on the claims that fail, or else on all. Each method has a turn at every claim."""
+    group: list[MatrixDecision] = []
+    group += [MatrixDecision(claim, clock, lemmas, group) for claim in claims]
+    for method in schedule:
+        for work in group:
+            run(work, (method,))
+        if failed := [work.verdict for work in group if work.verdict.counterexample]:
+            return failed
+    if not any(work.is_open or work.verdict.has_instance for work in group):
         with suppress(OutOfTime), clock.running():
-            found.refute(clock, ((size, most) for size in self.sizes[:2] for most in (FEW, RANDOM)))
-        return found.failure
+            _seek_an_instance(group)
+    return [work.verdict for work in group]

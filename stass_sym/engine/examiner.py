@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -33,37 +34,43 @@ class Examiner:
         timeout: float = 10,
         schedule: Schedule = FULL,
         ranges: Term = TRUE,
+        least: bool = True,
     ) -> None:
-        """`ranges` bound any parameters that the measures do not."""
+        """`ranges` bound any parameters that the measures do not. `least` is as for `decide`."""
         self.measures, self.over, self.condition, self.timeout = measures, over, condition, timeout
-        self.schedule = schedule
+        self.schedule, self.least = schedule, least
         self.ranges = all_of(*(measure.ranges for measure in measures), ranges)
         self.known: dict[Claim, Verdict] = {}
+        self.open: dict[Claim, Decision] = {}  # a longer schedule goes on from where a shorter one stopped
 
     def claims(self, definition: Property, given: Term = TRUE) -> list[Claim]:
         formulas = tuple(measure.term for measure in self.measures)
         return [Claim(one, formulas, self.condition, self.ranges, given) for one in definition.statements]
 
-    def verdict(self, definition: Property, clock: Clock | None = None) -> Result:
-        """The property, with no near miss."""
-        clock = clock or Clock(self.timeout)
-        claims = self.claims(definition)
-        decisions = {c: Decision(c, self.over, clock) for c in claims if c not in self.known}
+    def verdict(
+        self, definition: Property, clock: Clock | None = None, claims: Sequence[Claim] = (), schedule: Schedule = ()
+    ) -> Result:
+        """The property, with no near miss. `claims` and `schedule` may stand in for the usual ones."""
+        claims, clock = claims or self.claims(definition), clock or Clock(self.timeout)
+        work = {c: self.open.pop(c, None) or Decision(c, self.over, clock, self.least) for c in claims if c not in self.known}
+        for decision in work.values():
+            decision.clock = clock
         # A statement that is easy to refute should not wait for another that is hard to prove.
-        cheaper = tuple(method for method in self.schedule if method.cost <= Cost.HIGH and len(decisions) > 1)
-        for schedule in ((SMALL,), BRIEF, cheaper, self.schedule):
-            verdicts = {c: self.known[c] if c in self.known else run(decisions[c], schedule) for c in claims}
+        for cost in (Cost.SLIGHT, Cost.LOW, *[Cost.HIGH] * (len(work) > 1), max(Cost)):
+            methods = tuple(method for method in schedule or self.schedule if method.cost <= cost)
+            verdicts = {c: self.known.get(c) or run(work[c], methods) for c in claims}
             if failed := [verdict for verdict in verdicts.values() if verdict.counterexample]:
                 break
-        self.known |= {c: v for c, v in verdicts.items() if v.status != "unknown" or not failed}
+        self.known |= {c: v for c, v in verdicts.items() if v.status != "unknown" or not (failed or schedule)}
+        self.open |= {c: decision for c, decision in work.items() if c not in self.known}
         return Result(
             self.measures, definition, tuple(failed or map(verdicts.__getitem__, claims)), self.condition
         )
 
-    def examine(self, definition: Property, clock: Clock | None = None) -> Result:
+    def examine(self, definition: Property, clock: Clock | None = None, schedule: Schedule = ()) -> Result:
         """The property and, if it fails, the weakest simple condition under which it holds."""
         clock = clock or Clock(self.timeout)
-        result = self.verdict(definition, clock)
+        result = self.verdict(definition, clock, schedule=schedule)
         if result.verdict != "refuted":
             return result
         spare = Allowance(clock.left)
@@ -76,13 +83,13 @@ class Examiner:
             tie_proof=partial(spare.spend, self._up_to_ties, result),
         )
 
-    def result(self, definition: Property, near_misses: bool = True, beside_others: bool = False) -> Result:
+    def result(self, definition: Property, near_misses: bool = True, beside_others: bool = False, schedule: Schedule = ()) -> Result:
         """What to report. A distance is negated for the axioms that take higher as better and, where it is
         set `beside_others`, for such core properties too.
         """
         negated = self.measures[0].is_distance and takes_higher_as_better(definition)
         own = self.negated if negated and (beside_others or is_an_axiom(definition)) else self
-        found = own.examine(definition) if near_misses else own.verdict(definition)
+        found = (own.examine if near_misses else own.verdict)(definition, schedule=schedule)
         return found if own is self else replace(found, negated=True)
 
     @cached_property

@@ -27,6 +27,11 @@ def spelling(notation: str) -> str:
     return "naish" if notation == "naish" else "confusion"
 
 
+def assume_key(condition: Term, notation: str = "confusion") -> dict[str, Any]:
+    """What is assumed of every table, if anything, as JSON has it."""
+    return {} if condition is TRUE else {"assume": to_text(condition, spelling(notation))}
+
+
 @dataclass(frozen=True, repr=False)
 class Instance(Displayed):
     """Values of a claim's variables. Those at which it fails are a counterexample."""
@@ -144,7 +149,7 @@ class Result(Displayed):
 
     @property
     def scope(self) -> str | None:
-        scopes = [verdict.scope for verdict in self.verdicts if verdict.scope]
+        scopes = [verdict.scope or self.over for verdict in self.verdicts]
         return min(scopes, key=OVER.index) if self.verdict == "proved" else None
 
     @property

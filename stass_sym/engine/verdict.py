@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..kernel.rules import Step
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..logic.claims import Assignment, Claim
 from .refute.enumeration import settings
+
+if TYPE_CHECKING:
+    from ..logic.matrices import Placing
+    from ..logic.summation import GeneralTheorem
 
 
 @dataclass(frozen=True)
@@ -25,14 +31,25 @@ class Verdict:
     checked: int = 0  # the claim holds on every instance up to this size
     tried: tuple[str, ...] = ()
     witness: tuple[Term, ...] = ()  # of a claim about means, for which `claim` is then a sufficient one
+    # Of a claim on confusion matrices: a theorem for every K, and those for the claim written out at some K.
+    general: GeneralTheorem | None = None
+    written_out: Mapping[int, tuple[Theorem, ...]] = field(default_factory=dict, compare=False)
+    placing: Placing | None = None  # the classes of the counterexample
+    reached: Mapping[int, int] = field(default_factory=dict, compare=False)  # `checked`, for each K
 
     def __post_init__(self) -> None:
         if self.theorem is not None and self.theorem.sequent != self.claim.sequent(self.scope or ""):
             raise ValueError("the theorem is about another claim")
 
+    def covers(self, classes: int | None) -> bool:
+        """Whether a claim on matrices is proved for this K. None is every K."""
+        return self.general is not None or classes in self.written_out
+
     @property
     def status(self) -> str:
-        return "proved" if self.theorem else "refuted" if self.counterexample else "unknown"
+        if self.theorem or self.covers(self.claim.statement.within.classes):
+            return "proved"
+        return "refuted" if self.counterexample else "unknown"
 
     @property
     def proof(self) -> Step | None:

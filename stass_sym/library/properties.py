@@ -99,11 +99,12 @@ CORE = {
 }
 
 
-def lookup(name: str, known: dict[str, Property] = CORE) -> Property:
+def lookup(name: str, known: dict[str, Property] = CORE, of: str = "", option: str = "") -> Property:
+    """`of` says what the known properties are of, and `option` makes `stass properties` list them."""
     key = "-".join(name.lower().replace("_", " ").split())
     for id, entry in known.items():
         if id.lower() == key:
             return entry
     close = get_close_matches(key, known, cutoff=0.5)
-    hint = f"Did you mean {' or '.join(close)}?" if close else "`stass properties` lists them."
-    raise InputError(f"There is no property called {name[:60]!r}. {hint}")
+    hint = f"Did you mean {' or '.join(close)}?" if close else f"`stass properties{option}` lists them."
+    raise InputError(f"There is no property{of} called {name[:60]!r}. {hint}")

@@ -49,11 +49,11 @@ class Stated(NamedTuple):
     notation: str | None
 
 
-def _sources(where: Where) -> dict[str, Any]:
+def sources_of(where: Where) -> dict[str, Any]:
     """What each `where` name is given as."""
     if isinstance(where, Mapping):
         pairs = list(where.items())
-    elif isinstance(where, str | list | tuple | None):
+    elif where is None or isinstance(where, Iterable):
         pairs = []
         for text in [where] if isinstance(where, str) else where or ():
             name, equals, formula = str(text).partition("=")
@@ -294,7 +294,7 @@ def read_theorem(
     """
     if notation is not None:
         notation_named(notation)
-    given, sources = declarations(_with_intervals(params)), _sources(where)
+    given, sources = declarations(_with_intervals(params)), sources_of(where)
     reader = _Reader(text, given, notation, undefined)
     theorem, mentioned, declared = reader.read(sources)
     free = frozenset().union(*(part.free for part in (*theorem.sides, theorem.condition)))
@@ -331,7 +331,7 @@ def read_assumption(
     `where`, `notation` and `undefined` are those with which the statement was read.
     """
     given, words = declarations(stated.params), _words(text)
-    sources = _sources(where)
+    sources = sources_of(where)
     last = max((i for i, name in enumerate(sources, 1) if key(name) in words), default=0)
     sources = {name: stated.measures.get(name, source) for name, source in list(sources.items())[:last]}
     theorem, mentioned, declared = _Reader(text, given, notation, undefined).read(sources)

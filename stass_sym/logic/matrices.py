@@ -7,16 +7,19 @@ conclusion holds wherever its hypotheses do, each matrix has a case, and its `va
     C, B   any K x K counts      U, V, X, Y   counts on the diagonal alone      G, H   counts off it alone
 
 A hypothesis with the index I holds of every class. `permuted(i)` is class i under any one permutation.
+A `Claim` on the space `Matrices` means its `MatrixClaim`, in which the measures are put in.
 At one K the sums are written out, which gives an ordinary `Claim` for each choice of the named classes.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import combinations, permutations, product
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
+from ..errors import InputError
 from ..kernel.terms import (
     CACHED,
     FALSE,
@@ -40,9 +43,9 @@ from ..kernel.terms import (
 from ..syntax.cells import product_of, sum_of
 from ..syntax.sums import BINDERS, COUNTS, C, K, cell, col, is_index, loose, row, total
 from .claims import Claim
-from .spaces import space
+from .spaces import Space, space
 from .statements import Statement
-from .tables import s
+from .tables import Table, s
 
 MAX_CLASSES = 8  # in a claim about one K
 I, J = var("#I"), var("#J")  # noqa: E741
@@ -197,12 +200,49 @@ def written_out(term: Term, placing: Placing, at: Mapping[Term, int] | None = No
     return _written_out(term, placing.size, placing.permutation)
 
 
+@dataclass(frozen=True)
+class Matrices(Space):
+    """The matrices at which a statement calls its measures. One that calls none is in C, for the first."""
+
+    matrices: tuple[Matrix, ...]
+    words: str = ""  # what they are
+    classes: int | None = None
+
+    kind, names, scales, blocks, tables = "matrices", (), (), (), {}
+    __reduce__ = object.__reduce__  # type: ignore[assignment]
+
+    def is_table(self, table: Table) -> NoReturn:
+        raise InputError("A property of measures on K classes cannot be asked of one on 2x2 tables.")
+
+
+def _sides(*conditions: Term) -> tuple[Term, ...]:
+    parts = subterms(*conditions, into=lambda t: t.op in ("and", "or"))
+    return tuple(side for t in parts if t.op in SIGNS for side in t.args)
+
+
 class MatrixClaim(NamedTuple):
     conclusion: Term
     hypotheses: tuple[Term, ...]
     values: tuple[Term, ...]
     matrices: tuple[Matrix, ...]
     is_symmetric: bool  # its formulas treat classes alike, so any choice of the named ones is as good
+
+    @staticmethod
+    @lru_cache(256)
+    def of(claim: Claim) -> MatrixClaim:
+        """The claim's condition binds every matrix."""
+        statement, space = claim.statement, claim.statement.within
+        assert isinstance(space, Matrices)
+        parts = (statement.conclusion, *statement.hypotheses)
+        values = {call: Matrix(*call.args).put_in(claim.formula(call)) for call in statement.calls}
+        conclusion, *given = (substitute(x, values) if values else space.matrices[0].put_in(x) for x in parts)
+        return MatrixClaim(
+            conclusion,
+            conjuncts(all_of(*given, *(matrix.put_in(claim.condition) for matrix in space.matrices))),
+            tuple(values.values()) or _sides(conclusion, *given),
+            space.matrices,
+            treats_classes_alike(*(claim.formulas if values else parts), claim.condition),
+        )
 
     @property
     def variables(self) -> frozenset[Term]:

@@ -1,12 +1,14 @@
 """What the variables of a claim range over.
 
-Every space is made of 2x2 tables of counts, which it calls blocks, and perhaps of positive scales. An
+A space is made of 2x2 tables of counts, which it calls blocks, and perhaps of positive scales. An
 instance gives each block its counts, and its size is the number of cases. That is all that the
-enumerator, the sampler and the shrinker need to know, so they serve every space.
+enumerator, the sampler and the shrinker need to know, so they serve each of these.
 
     DOMAIN      one or two points of a domain with M > 0 and N > 0, and scales s, t, k: the papers' setting
     tables()    up to three independent tables A, B, C, each with at least one case
     THREE_SETS  sets x, y, z of the same cases; the blocks set x against y, outside z and inside it
+
+Confusion matrices of K classes have no blocks. Their space is in `matrices.py`.
 """
 
 from __future__ import annotations
@@ -49,6 +51,7 @@ class Space:
     blocks: tuple[Block, ...]
     size: Term
     least = 1  # cases in a block
+    classes: int | None = None  # of confusion matrices, where None is every K
 
     def __init__(self, names: tuple[str, ...], scales: tuple[Term, ...]) -> None:
         self.names, self.scales = names, scales

@@ -10,8 +10,8 @@ from .spaces import DOMAIN, Space
 from .tables import Q, Table, of_both_points
 
 
-def call(name: str, table: Table) -> Term:
-    """A named measure at a table. The mark keeps it apart from every operation of the kernel."""
+def call(name: str, table: tuple[Term, ...]) -> Term:
+    """A named measure at a table or a matrix. The mark keeps it apart from every operation of the kernel."""
     return Term(f"@{name}", table)
 
 
@@ -24,11 +24,11 @@ def has_calls(term: Term) -> bool:
     return any(map(called, subterms(term)))
 
 
-def f(table: Table) -> Term:
+def f(table: tuple[Term, ...]) -> Term:
     return call("f", table)
 
 
-def g(table: Table) -> Term:
+def g(table: tuple[Term, ...]) -> Term:
     return call("g", table)
 
 

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import csv
-import io
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from tabulate import tabulate
-
-from ..analysis.classes.checking import MatrixReport, MatrixTable
+from ..analysis.classes.checking import MatrixReport
 from ..analysis.classes.comparing import MatrixComparison, MatrixIdentification
 from ..analysis.classes.edges import MatrixEdges
-from ..analysis.classes.implementation import MatrixAudit, Observation
-from ..analysis.classes.results import MatrixInstance, MatrixResult
+from ..analysis.classes.implementation import MatrixAudit
+from ..analysis.classes.results import MatrixResult
+from ..analysis.equivalence.implementation import Observation
+from ..engine.classes import MatrixInstance
 from ..kernel.terms import TRUE, Operand, Term
 from ..library.matrix_measure import ORIENTATION, MatrixMeasure
-from ..library.matrix_properties import MatrixProperty
+from ..logic.matrices import MatrixClaim
 from ..logic.points import decimal
-from .classes_proofs import formula, proof
+from .classes_proofs import formula, proof, setting
 from .document import (
     Beside,
     Block,
@@ -37,8 +34,6 @@ from .document import (
     listed,
 )
 from .measures import exact_text
-from .table import MARKS
-from .terminal import inert, plain
 
 _RELATIONS = {
     "identical": "identical",
@@ -73,7 +68,7 @@ def _rows(rows: Sequence[Sequence[int]]) -> Inline:
     return Styled("code", str(rows).replace(" ", "").replace("],", "], " if rows[4:] else "],"))
 
 
-def _failure(instance: MatrixInstance) -> Inline:
+def _failure(instance: Any) -> Inline:
     matrices, values = instance.matrices, list(map(_number, instance.values))
     if len(matrices) == 1:
         return [listed(values), " at ", _rows(matrices[0])]
@@ -98,11 +93,11 @@ def reason(result: MatrixResult) -> Inline:
         empty = "" if result else ": vacuous, as no instance has every value defined"
         return [_for(result.classes), empty if result or result.vacuous else ", but no instance was found"]
     sizes = ", ".join(map(str, result.proved_for))
-    tried = "no counterexample found" + ", by the time limit" * result.findings.out_of_time
+    tried = "no counterexample found" + ", by the time limit" * ("stopped at the time limit" in result.tried)
     return [["proved for ", Math(f"K = {sizes}"), "; otherwise "] if sizes else "", tried]
 
 
-def worked(instance: MatrixInstance) -> list[Block]:
+def worked(instance: Any) -> list[Block]:
     names = "AB" if instance.matrices[1:] else "C"
     tables = [
         Table(
@@ -112,7 +107,7 @@ def worked(instance: MatrixInstance) -> list[Block]:
         )
         for name, rows in zip(names, instance.matrices, strict=True)
     ]
-    claim = instance.failure.claim
+    claim = MatrixClaim.of(instance.claim)
     labels: Any = (
         [Math(x) for x in ("f(A)", "f(B)", "g(A)", "g(B)")] if names == "AB" else map(formula, claim.values)
     )
@@ -125,14 +120,10 @@ def worked(instance: MatrixInstance) -> list[Block]:
 
 
 def evidence(result: MatrixResult) -> list[Block]:
-    definition, found = result.definition, result.findings
-    is_property = isinstance(definition, MatrixProperty)
-    words = [c.words for c in definition.comparisons] if isinstance(definition, MatrixProperty) else [""]
-    cases = dict(zip(found.claims, words, strict=True))
-    title: list[Block] = [Heading(result.id, 2)] if is_property else []
-    said: Inline = [definition.words, "."]
-    if found.failure is not None and result.counterexample is not None:
-        here = f" Here {cases[found.failure.claim]}." if is_property else ""
+    title: list[Block] = [] if result.stated else [Heading(result.id, 2)]
+    said: Inline = [result.definition.words, "."]
+    if result.counterexample is not None:
+        here = "" if result.stated else f" Here {setting(result.counterexample.claim)}."
         blocks = [
             Paragraph(["False ", _for(result.classes), ": ", said, here]),
             *worked(result.counterexample),
@@ -144,7 +135,7 @@ def evidence(result: MatrixResult) -> list[Block]:
         start = [
             "For every number of classes, " if result.classes == "all" else f"For {result.classes} classes, "
         ]
-        return [*title, Proposition([*start, said]), proof(found, cases)]
+        return [*title, Proposition([*start, said]), proof(result.verdicts)]
     tried: list[Inline] = [
         ["up to ", str(total), " cases at ", Math(f"K = {size}")] for size, total in result.checked.items()
     ]
@@ -157,7 +148,7 @@ def evidence(result: MatrixResult) -> list[Block]:
     ]
 
 
-def _summary(results: Sequence[MatrixResult], *notes: Inline) -> Table:
+def _summary(results: Sequence[Any], *notes: Inline) -> Table:
     rows: list[list[Inline]] = [[r.id, Styled(r.verdict, r.verdict), reason(r)] for r in results]
     return Table([], rows, "llp", [partial(evidence, result) for result in results], notes)
 
@@ -181,7 +172,7 @@ def _report(report: MatrixReport) -> list[Block]:
 
 
 def _statement(result: MatrixResult) -> list[Block]:
-    notes = getattr(result.definition, "notes", ())
+    notes = result.stated.notes if result.stated else ()
     return [
         Paragraph([result.id, _assuming(result.condition)]),
         *map(Paragraph, (*notes, ORIENTATION)),
@@ -271,13 +262,15 @@ def _audit(found: MatrixAudit) -> list[Block]:
             return []
         value = "has no value" if at.formula is None else f"is {at.formula:.10g}"
         return [
-            Paragraph([start, _rows(at.matrix), f": the formula {value}, and the code gives {at.returned}."])
+            Paragraph(
+                [start, _rows(at.matrix or []), f": the formula {value}, and the code gives {at.returned}."]
+            )
         ]
 
     given = (
         "true and predicted labels, in which every class occurs" if found.takes_labels else "a NumPy array"
     )
-    agree = f"They agree on all {found.matrices} matrices tried where both have a value. That is no proof."
+    agree = f"They agree on all {found.tables} matrices tried where both have a value. That is no proof."
     return [
         *reading(found.measure),
         Paragraph([Styled("code", found.name), f" is given {given}. ", ORIENTATION]),
@@ -287,60 +280,16 @@ def _audit(found: MatrixAudit) -> list[Block]:
     ]
 
 
-def _grid(table: MatrixTable) -> Table:
-    def cell(result: MatrixResult) -> Inline:
-        sizes = ",".join(map(str, result.proved_for))
-        is_tie = result.counterexample is not None and result.counterexample.is_tie and not result.convincing
-        note = sizes or "t" * is_tie or "v" * (result.verdict == "proved" and not result)
-        return [Math(MARKS[result.verdict]), *([Styled("superscript", note)] if note else [])]
-
-    first: Any = next(iter(table.reports.values()))
-    lines = [[cell(result) for result in report] for report in table.reports.values()]  # type: ignore[arg-type]
-    side, top = list(table.reports), table.properties
-    if not table.transpose:
-        lines, side, top = [list(line) for line in zip(*lines, strict=True)], top, side
-    key: Inline = [
-        [Math(MARKS["proved"]), ": proved ", _for(first.classes), " (v: no instance found); "],
-        [Math(MARKS["refuted"]), ": refuted by a counterexample (t: only ties were found); "],
-        [
-            Math(MARKS["unknown"]),
-            ": neither, but proved for any ",
-            Math("K"),
-            " shown.",
-            _assuming(first.condition),
-        ],
-    ]
-    notes = [key]
-    if sum(map(len, top)) > 60:  # long headings go below
-        notes.append("; ".join(f"{i}: {name}" for i, name in enumerate(top, 1)) + ".")
-        top = [str(i) for i in range(1, len(top) + 1)]
-    rows = [[name, *line] for name, line in zip(side, lines, strict=True)]
-    return Table(["", *top], rows, "l" + "c" * len(top), notes=notes)
+def footnote(result: MatrixResult) -> Inline:
+    """What a table adds to the verdict."""
+    if result.counterexample is not None:
+        return "only ties were found" * (result.counterexample.is_tie and not result.convincing)
+    return reason(result) if result.proved_for or (result.verdict == "proved" and not result) else ""
 
 
-def markdown(table: MatrixTable) -> str:
-    def text(content: Inline) -> str:
-        return re.sub(r"([\\`*_{}\[\]<>|&#~$])", r"\\\1", plain(content))
-
-    grid = _grid(table)
-    body = tabulate(
-        [list(map(text, row)) for row in grid.rows],
-        list(map(text, grid.header)),
-        "github",
-        disable_numparse=True,
-    )
-    return "\n\n".join([body, *map(text, grid.notes)]) + "\n"
-
-
-def csv_text(table: MatrixTable) -> str:
-    writer = csv.writer(out := io.StringIO(), lineterminator="\n")
-    writer.writerow(["measure", "property", "verdict", "classes", "proved_for"])
-    reports: Any = table.reports
-    for name, report in reports.items():
-        writer.writerows(
-            [inert(name), r.id, r.verdict, r.classes, " ".join(map(str, r.proved_for))] for r in report
-        )
-    return out.getvalue()
+def covered(report: MatrixReport) -> Inline:
+    assumed: Inline = [" and matrices with ", Math(formula(report.condition))]
+    return [_for(report.classes), "" if report.condition is TRUE else assumed]
 
 
 def describe(result: Any) -> list[Block]:
@@ -352,7 +301,6 @@ def describe(result: Any) -> list[Block]:
         MatrixIdentification: _identification,
         MatrixEdges: _edges,
         MatrixAudit: _audit,
-        MatrixTable: lambda table: [_grid(table)],
         MatrixMeasure: lambda measure: [*reading(measure), Paragraph(ORIENTATION)],
     }
     return writers[type(result)](result)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from ..engine.classes import Findings
+from ..engine.verdict import Verdict
 from ..kernel.terms import ONE, ZERO, Term, constant, num, substitute, subterms, var
+from ..logic.claims import Claim
 from ..logic.matrices import CLASSES, OTHERS, SHAPES, I, J, MatrixClaim
 from ..logic.summation import GeneralTheorem, plain, sums_in
 from ..syntax.cells import product_of, sum_of
@@ -42,7 +43,7 @@ def formula(term: Term, names: Mapping[Term, Symbol] | None = None) -> Symbol:
     return Symbol(matrix_text(term, next(spellings)), matrix_latex(term, next(spellings)))
 
 
-def _setting(claim: MatrixClaim) -> list[Block]:
+def _matrices(claim: MatrixClaim) -> list[Block]:
     """How the two matrices are written."""
     if len(claim.matrices) == 1 and claim.free == [C]:
         return []
@@ -119,7 +120,7 @@ def _outline(theorem: GeneralTheorem) -> list[Block]:
     claim = theorem.claim
     if claim.is_permuted:
         return [Paragraph("No class is singled out, and each sum may take the classes in any order.")]
-    blocks = _setting(claim)
+    blocks = _matrices(claim)
     names: dict[Term, Symbol] = {}
     for line, fact in zip(theorem.lines, theorem.facts, strict=True):
         is_routine = line.rule == "deduce" and (line is theorem.lines[-1] or fact.op not in (">", ">="))
@@ -142,14 +143,19 @@ def _outline(theorem: GeneralTheorem) -> list[Block]:
     return [*blocks, Paragraph("The claim follows by algebra, which the kernel checks.")]
 
 
-def proof(found: Findings, cases: Mapping[MatrixClaim, str]) -> Proof:
+def setting(claim: Claim) -> str:
+    """What the two matrices of a property are."""
+    return getattr(claim.statement.within, "words", "")
+
+
+def proof(verdicts: Sequence[Verdict]) -> Proof:
     blocks: list[Block] = []
-    for claim, words in cases.items():
-        blocks += [Paragraph(f"Suppose that {words}.")] if words else []
-        if claim in found.general:
-            blocks += _outline(found.general[claim])
+    for verdict in verdicts:
+        blocks += [Paragraph(f"Suppose that {words}.")] if (words := setting(verdict.claim)) else []
+        if verdict.general:
+            blocks += _outline(verdict.general)
             continue
-        count = len(found.written_out[claim, found.classes or 0])
+        count = len(verdict.written_out[verdict.claim.statement.within.classes or 0])
         choices = f", for each of the {count} choices of classes," * (count > 1)
         written = f"With the sums written out{choices} this is a claim on the cells, which the kernel checks."
         blocks.append(Paragraph(written if count else "That takes more classes than there are."))

@@ -22,11 +22,19 @@ MARKS = {
     "refuted": Symbol("no", r"\times"),
     "unknown": Symbol("?", r"\text{?}"),
 }
+_COLUMNS = {
+    "verdicts": ("holds_if", "scope", "checked_by", "vacuous", "negated"),
+    "classes": ("classes", "proved_for"),
+}
 _ABSOLUTE = "absolute-"
 _NEGATED = "a distance, for which lower is better, so the verdict is on its negation"
 
 
-def _footnote(result: Result, like: Measure) -> Inline:
+def _footnote(result: Any, like: Measure) -> Inline:
+    if result.topic == "classes":
+        from .classes import footnote
+
+        return footnote(result)
     if result.vacuous:
         return "vacuous: no instance meets its conditions with every value defined"
     if result.negation is not None:
@@ -45,9 +53,14 @@ def _like(table: PropertyTable) -> Measure:
 
 
 def _key(table: PropertyTable) -> Inline:
-    first = next(iter(table.reports.values()))
-    meant = tables_meant(_like(table), first.over, first.condition, first)
-    key: list[Inline] = [Math(MARKS["proved"]), ": proved for all ", meant, "; "]
+    first: Any = next(iter(table.reports.values()))
+    if first.topic == "classes":
+        from .classes import covered
+
+        meant = covered(first)
+    else:
+        meant = ["for all ", tables_meant(_like(table), first.over, first.condition, first)]
+    key: list[Inline] = [Math(MARKS["proved"]), ": proved ", meant, "; "]
     key += [Math(MARKS["refuted"]), ": refuted by a counterexample"]
     if any(result.verdict == "unknown" for report in table.reports.values() for result in report):
         key += ["; ", Math(MARKS["unknown"]), ": neither"]
@@ -142,15 +155,18 @@ def markdown(table: PropertyTable) -> str:
     return "\n\n".join([text, *map(_marked_down, grid.notes)]) + "\n"
 
 
+def _in_csv(value: Any) -> str:
+    words = " ".join(map(str, value)) if isinstance(value, list) else "true" if value is True else value
+    return inert(str(words or ""))
+
+
 def csv_text(table: PropertyTable) -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(
-        ["measure", "property", "verdict", "holds_if", "scope", "checked_by", "vacuous", "negated"]
-    )
+    columns = _COLUMNS[next(iter(table.reports.values())).topic]
+    writer.writerow(["measure", "property", "verdict", *columns])
     for name, report in table.reports.items():
         for r in report:
-            flags = ("true" * flag for flag in (r.vacuous, r.negated))
-            cells = (name, r.id, r.verdict, r.holds_if, r.scope, r.checked_by, *flags)
-            writer.writerow([inert(cell or "") for cell in cells])
+            cells = (name, r.id, r.verdict, *(getattr(r, column) for column in columns))
+            writer.writerow(map(_in_csv, cells))
     return out.getvalue()

@@ -1,7 +1,7 @@
 """Questions about measures on K classes. The functions of `analysis` hand such measures on to these.
 
-results          verdicts and counterexamples, as users see them
-checking         `check`, `prove` and `table`
+results          a result that says which K it is about, and the options under which claims are posed
+checking         `check`
 comparing        `compare` and `identify`
 gaps, edges      where it is undefined; bounds, and the values of perfect and independent matrices
 implementation   a Python function against its formula

@@ -8,19 +8,21 @@ from pathlib import Path
 from ...library import matrix_catalogue
 from ...progress import counted
 from ..batch.folder import Folder
-from .checking import MatrixTable, check
+from ..report import check
+from ..saving import certificate
+from ..table import PropertyTable
 
 
 def write_atlas(path: Path, timeout: float, force: bool = False) -> None:
     ids, folder = [entry.id for entry in matrix_catalogue.entries()], Folder(path, force)
     folder.require_free(["README.md", *(f"{id}.json" for id in ids)])
-    reports = {id: check(id, None, "whole", timeout, (), None, None) for id in counted(ids, "measures")}
+    reports = {id: check(id, timeout=timeout, classes="all") for id in counted(ids, "measures")}
     tally = Counter(result.verdict for report in reports.values() for result in report)
     page = (
         f"# Measures on K classes\n\nWritten by `stass atlas`. Of {tally.total()} claims about every K,"
         f" {tally['proved']} are proved, {tally['refuted']} refuted and {tally['unknown']} open."
         " `stass verify` checks this folder, and `stass list --field classes` gives the formulas.\n\n"
     )
-    table = MatrixTable(reports, transpose=True)  # type: ignore[arg-type]
-    files = {f"{id}.json": report.certificate() for id, report in reports.items()}
+    table = PropertyTable(reports, transpose=True)
+    files = {f"{id}.json": certificate(report) for id, report in reports.items()}
     folder.write(files | {"README.md": page + table.to_markdown()})

@@ -12,16 +12,17 @@ from typing import Any
 
 import numpy as np
 
-from ...calculation.floats import Floats, estimate_of
 from ...display import Displayed
+from ...engine.budget import Clock
+from ...engine.classes import MatrixInstance
+from ...engine.refute.matrices import estimates
+from ...engine.tactics import fingerprint
 from ...kernel.terms import Term, equal
 from ...library import matrix_catalogue
 from ...library.matrix_measure import MatrixMeasure
 from ...library.matrix_properties import Stated
-from ...logic.matrices import Placing, cells_of, count_name, written_out
-from ...syntax.sums import C
-from .implementation import audit
-from .results import Asker, MatrixInstance, MatrixResult
+from ...syntax.sums import matrix_text
+from .results import MatrixExaminer, MatrixResult
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,7 +30,7 @@ class MatrixComparison(Displayed):
     topic = "classes"
     f: MatrixMeasure
     g: MatrixMeasure
-    ask: Asker
+    ask: MatrixExaminer
 
     def __bool__(self) -> bool:
         return self.relation in ("identical", "same-ranking")
@@ -42,20 +43,19 @@ class MatrixComparison(Displayed):
     def rankings(self) -> dict[str, MatrixResult]:
         """Those that were asked, in order."""
         found: dict[str, MatrixResult] = {}
-        for relation, g in (("same-ranking", self.g.formula), ("reversed-ranking", -self.g.formula)):
+        f, g = self.f.formula, self.g.formula
+        for relation, words, other in (("same-ranking", "alike", g), ("reversed-ranking", "in reverse", -g)):
             if not self.identical and not any(found.values()):
-                found[relation] = self.ask(Stated.ranking(self.f.formula, g, relation))
+                stated = Stated.from_saved("same_ranking", [matrix_text(f), matrix_text(other)])
+                found[relation] = self.ask(stated.called(relation, f"f and g rank {words}"))
         return found
 
     @cached_property
     def orders(self) -> list[MatrixResult]:
         """Whether one never exceeds the other."""
         f, g = self.f.formula, self.g.formula
-        return (
-            []
-            if self.identical
-            else [self.ask(Stated.of(*x)) for x in ((f <= g, "f <= g"), (f >= g, "f >= g"))]
-        )
+        asked = () if self.identical else ((f <= g, "f <= g"), (f >= g, "f >= g"))
+        return [self.ask(Stated.of(*one)) for one in asked]
 
     @property
     def relation(self) -> str:
@@ -79,25 +79,15 @@ class MatrixComparison(Displayed):
         found["order"] = next((result.id for result in self.orders if result), None)
         return found | {"results": [result.to_dict() for result in self.results]}
 
-    def certificate(self) -> str:
-        from .saving import certificate
 
-        return certificate(self.results)
-
-
-def compare(first: Any, second: Any, is_code: bool, asked: tuple, **options: Any) -> Any:
-    """`asked` has the arguments of an `Asker`."""
-    tolerance = {"tolerance": options.pop("tolerance")} if is_code and "tolerance" in options else {}
-    f, ask = MatrixMeasure(first, **options), Asker(*asked)
-    if is_code:
-        return audit(f, second, ask, **tolerance)
-    found = MatrixComparison(f, MatrixMeasure(second, **options), ask)
+def compare(first: Any, second: Any, ask: MatrixExaminer, **options: Any) -> MatrixComparison:
+    found = MatrixComparison(MatrixMeasure(first, **options), MatrixMeasure(second, **options), ask)
     _ = found.relation  # so that the wait, and any error, come here
     return found
 
 
 @lru_cache(8)
-def _one_test_set(size: int) -> Floats:
+def _one_test_set(size: int) -> np.ndarray:
     """Forty classifiers, from poor to good."""
     random = np.random.default_rng(size)
     shares = [
@@ -106,17 +96,12 @@ def _one_test_set(size: int) -> Floats:
         for i in range(size)
     ]
     counts = np.array([random.multinomial(50 + 37 * (i % size), p) + 1 for i, p in enumerate(shares)])
-    columns = counts.reshape(-1, size * size).T
-    return Floats(
-        {count_name(C, *at): estimate_of(x) for at, x in zip(cells_of(C, size), columns, strict=True)}
-    )
+    return counts.reshape(-1, size, size)
 
 
-def _order(formula: Term, size: int) -> np.ndarray:
+def _order(formula: Term, size: int) -> fingerprint.Order:
     """For each pair of the classifiers, which it prefers."""
-    values = np.broadcast_to(_one_test_set(size).estimate(written_out(formula, Placing(size, ()))).value, 40)
-    gaps = values[:, None] - values
-    return np.sign(gaps) * (np.abs(gaps) > 1e-11 * np.abs(values))
+    return fingerprint.order(estimates(formula, _one_test_set(size)), np.array(np.triu_indices(40, 1)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -134,28 +119,25 @@ class MatrixIdentification(Displayed):
         nearest = [{"name": name, "agreement": round(share, 3)} for name, share in self.nearest.items()]
         return found | {"matches": matches, "undecided": list(self.undecided), "nearest": nearest}
 
-    def certificate(self) -> str:
-        from .saving import certificate
-
-        return certificate(
-            [r for x in self.matches.values() for r in (x.identical, *x.rankings.values()) if r]
-        )
+    @property
+    def results(self) -> list[MatrixResult]:
+        return [r for x in self.matches.values() for r in (x.identical, *x.rankings.values()) if r]
 
 
-def identify(measure: MatrixMeasure, ask: Asker) -> MatrixIdentification:
+def identify(source: Any, ask: MatrixExaminer, **options: Any) -> MatrixIdentification:
     """A sample leaves few candidates, and each of those is compared in full."""
-    size = ask.classes or 3
+    measure, size = MatrixMeasure(source, **options), ask.classes or 3
     own, matches, undecided, agreements = _order(measure.formula, size), {}, [], {}
-    for other in (MatrixMeasure(entry.id) for entry in matrix_catalogue.entries()):
-        products = own * (theirs := _order(other.formula, size))
-        name, clashes = str(other.name), min(np.sum(products < 0), np.sum(products > 0))
-        relation = "different" if clashes else (found := MatrixComparison(measure, other, ask)).relation
-        if relation == "different":
-            agreements[name] = float((np.sum(own == theirs) - len(own)) / (own.size - len(own)))
-        elif relation == "unknown":
-            undecided.append(name)
-        else:
-            matches[name] = found
+    with Clock(ask.timeout).overall():
+        for name in (entry.id for entry in matrix_catalogue.entries()):
+            theirs = _order((other := MatrixMeasure(name)).formula, size)
+            found = MatrixComparison(measure, other, ask)
+            if own.differs(theirs) or found.relation == "different":
+                agreements[name] = float(own.agreement(theirs, 1))
+            elif found:
+                matches[name] = found
+            else:
+                undecided.append(name)
     ordered = dict(sorted(matches.items(), key=lambda pair: pair[1].relation != "identical"))
     nearest = dict(sorted(agreements.items(), key=lambda pair: -pair[1])[:3])
     return MatrixIdentification(measure, ask.classes, ordered, tuple(undecided), nearest)

@@ -14,36 +14,32 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...calculation.floats import Floats, estimate_of
+from ...calculation.floats import Guesses
 from ...display import Displayed
-from ...engine.refute.matrices import FEW, RANDOM, columns_of
+from ...engine.refute.matrices import FEW, RANDOM, counts, estimates
 from ...kernel.exact import Evaluation, Undecided, approximate, compare
 from ...kernel.normal import TooLarge
 from ...kernel.terms import ONE, TRUE, Term, all_of, apply, equal, num
 from ...library.matrix_measure import MatrixMeasure
 from ...library.matrix_properties import Stated
 from ...library.measure import DefinedNowhere
-from ...logic.matrices import MAX_CLASSES, Placing, cells_of, count_name, written_out
-from ...syntax.sums import C, K, T, matrix_text
+from ...logic.matrices import MAX_CLASSES
+from ...syntax.sums import K, T, matrix_text
 from .gaps import undefined_where
-from .results import Asker, MatrixResult
+from .results import MatrixExaminer, MatrixResult
 
+Asker = MatrixExaminer
 Rows = list[list[int]]
 _IN_K = (ONE / K, -ONE / (K - 1), ONE / (K - 1), (K - 2) / K, K, K - 1, apply("log", K), ONE / (2 * K - 1))
 
 
 def _sample(formula: Term, size: int, condition: Term = TRUE) -> tuple[np.ndarray, np.ndarray]:
     """Small matrices in order of size, then random ones, and its floats there."""
-    names, placing = [count_name(C, *at) for at in cells_of(C, size)], Placing(size, ())
-    parts = [columns_of(names, most) for most in (FEW, RANDOM)]
-    counts = np.concatenate([np.stack([part[v] for v in names], axis=1) for part in parts])
-    floats = Floats({v: estimate_of(x) for v, x in zip(names, counts.T, strict=True)})
-    found = floats.estimate(written_out(formula, placing))
-    keep = floats.guessing().truth(written_out(all_of(T > 0, condition), placing)).true & ~np.isinf(
-        found.bound
-    )
-    values = np.broadcast_to(found.value, len(counts))
-    return counts[keep].astype(int).reshape(-1, size, size), values[keep]
+    matrices = np.concatenate([counts(size * size, most) for most in (FEW, RANDOM)]).reshape(-1, size, size)
+    found = estimates(formula, matrices)
+    meets = estimates(apply("if", all_of(T > 0, condition), ONE, 0), matrices, Guesses)
+    keep = (meets.value == 1) & ~np.isinf(found.bound)
+    return matrices[keep].astype(int), found.value[keep]
 
 
 def require_a_value(measure: MatrixMeasure, classes: int | None) -> None:
@@ -88,10 +84,9 @@ class MatrixEdges(Displayed):
         figures = {key: figure and figure.to_dict() for key, figure in self.figures.items()}
         return found | gaps | figures | {"seen": list(self.seen)}
 
-    def certificate(self) -> str:
-        from .saving import certificate
-
-        return certificate([figure.result for figure in self.figures.values() if figure])
+    @property
+    def results(self) -> list[MatrixResult]:
+        return [figure.result for figure in self.figures.values() if figure]
 
 
 def _at(value: Term, size: int) -> Any:
@@ -106,7 +101,7 @@ def _fitting(values: dict[int, float]) -> Iterator[Term]:
 
 
 class _Search:
-    def __init__(self, measure: MatrixMeasure, ask: Asker) -> None:
+    def __init__(self, measure: MatrixMeasure, ask: MatrixExaminer) -> None:
         self.measure, self.ask = measure, ask
         sizes = (2, 3, 4) if ask.classes is None else (ask.classes,)
         self.samples = {size: _sample(measure.formula, size, ask.condition) for size in sizes}
@@ -156,7 +151,7 @@ class _Search:
         return None
 
 
-def edges(measure: MatrixMeasure, ask: Asker) -> MatrixEdges:
+def edges(measure: MatrixMeasure, ask: MatrixExaminer) -> MatrixEdges:
     require_a_value(measure, ask.classes)
     if not (search := _Search(measure, ask)).defined:
         raise DefinedNowhere(f"{str(measure)[:200]} has a value on none of the matrices that were tried.")

@@ -2,160 +2,99 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
-from ...display import Displayed
-from ...engine.budget import Clock, collector_at_rest
-from ...engine.classes import Findings
-from ...engine.refute.matrices import Failure, reach
+from ...engine.budget import Allowance, Clock, collector_at_rest
+from ...engine.classes import MatrixInstance, glance_for, schedule_for, sizes_for, together
+from ...engine.convincing import allowing_ties
+from ...engine.results import Result
 from ...engine.summing.lemmas import Lemmas
+from ...engine.verdict import Verdict
 from ...errors import InputError
-from ...kernel.exact import Evaluation, compare, simplest
-from ...kernel.terms import TRUE, Operand, Term
-from ...library.matrix_properties import MatrixProperty, Stated, condition_on
-from ...logic.matrices import MAX_CLASSES, MatrixClaim, written_out
+from ...kernel.terms import TRUE, Term
+from ...library.matrix_properties import Stated, claims_of, condition_on
+from ...logic.claims import Claim
+from ...logic.matrices import MAX_CLASSES
+from ...logic.statements import Property
+from ...syntax.sums import matrix_text
 from ..report import valid_timeout
 
 
 def valid_classes(classes: Any, over: str = "whole") -> int | None:
     if over != "whole":
         raise InputError(f"A confusion matrix of K classes holds whole counts, so over cannot be {over!r}.")
-    if isinstance(classes, str):
-        classes = (
-            None
-            if classes == "all"
-            else int(classes)
-            if classes.isdecimal() and len(classes) < 9
-            else classes
-        )
-    if classes is not None and (not hasattr(classes, "__index__") or not 2 <= classes <= MAX_CLASSES):
+    if classes is None or (isinstance(classes, str) and classes == "all"):
+        return None
+    if isinstance(classes, str) and classes.isdecimal() and len(classes) < 9:
+        classes = int(classes)
+    if not hasattr(classes, "__index__") or not 2 <= classes <= MAX_CLASSES:
         raise InputError(
             f"classes is a whole number from 2 to the limit of {MAX_CLASSES}, not {classes!r:.30}."
             " For every number of classes, give all."
         )
-    return None if classes is None else int(classes)
+    return int(classes)
+
+
+def assume_key(condition: Term) -> dict[str, Any]:
+    return {} if condition is TRUE else {"assume": matrix_text(condition)}
+
+
+def _least(verdicts: Sequence[Verdict]) -> MatrixInstance | None:
+    return min(filter(None, map(MatrixInstance.of, verdicts)), key=lambda found: found.size, default=None)
 
 
 @dataclass(frozen=True, repr=False)
-class MatrixInstance(Displayed):
-    """The matrices at which a claim fails."""
+class MatrixResult(Result):
+    """A result that also says which K it is about. `stated` is None for a property."""
 
     topic = "classes"
-    failure: Failure
-
-    @property
-    def matrices(self) -> list[list[list[int]]]:
-        return self.failure.matrices
-
-    @property
-    def classes(self) -> int:
-        return self.failure.placing.size
+    stated: Stated | None = field(kw_only=True, compare=False)
 
     @cached_property
-    def values(self) -> list[Operand]:
-        """Those that the claim compares."""
-        at, placing = Evaluation(self.failure.assignment), self.failure.placing
-        return [simplest(at.value(written_out(x, placing))) for x in self.failure.claim.values]
+    def counterexample(self) -> MatrixInstance | None:
+        return _least(self.verdicts)
 
     @property
-    def is_tie(self) -> bool:
-        """Whether a strict comparison fails only because its two sides are equal."""
-        return self.failure.claim.conclusion.op in ("<", ">") and compare(*self.values[:2]) == 0
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"matrices": self.matrices}
-
-
-@dataclass(frozen=True, repr=False)
-class MatrixResult(Displayed):
-    """The verdict on a property or a statement. It is true only if that is proved, and has an instance."""
-
-    topic = "classes"
-    definition: MatrixProperty | Stated
-    findings: Findings
-    condition: Term = TRUE
-    seconds_left: float = field(default=0, compare=False)
-
-    holds_if, negated = None, False
-
-    def __bool__(self) -> bool:
-        return self.verdict == "proved" and self.findings.has_instance
-
-    @property
-    def id(self) -> str:
-        return self.definition.id
-
-    @property
-    def verdict(self) -> str:
-        return self.findings.status
-
-    @property
-    def vacuous(self) -> bool:
-        return self.findings.vacuous
-
-    @property
-    def scope(self) -> str | None:
-        return "whole" if self.verdict == "proved" else None
-
-    @property
-    def checked_by(self) -> str | None:
-        return "kernel" if self.verdict == "proved" else None
+    def _asked(self) -> int | None:
+        return self.verdicts[0].claim.statement.within.classes
 
     @property
     def classes(self) -> int | str:
         """The K that the verdict is about, or "all"."""
-        found = self.findings
-        if found.failure is not None:
-            return found.failure.placing.size
-        return "all" if found.classes is None or set(found.claims) <= found.general.keys() else found.classes
+        if self.counterexample is not None:
+            return self.counterexample.classes
+        return "all" if self._asked is None or all(v.general for v in self.verdicts) else self._asked
 
     @property
     def proved_for(self) -> list[int]:
         """With an unknown verdict, the K for which it is proved."""
-        return self.findings.proved_for if self.verdict == "unknown" else []
-
-    @cached_property
-    def counterexample(self) -> MatrixInstance | None:
-        return None if self.findings.failure is None else MatrixInstance(self.findings.failure)
-
-    @cached_property
-    def convincing(self) -> MatrixInstance | None:
-        """Where the smallest counterexample is a tie: one that reverses the order, if a search finds any."""
-        if self.counterexample is None or not self.counterexample.is_tie:
-            return None
-        found = self.findings.reversal(Clock(self.seconds_left))
-        return None if found is None else MatrixInstance(found)
+        sizes = sizes_for(self._asked) if self.verdict == "unknown" else ()
+        return [size for size in sizes if all(verdict.covers(size) for verdict in self.verdicts)]
 
     @property
     def checked(self) -> dict[int, int]:
         """For each K that is left open, the total up to which every matrix was tried as the first."""
-        found = self.findings
-        sizes = [size for size in found.sizes if size not in self.proved_for and found.exhausted(size)]
-        return {size: reach(size * size, found.exhausted(size)) for size in sizes}
+        reached = {
+            size: min((v.reached.get(size, 0) for v in self.verdicts if not v.covers(size)), default=0)
+            for size in sizes_for(self._asked)
+        }
+        return {size: total for size, total in reached.items() if total}
 
     def to_dict(self) -> dict[str, Any]:
-        found: dict[str, Any] = {
-            "property" if isinstance(self.definition, MatrixProperty) else "statement": self.id
-        }
-        found |= {"verdict": self.verdict, "classes": self.classes}
-        if self.verdict == "proved":
-            found |= {"scope": self.scope, "checked_by": self.checked_by}
-            return found | ({} if self else {"vacuous": True} if self.vacuous else {"instance_found": False})
-        if self.counterexample is not None:
-            found |= {"counterexample": self.counterexample.to_dict(), "tie": self.counterexample.is_tie}
-            return found | ({"convincing": self.convincing.to_dict()} if self.convincing else {})
-        checked = [{"classes": size, "max_total": total} for size, total in self.checked.items()]
-        return found | {"proved_for": self.proved_for, "checked": checked}
-
-    def certificate(self) -> str:
-        from .saving import certificate
-
-        return certificate([self])
+        found: dict[str, Any] = {"statement" if self.stated else "property": self.id, "verdict": self.verdict}
+        found |= {"classes": self.classes}
+        if self.verdict == "unknown":
+            checked = [{"classes": size, "max_total": total} for size, total in self.checked.items()]
+            return found | {"proved_for": self.proved_for, "checked": checked}
+        found |= {key: value for key, value in super().to_dict().items() if key != "property"}
+        found |= {"tie": self.counterexample.is_tie} if self.counterexample else {}
+        return found | ({"convincing": self.convincing.to_dict()} if self.convincing else {})
 
 
-class Asker:
+class MatrixExaminer:
     """Settles claims under one set of options. They share the lemmas that are proved."""
 
     def __init__(self, classes: Any, over: str, timeout: float | None, assume: Any) -> None:
@@ -163,10 +102,17 @@ class Asker:
         self.condition = condition_on(assume)
         self.lemmas: Lemmas = {}
 
-    def result(self, definition: MatrixProperty | Stated, claims: list[MatrixClaim]) -> MatrixResult:
-        with collector_at_rest():
-            found = Findings(claims, self.classes).settle(clock := Clock(self.timeout), self.lemmas)
-        return MatrixResult(definition, found, self.condition, clock.left)
+    @collector_at_rest()
+    def verdict(self, definition: Property, *formulas: Term, stated: Stated | None = None) -> MatrixResult:
+        claims, clock = claims_of(definition, formulas, self.condition, self.classes), Clock(self.timeout)
+        verdicts = tuple(together(claims, clock, schedule_for(self.classes), self.lemmas))
+        is_tie = (found := _least(verdicts)) is not None and found.is_tie
+        reversal = partial(Allowance(clock.left).spend, self._reversal, claims) if is_tie else None
+        return MatrixResult((), definition, verdicts, self.condition, reversal=reversal, stated=stated)
+
+    def _reversal(self, claims: list[Claim], clock: Clock) -> MatrixInstance | None:
+        weak = [allowing_ties(claim) for claim in claims if claim.statement.conclusion.op in ("<", ">")]
+        return _least(together(weak, clock, glance_for(self.classes), self.lemmas))
 
     def __call__(self, stated: Stated) -> MatrixResult:
-        return self.result(stated, [stated.claim(self.condition)])
+        return self.verdict(stated.definition, *stated.formulas, stated=stated)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -23,7 +24,8 @@ from ...engine.decide import (
     monotone_map,
     searching,
 )
-from ...engine.results import Instance, Result, spelling
+from ...engine.examiner import Examiner
+from ...engine.results import Instance, Result, assume_key, spelling
 from ...engine.tactics import monotone_maps
 from ...engine.tactics.rankings import BOTH_CLASSES, SAME_VALUE, Conversion, functions, ranking
 from ...engine.tactics.transfer import STEPS
@@ -137,17 +139,11 @@ class Comparison(Displayed):
     def _decided(
         self, definition: Property, schedule: Schedule = FULL, least: bool = True, among: Term = TRUE
     ) -> Result:
-        clock, verdicts = Clock(self.timeout), list[Verdict]()
-        for statement in definition.statements:
-            claim = self._claim._replace(statement=statement, condition=all_of(among, self.condition))
-            is_trivial = statement.conclusion is TRUE  # so there is nothing to search for
-            verdicts.append(
-                decide(
-                    claim, self.over, clock, (PROOF,) if is_trivial else schedule, least and not is_trivial
-                )
-            )
-        failed = [verdict for verdict in verdicts if verdict.counterexample]
-        return Result(self.measures, definition, tuple(failed or verdicts), self.condition)
+        if definition.statements[0].conclusion is TRUE:  # so there is nothing to search for
+            schedule, least = (PROOF,), False
+        options: dict[str, Any] = {"condition": all_of(among, self.condition), "timeout": self.timeout}
+        examiner = Examiner(*self.measures, over=self.over, schedule=schedule, least=least, **options)
+        return replace(examiner.verdict(definition), condition=self.condition)
 
     def _on_free_tables(self, definition: Property, *options: Any) -> Result:
         """Free tables are whole or real, so only a proof over the reals covers the integral points."""
@@ -325,8 +321,7 @@ class Comparison(Displayed):
 
 def tables_dict(over: str, condition: Term) -> dict[str, Any]:
     """The tables that a relation speaks of, as JSON names them."""
-    found = {"over": over, "tables": to_text(BOTH_CLASSES, "naish")}
-    return found | ({} if condition is TRUE else {"assume": to_text(condition)})
+    return {"over": over, "tables": to_text(BOTH_CLASSES, "naish")} | assume_key(condition)
 
 
 def assumption(assume: str | Term | None, over: str, *measures: Measure) -> Term:
@@ -368,12 +363,13 @@ def compare(
     if _is_code(first) and _is_code(second):
         raise InputError("one of the two must be a formula: a function is tested against exact values")
     first, second = (second, first) if _is_code(first) else (first, second)
-    if is_asked_of_matrices([first, second], classes, notation=options.get("notation")) or _is_of_labels(
-        first, second
-    ):
-        from ..classes import comparing
+    on_matrices = is_asked_of_matrices([first, second], classes, notation=options.get("notation"))
+    if on_matrices or _is_of_labels(first, second):
+        from ..classes import comparing, implementation
 
-        return comparing.compare(first, second, _is_code(second), (classes, over, seconds, assume), **options)
+        examiner = comparing.MatrixExaminer(classes, over, seconds, assume)
+        compared = implementation.audit if _is_code(second) else comparing.compare
+        return compared(first, second, examiner, **options)
     if _is_code(second):
         from .implementation import audit
 

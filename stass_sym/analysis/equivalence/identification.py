@@ -22,7 +22,7 @@ from ...engine.verdict import Verdict
 from ...errors import InputError
 from ...kernel.terms import TRUE, Term, num, substitute
 from ...library import catalogue
-from ...library.matrix_measure import MatrixMeasure, is_asked_of_matrices
+from ...library.matrix_measure import is_asked_of_matrices
 from ...library.measure import Measure
 from ...logic.spaces import valid_over
 from ...logic.statements import Statement
@@ -122,11 +122,6 @@ def _family(name: str) -> Family:
     return Family(_measure(name), FIXED)
 
 
-def _differs(own: Order, others: Order) -> Any:
-    """Whether some pair is surely not ordered alike, and some pair surely not in reverse."""
-    return own.clashes(others, 1).any(axis=-1) & own.clashes(others, -1).any(axis=-1)
-
-
 def _overlaps(own: Order, others: Order, sample: Sample) -> Any:
     """Whether both are defined on enough pairs, and not only on the edges of a domain."""
     both = own.defined & others.defined
@@ -154,11 +149,11 @@ class _Search:
     def fixed_matches(self) -> Iterator[Match]:
         names, orders = _catalogue()
         alike, rare = list[Measure](), list[Measure]()
-        for i in np.flatnonzero(~_differs(FIXED.order(self.term, self.setting), orders)):
+        for i in np.flatnonzero(~FIXED.order(self.term, self.setting).differs(orders)):
             order = self.sample.order(_measure(names[i]).term)
             if self.clock.left <= 0:
                 self.undecided.add(names[i])
-            elif not _differs(self.order, order) and not self.breaks_a_tie(_measure(names[i]).term, order):
+            elif not self.order.differs(order) and not self.breaks_a_tie(_measure(names[i]).term, order):
                 (alike if _overlaps(self.order, order, self.sample) else rare).append(_measure(names[i]))
         compared: dict[str, Comparison] = {}
         alike.sort(key=lambda other: other.term.order)  # the simplest may lead to the rest
@@ -208,7 +203,7 @@ class _Search:
                 continue
             seen.add(term)
             own = self.sample.order(term, setting)
-            is_alike = _overlaps(order, own, self.sample) and not _differs(order, own)
+            is_alike = _overlaps(order, own, self.sample) and not order.differs(own)
             if is_alike and _is_in_range(target, family.measure, values):
                 with suppress(InputError):  # its constants may be past the limits on a formula
                     yield values, Measure(term, family.measure.notation, name=family.measure.name)
@@ -302,9 +297,9 @@ def identify(
     if is_asked_of_matrices([measure], classes, notation=options.get("notation")):
         from ..classes import comparing
 
-        ask = comparing.Asker(classes, over, timeout, assume)
-        with Clock(ask.timeout).overall():
-            return comparing.identify(MatrixMeasure(measure, **options), ask)
+        return comparing.identify(
+            measure, comparing.MatrixExaminer(classes, over, timeout, assume), **options
+        )
     measure, over, seconds = Measure(measure, **options), valid_over(over), valid_timeout(timeout)
     condition = assumption(assume, over, measure)
     if not condition.free.isdisjoint(measure.parameters):
@@ -372,7 +367,7 @@ def classes(over: str = "whole", timeout: float | None = 10) -> list[RankClass]:
     for j in np.lexsort(([_measure(name).term.order[0] for name in names], distance, -width)):
         own = Order(*(rows[j] for rows in orders))
         shared = np.count_nonzero(own.defined & orders.defined & FIXED.inside, axis=1)
-        close = (shared >= MIN_PAIRS) & ~_differs(own, orders)
+        close = (shared >= MIN_PAIRS) & ~own.differs(orders)
         near = [group for group in groups if all(close[place[name]] for name in group.directions)]
         if not any(
             group.admits(names[j]) for group in sorted(near, key=lambda group: -len(group.directions))

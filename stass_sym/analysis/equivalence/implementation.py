@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -18,14 +19,14 @@ from ...engine.budget import Clock
 from ...engine.refute.bisection import special_values
 from ...engine.refute.enumeration import small_tables
 from ...engine.refute.sampling import random_tables
+from ...engine.results import assume_key
 from ...engine.tactics.fingerprint import estimate
 from ...errors import InputError
 from ...kernel.exact import Evaluation, Undecided, approximate
-from ...kernel.terms import TRUE, Term
+from ...kernel.terms import TRUE, Operand, Term
 from ...library.measure import Measure, fixed
 from ...logic.points import CELLS
 from ...logic.tables import P
-from ...syntax.printing import to_text
 from ..report import assumed, valid_tolerance
 from .arguments import Argument, Cells, arguments_of, call
 from .comparison import summary
@@ -33,10 +34,7 @@ from .comparison import summary
 EVERY_TOTAL, MAX_DIGITS, DRAWS = 12, 10, 900
 SLOW = 0.02  # seconds: if a table's size adds this much to a call, larger tables might never return
 _GROWING: list[Cells] = [(9 * 10**k + 2, 5 * 10**k, 4 * 10**k - 1, 7 * 10**k) for k in range(MAX_DIGITS)]
-_KINDS = {
-    "int": int,
-    "numpy.int64": np.int64,
-}  # scikit-learn and pandas count in the second, which wraps around
+_KINDS = {"int": int, "numpy.int64": np.int64}  # scikit-learn and pandas count in the second, which overflows
 
 
 class Observation(NamedTuple):
@@ -47,16 +45,15 @@ class Observation(NamedTuple):
     code: float | None
     returned: str  # the code's value or exception, as Python shows it
     inputs: str
+    matrix: list[list[int]] | None = None  # on K classes, the cells row by row
 
     def to_dict(self) -> dict[str, Any]:
+        seen = {"formula": self.formula, "code": self.code, "returned": self.returned}
+        if self.matrix:
+            return {"matrices": [self.matrix]} | seen
         tp, fp, fn, tn = self.cells
-        where = {
-            "M": tp + fn,
-            "N": fp + tn,
-            "points": [[tp, fp]],
-            **dict(zip(CELLS, self.cells, strict=True)),
-        }
-        return where | {key: x for key, x in self._asdict().items() if key != "cells"}
+        where = {"M": tp + fn, "N": fp + tn, "points": [[tp, fp]]} | dict(zip(CELLS, self.cells, strict=True))
+        return where | seen | {"inputs": self.inputs}
 
 
 @dataclass(repr=False)
@@ -84,18 +81,16 @@ class Audit(Displayed):
         return "different" if self.counterexample else "unknown"
 
     def to_dict(self) -> dict[str, Any]:
-        found: dict[str, Any] = {
-            "relation": self.relation,
-            "f": summary(self.measure),
-            "g": {"function": self.name},
-        }
+        found: dict[str, Any] = {"relation": self.relation, "g": {"function": self.name}}
         found |= {"counterexample": self.counterexample.to_dict()} if self.counterexample else {}
-        found |= {} if self.condition is TRUE else {"assume": to_text(self.condition)}
-        found["overflow"] = self.overflow and self.overflow.to_dict()
         gaps = {"only_f_defined": self.only_formula, "only_g_defined": self.only_code}
+        found |= {key: gap and {"example": gap.to_dict()} for key, gap in gaps.items()}
+        return found | self._setting() | {"tolerance": self.tolerance}
+
+    def _setting(self) -> dict[str, Any]:
         checked = {"tables": self.tables, "max_total": self.every_total, "largest_total": self.largest_total}
-        examples = {key: gap and {"example": gap.to_dict()} for key, gap in gaps.items()}
-        return found | examples | {"checked": checked, "tolerance": self.tolerance}
+        found = {"overflow": self.overflow and self.overflow.to_dict(), "checked": checked}
+        return {"f": summary(self.measure)} | assume_key(self.condition) | found
 
 
 def _in_cells(tables: Array) -> list[Cells]:
@@ -106,14 +101,6 @@ def _in_cells(tables: Array) -> list[Cells]:
 _SMALL = _in_cells(small_tables(EVERY_TOTAL))
 
 
-def _rounds(measure: Measure) -> Iterator[list[Cells]]:
-    """Every small table, then random ones of each size."""
-    yield _SMALL
-    random, own = np.random.default_rng(0), special_values(measure.term)
-    for digits in np.arange(1.5, MAX_DIGITS + 0.1, 0.5):
-        yield _in_cells(random_tables(random, DRAWS, digits, tuple(x for x in own if x < 10**digits)))
-
-
 def _table(tp: Any, fp: Any, fn: Any, tn: Any) -> dict:
     return dict(zip(P, (tp + fn, fp + tn, tp, fp), strict=True))
 
@@ -122,12 +109,35 @@ def _is_smaller(cells: Cells, than: Observation | None) -> bool:
     return than is None or sum(cells) < sum(than.cells)
 
 
-class _Auditor:
+class Auditor:
+    """It works on lists of counts, and its first few methods say that they are 2x2 tables."""
+
+    units, small, growing, tries_64_bits = "tables", _SMALL, _GROWING, True
+
     def __init__(self, audit: Audit, function: Callable) -> None:
         self.audit, self.function = audit, function
-        sizes = [abs(value) for _, value, error in self.estimated(_SMALL) if abs(value) > error]
+        valid_tolerance(audit.tolerance)
+        sizes = [abs(value) for _, value, error in self.estimated(self.small) if abs(value) > error]
         self.scale = min(float(np.median(sizes)), 1) if sizes else 1
         self.quickest, self.slowest = math.inf, 0.0
+
+    def drawn(self) -> Iterator[list[Cells]]:
+        """Random tables of each size."""
+        random, own = np.random.default_rng(0), special_values(self.audit.measure.term)
+        for digits in np.arange(1.5, MAX_DIGITS + 0.1, 0.5):
+            yield _in_cells(random_tables(random, DRAWS, digits, tuple(x for x in own if x < 10**digits)))
+
+    def exact(self, cells: Cells) -> Operand | None:
+        return Evaluation(_table(*cells)).value(self.audit.measure.term)
+
+    def is_assumed(self, cells: Cells) -> bool:
+        return bool(Evaluation(_table(*cells)).truth(self.audit.condition))
+
+    def returned(self, cells: Cells, inputs: str) -> Any:
+        return call(self.function, self.audit.arguments, cells, _KINDS[inputs])
+
+    def matrix(self, cells: Cells) -> list[list[int]] | None:
+        return None
 
     def estimated(self, tables: list[Cells]) -> Iterator[tuple[Cells, float, float]]:
         """Each table, with the formula's value and a bound on its error."""
@@ -141,7 +151,7 @@ class _Auditor:
     def call(self, cells: Cells, inputs: str) -> tuple[float | None, Any]:
         start = perf_counter()
         try:
-            returned = call(self.function, self.audit.arguments, cells, _KINDS[inputs])
+            returned = self.returned(cells, inputs)
             value = float(returned.item() if isinstance(returned, np.ndarray) else returned)
         except Exception as error:  # whatever the user's code does where it has no value
             returned, value = error, math.nan
@@ -164,9 +174,8 @@ class _Auditor:
         if math.isnan(near) and (got is None or not _is_smaller(cells, audit.only_code)):
             return
         with suppress(Undecided):
-            exact = Evaluation(_table(*cells)).value(audit.measure.term)
-            expected = None if exact is None else approximate(exact)
-            seen = Observation(cells, expected, got, repr(returned)[:200], inputs)
+            expected = None if (exact := self.exact(cells)) is None else approximate(exact)
+            seen = Observation(cells, expected, got, repr(returned)[:200], inputs, self.matrix(cells))
             if expected is None:
                 if got is not None and _is_smaller(cells, audit.only_code):
                     audit.only_code = seen
@@ -188,61 +197,62 @@ class _Auditor:
 
     def visit(self, cells: Cells, near: float, error: float) -> None:
         audit = self.audit
-        if audit.condition is not TRUE and not Evaluation(_table(*cells)).truth(audit.condition):
+        if audit.condition is not TRUE and not self.is_assumed(cells):
             return
         self.look(cells, "int", near, error)
         is_new = _is_smaller(cells, audit.overflow) and _is_smaller(cells, audit.counterexample)
-        if is_new and sum(cells) > EVERY_TOTAL:
+        if is_new and self.tries_64_bits and sum(cells) > EVERY_TOTAL:
             self.look(cells, "numpy.int64", near, error)
         audit.largest_total = max(audit.largest_total, sum(cells))
 
     def climb(self, clock: Clock) -> None:
         """One table of each size, so that slow code meets huge ones before its time is up."""
-        for i, entry in enumerate(self.estimated(_GROWING)):
+        for i, entry in enumerate(self.estimated(self.growing)):
             self.slowest = 0.0
             self.visit(*entry)
             is_slow = i > 0 and self.is_slowed_by_size  # the first call may have modules to load
             if self.audit.counterexample or clock.left <= 0 or is_slow:
                 return
 
-    def run(self, clock: Clock) -> None:
+    def search(self, clock: Clock) -> None:
         audit = self.audit
         self.climb(clock)
-        for tables in _rounds(audit.measure):
+        for tables in chain([self.small], self.drawn()):
             self.slowest, early = 0.0, audit.counterexample
             for cells, value, error in self.estimated(tables):
-                audit.every_total = sum(cells) - 1 if tables is _SMALL else EVERY_TOTAL
+                audit.every_total = sum(cells) - 1 if tables is self.small else EVERY_TOTAL
                 if _is_smaller(cells, early):
                     self.visit(cells, value, error)
                 if clock.left <= 0 or audit.counterexample is not early:
                     return
             audit.every_total = EVERY_TOTAL
-            is_slow = self.is_slowed_by_size and tables is not _SMALL
+            is_slow = self.is_slowed_by_size and tables is not self.small
             if is_slow or (audit.only_formula and not audit.tables):
                 return
 
+    def run(self, timeout: float) -> Audit:
+        """Look for a table on which the function departs from the formula by more than rounding."""
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            self.search(Clock(timeout))
+        found = self.audit
+        if found.condition is not TRUE and not found.largest_total:
+            raise InputError(f"none of the {self.units} tried meets the assumption")
+        if not found.tables and not found.counterexample and (failed := found.only_formula):
+            place = failed.matrix or f"tp, fp, fn, tn = {', '.join(map(str, failed.cells))}"
+            raise InputError(
+                f"the function gave a number on none of the {self.units} where the formula has one."
+                f" At {place} it gave {failed.returned}"
+            )
+        return found
+
+
+def name_of(function: Callable) -> str:
+    return getattr(getattr(function, "func", function), "__name__", "function")  # a partial has `func`
+
 
 def audit(
-    formula: Any,
-    function: Callable,
-    timeout: float,
-    assume: str | Term | None,
-    tolerance: float = 1e-6,
-    **options: Any,
+    formula: Any, function: Callable, timeout: float, assume: Any, tolerance: float = 1e-6, **options: Any
 ) -> Audit:
-    """Look for a table on which the function departs from the formula by more than rounding."""
-    tolerance = valid_tolerance(tolerance)
-    measure, name = fixed(Measure(formula, **options)), getattr(function, "__name__", "function")
-    found = Audit(
-        measure, name, arguments_of(function, options.get("notation")), tolerance, assumed(assume, measure)
-    )
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        _Auditor(found, function).run(Clock(timeout))
-    if found.condition is not TRUE and not found.largest_total:
-        raise InputError(f"none of the tables tried meets the assumption {to_text(found.condition)[:200]}")
-    if not found.tables and not found.counterexample and (failed := found.only_formula):
-        raise InputError(
-            f"the function gave a number on no table where the formula has one. At tp, fp, fn, tn ="
-            f" {', '.join(map(str, failed.cells))} it gave {failed.returned}"
-        )
-    return found
+    measure, arguments = fixed(Measure(formula, **options)), arguments_of(function, options.get("notation"))
+    found = Audit(measure, name_of(function), arguments, tolerance, assumed(assume, measure))
+    return Auditor(found, function).run(timeout)

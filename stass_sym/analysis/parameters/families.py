@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...display import Displayed
-from ...engine.results import Result
+from ...engine.results import Result, assume_key
 from ...errors import InputError
-from ...kernel.terms import TRUE
 from ...library.measure import Measure
 from ...logic.statements import Property
 from ...progress import counted
-from ...syntax.printing import to_text
 from ..equivalence.comparison import summary
 from ..report import Report, check, valid_timeout
 from .sets import ParameterSet, parameter_set
@@ -45,10 +43,8 @@ class ParameterSets(Displayed):
         return [result for found in self.sets for result in found.results]
 
     def to_dict(self) -> dict[str, Any]:
-        report = self.report
-        assume = {} if report.condition is TRUE else {"assume": to_text(report.condition)}
-        results = [found.to_dict() for found in self]
-        return summary(report.measure) | {"over": report.over} | assume | {"results": results}
+        found = summary(self.report.measure) | {"over": self.report.over} | assume_key(self.report.condition)
+        return found | {"results": [one.to_dict() for one in self]}
 
 
 class FamilyReport(Displayed):

@@ -22,7 +22,7 @@ from ...engine.examiner import Examiner
 from ...engine.results import Instance, Result
 from ...errors import InputError
 from ...kernel.exact import approximate
-from ...kernel.terms import TRUE, Operand, Term, all_of, conjuncts, defined, num
+from ...kernel.terms import Operand, Term, all_of, conjuncts, defined, num
 from ...logic.claims import Claim
 from ...logic.statements import Property, Statement
 from .intervals import Interval, Region, common, listed, solve, union, without, written
@@ -144,15 +144,6 @@ def _no_instance(statement: Statement) -> Statement:
     )
 
 
-class _OnAPiece(Examiner):
-    """Examines claims that are given, where an examiner would make them from its measures."""
-
-    asked: list[Claim]
-
-    def claims(self, definition: Property, given: Term = TRUE) -> list[Claim]:
-        return self.asked
-
-
 class _Search:
     """Splits a region into where a property is proved, where it is refuted, and what stays open."""
 
@@ -161,7 +152,7 @@ class _Search:
     ) -> None:
         self.definition, self.range, self.clock, self.over = definition, region, clock, whole.over
         self.claims, (self.x,) = _claims(whole, definition), parameters_of(whole)
-        self.examiner = _OnAPiece(
+        self.examiner = Examiner(
             *whole.measures, over=self.over, condition=whole.condition, schedule=schedule
         )
         self.proofs: list[Piece] = []
@@ -174,10 +165,9 @@ class _Search:
 
     def ask(self, piece: Interval, with_rays: bool) -> Region:
         """Returns the values that need not be asked about again."""
-        self.examiner.asked = self.claims_on(piece)
-        result = self.examiner.verdict(self.definition, self.clock)
+        result = self.examiner.verdict(self.definition, self.clock, claims := self.claims_on(piece))
         if (found := result.counterexample) is not None:
-            return self.refute(piece, self.examiner.asked.index(found.claim), found, with_rays)
+            return self.refute(piece, claims.index(found.claim), found, with_rays)
         if result.verdict == "proved":
             self.proofs.append(Piece(piece, result))
         return (piece,)

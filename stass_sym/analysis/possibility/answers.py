@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...certificate.formats import FORMAT, VERSION
 from ...certificate.packing import Packer
 from ...display import Displayed
 from ...engine.impossibility.search import Proved
@@ -20,7 +18,7 @@ from ...logic.arguments import EQUAL_TABLES, Case, Use
 from ...logic.statements import Property
 from ...syntax.printing import to_text
 from ..report import Report
-from ..saving import _as_a_property, _entry
+from ..saving import _as_a_property, _entry, file_text
 from .repair import SIZE, Agreement
 
 Properties = tuple[Property, ...]
@@ -107,12 +105,7 @@ class Repair(NamedTuple):
 def certificate_of(found: Iterable[Impossibility | Witness], over: str) -> str:
     """JSON, with a line for each answer."""
     packer = Packer()
-    entries = [one.entry(packer) for one in found]
-    tables = ((key, getattr(packer, key)) for key in ("terms", "steps"))
-    head = json.dumps({"format": FORMAT, "version": VERSION, "over": over})[:-1]
-    body = ",\n".join(f"  {json.dumps(entry, separators=(',', ':'))}" for entry in entries)
-    rest = "".join(f',\n "{key}": {json.dumps(table, separators=(",", ":"))}' for key, table in tables)
-    return f'{head},\n "results": [\n{body}\n ]{rest}\n}}\n'
+    return file_text({"over": over}, [one.entry(packer) for one in found], packer)
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from math import comb
-from typing import NamedTuple
 
 import numpy as np
 
-from ...calculation.floats import Array, Floats, estimate_of
-from ...kernel.exact import Evaluation
+from ...calculation.floats import Array, Estimate, Floats, estimate_of
 from ...kernel.terms import Term, all_of, constant
 from ...logic.claims import Assignment
 from ...logic.matrices import B, MatrixClaim, Placing, cells_of, count_name, written_out
@@ -20,28 +18,11 @@ from ...syntax.cells import sum_of
 from ...syntax.sums import C, loose
 from ..budget import Clock
 from .enumeration import Batch, may_meet
-from .shrinking import shrink
 from .sweep import Sweep
 
 FEW, MANY, MOST = 2100, 25_000, 100_000  # matrices in an exhaustive search
 RANDOM, DRAWS = 0, 1500
 MAX_PLACINGS = 30
-
-
-class Failure(NamedTuple):
-    claim: MatrixClaim
-    placing: Placing
-    assignment: Assignment
-
-    @property
-    def matrices(self) -> list[list[list[int]]]:
-        at = Evaluation(self.assignment)
-        return [[[int(at.value(x)) for x in row] for row in rows] for rows in self.claim.rows(self.placing)]  # type: ignore[arg-type]
-
-    @property
-    def order(self) -> tuple[int, int]:
-        """Fewest classes, then fewest cases."""
-        return self.placing.size, int(np.sum(np.array(self.matrices, dtype=object)))
 
 
 def reach(width: int, most: int) -> int:
@@ -78,8 +59,16 @@ def counts(width: int, most: int) -> Array:
     return _every(width, reach(width, most)) if most else _random(width)
 
 
-def columns_of(names: list[Term], most: int) -> dict[Term, Array]:
+def _columns(names: list[Term], most: int) -> dict[Term, Array]:
     return dict(zip(names, counts(len(names), most).T.astype(float), strict=True))
+
+
+def estimates(term: Term, matrices: Array, kind: type[Floats] = Floats) -> Estimate:
+    """A term on C, at each of some matrices of one size."""
+    size, columns = len(matrices[0]), np.reshape(matrices, (len(matrices), -1)).T.astype(float)
+    floats = kind(dict(zip(_names([C], size), map(estimate_of, columns), strict=True)))
+    found = floats.estimate(written_out(term, Placing(size, ())))
+    return Estimate(*(np.broadcast_to(x, len(matrices)) for x in (found.value, found.bound)))
 
 
 def _meeting(conditions: list[Term], columns: dict[Term, Array]) -> dict[Term, Array]:
@@ -92,7 +81,7 @@ def _least_partner(claim: MatrixClaim, placing: Placing, names: list[Term]) -> d
     """If every matrix compares rightly with one other, they compare rightly among themselves, or nearly."""
     own = [h for h in claim.at(placing).statement.hypotheses if h.free.issubset(names)]
     for most in (200, FEW, RANDOM) if names else ():
-        if len((found := _meeting(own, columns_of(names, most)))[names[0]]):
+        if len((found := _meeting(own, _columns(names, most)))[names[0]]):
             return {v: column[0] for v, column in found.items()}
     return None if names else {}
 
@@ -132,7 +121,7 @@ def _with_same_rows(size: int, most: int) -> dict[Term, Array]:
 def _instances(claim: MatrixClaim, placing: Placing, most: int) -> Batch | None:
     first = [of for of in claim.free if any(of in loose(part) for part in claim.matrices[0])]
     second = [of for of in claim.free if of not in first]
-    columns = columns_of(_names(first, placing.size), most)
+    columns = _columns(_names(first, placing.size), most)
     count = len(next(iter(columns.values())))
     if second == [B]:
         columns = _with_same_rows(placing.size, most)
@@ -156,16 +145,12 @@ def _instances(claim: MatrixClaim, placing: Placing, most: int) -> Batch | None:
     return Batch(columns)
 
 
-def searched(claim: MatrixClaim, size: int, most: int, clock: Clock) -> Iterator[Failure | None]:
+def failures(
+    claim: MatrixClaim, size: int, most: int, clock: Clock
+) -> Iterator[tuple[Placing, Assignment | None]]:
     """For each choice of the named classes that has an instance, its least failure among so many, if any."""
     for placing in islice(claim.placings(size), MAX_PLACINGS):
         clock.tick()
         if (batch := _instances(claim, placing, most)) is not None:
-            swept = Sweep(claim.at(placing), batch, "whole")
-            found = swept.least_failure(clock, thorough=False, most=40)
-            yield None if found is None else Failure(claim, placing, batch.assignment(found))
-
-
-def shrunk(failure: Failure, clock: Clock) -> Failure:
-    claim = failure.claim.at(failure.placing)
-    return failure._replace(assignment=shrink(claim, failure.assignment, "whole", clock))
+            found = Sweep(claim.at(placing), batch, "whole").least_failure(clock, thorough=False, most=40)
+            yield placing, None if found is None else batch.assignment(found)

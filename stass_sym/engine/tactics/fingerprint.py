@@ -116,6 +116,10 @@ class Order(NamedTuple):
     def clashes(self, other: Order, direction: int) -> Array:
         return self.sure & other.sure & (self.sign != direction * other.sign)
 
+    def differs(self, other: Order) -> Array:
+        """Whether some pair is surely not ordered alike, and some pair surely not in reverse."""
+        return self.clashes(other, 1).any(axis=-1) & self.clashes(other, -1).any(axis=-1)
+
 
 def order(found: Estimate, among: Array) -> Order:
     (a, b), slack = found.value[among], found.bound[among].sum(0)
