@@ -117,6 +117,7 @@ def test_theorems_for_every_size(statement):
 def test_false_statements():
     (rows,) = prove("g >= -1/(K-1)", where={"g": "multiclass MCC"}).counterexample.matrices
     assert by_hand()["multiclass-mcc"](frozen(rows)) < Fraction(-1, len(rows) - 1)
+    assert prove("g >= -1/(K-1)", where=["g=multiclass MCC"]).counterexample.matrices == [rows]
     assert prove("macro_f1 <= accuracy if K = 5").classes == 5
     assert prove("macro(recall) = accuracy if row[1] = row[2]", classes=2)
 
@@ -169,7 +170,8 @@ def test_a_table():
         (lambda: check("macro F1", classes=1), "from 2 to the limit of 8"),
         (lambda: check("macro F1", classes=1000), "limit of 8"),
         (lambda: check("macro F1", classes=2.5), "whole number"),
-        (lambda: check("macro F1", "monotone"), "not a property of measures on K classes"),
+        (lambda: check("macro F1", "monotone"), "no property of measures on K classes called"),
+        (lambda: check("ochiai", [of_three_classes()[0].definition]), "cannot be asked of one on 2x2"),
         (lambda: check("macro F1", over="real"), "whole counts"),
         (lambda: check("1/(T - sum(C[i,j] for i, j))"), "has a value on none"),
         (lambda: check("ochiai", classes=3), r"macro\(ochiai\)"),

@@ -45,7 +45,7 @@ class MatrixInstance(Instance):
 
     @classmethod
     def of(cls, found: Verdict) -> MatrixInstance | None:
-        return found.placing and cls(found.claim, found.counterexample or {}, placing=found.placing)  # type: ignore[return-value]
+        return found.placing and cls(found.claim, found.counterexample or {}, placing=found.placing)
 
     @cached_property
     def matrices(self) -> list[list[list[int]]]:
@@ -146,13 +146,13 @@ class MatrixDecision(Decision):
 
 def _looking(size: int, most: int) -> Method:
     name = f"{'random' if most == RANDOM else f'the first {most}'} matrices of {size} classes"
-    return Method(name, Cost.LOW, partial(MatrixDecision.look, size=size, most=most))  # type: ignore[arg-type]
+    return Method(name, Cost.LOW, partial(MatrixDecision.look, size=size, most=most))
 
 
 def _writing_out(size: int, search: str) -> Method:
     name = f"a {search} search for a proof, written out for {size} classes"
     method = partial(MatrixDecision.write_out, name=name, size=size, schedule=_SEARCHES[search])
-    return Method(name, Cost.HIGH, method)  # type: ignore[arg-type]
+    return Method(name, Cost.HIGH, method)
 
 
 def glance_for(classes: int | None) -> Schedule:
@@ -165,7 +165,7 @@ def schedule_for(classes: int | None) -> Schedule:
         *(_looking(size, FEW) for size in sizes[:2]),
         _looking(sizes[:2][-1], RANDOM),
         *(_writing_out(size, "one-step") for size in WRITTEN_OUT if size == classes),
-        Method(name, Cost.HIGH, partial(MatrixDecision.generalise, name=name)),  # type: ignore[arg-type]
+        Method(name, Cost.HIGH, partial(MatrixDecision.generalise, name=name)),
         *(_looking(size, most) for size in sizes for most in (FEW, RANDOM, MANY)),
         *(_writing_out(k, x) for x in ("short", "longer") for k in (sizes if classes else WRITTEN_OUT)),
         *(_looking(size, MOST) for size in sizes[:2]),

@@ -48,13 +48,18 @@ class Examiner:
         return [Claim(one, formulas, self.condition, self.ranges, given) for one in definition.statements]
 
     def verdict(
-        self, definition: Property, clock: Clock | None = None, claims: Sequence[Claim] = (), schedule: Schedule = ()
+        self,
+        definition: Property,
+        clock: Clock | None = None,
+        claims: Sequence[Claim] = (),
+        schedule: Schedule = (),
     ) -> Result:
         """The property, with no near miss. `claims` and `schedule` may stand in for the usual ones."""
         claims, clock = claims or self.claims(definition), clock or Clock(self.timeout)
-        work = {c: self.open.pop(c, None) or Decision(c, self.over, clock, self.least) for c in claims if c not in self.known}
-        for decision in work.values():
-            decision.clock = clock
+        work = {c: Decision(c, self.over, clock, self.least) for c in claims if c not in self.known}
+        for claim in work.keys() & self.open.keys():
+            work[claim] = self.open.pop(claim)
+            work[claim].clock = clock
         # A statement that is easy to refute should not wait for another that is hard to prove.
         for cost in (Cost.SLIGHT, Cost.LOW, *[Cost.HIGH] * (len(work) > 1), max(Cost)):
             methods = tuple(method for method in schedule or self.schedule if method.cost <= cost)
@@ -83,7 +88,13 @@ class Examiner:
             tie_proof=partial(spare.spend, self._up_to_ties, result),
         )
 
-    def result(self, definition: Property, near_misses: bool = True, beside_others: bool = False, schedule: Schedule = ()) -> Result:
+    def result(
+        self,
+        definition: Property,
+        near_misses: bool = True,
+        beside_others: bool = False,
+        schedule: Schedule = (),
+    ) -> Result:
         """What to report. A distance is negated for the axioms that take higher as better and, where it is
         set `beside_others`, for such core properties too.
         """

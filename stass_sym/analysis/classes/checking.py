@@ -17,7 +17,7 @@ from .results import MatrixExaminer, assume_key
 
 @dataclass(frozen=True, repr=False)
 class MatrixReport(Report):
-    topic = "classes"
+    topic, text_width = "classes", 100
     measure: MatrixMeasure
     classes: int | None = field(kw_only=True)
 

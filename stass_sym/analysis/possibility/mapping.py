@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, permutations
 from math import inf
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ...engine.budget import Clock
 from ...engine.decide import QUICK
 from ...library.properties import CORE
+from ...progress import counted
 from .answers import Impossibility, Witness, certificate_of, ids
 from .question import examined, possible
 
@@ -84,10 +85,10 @@ def _fewest(witnesses: list[Witness], settled: set[Wanted]) -> Iterator[Witness]
         settled = settled - own
 
 
-def the_map(names: Iterable[str] = CORE, progress: Callable[..., Iterable] = iter) -> Map:
+def the_map(names: Iterable[str] = CORE) -> Map:
     found = Map(tuple(names), {}, [], [])
     every, verdicts = [one for own in questions(found.names).values() for one in own], []  # type: list[Wanted], list[Wanted]
-    for question in progress(every):
+    for question in counted(every, "questions"):
         if any(map(question.issubset, verdicts)) or any(map(question.issuperset, found.impossibilities)):
             continue
         answer = possible(named(question, "proved"), lacking=named(question, "refuted"), timeout=None)
