@@ -16,7 +16,6 @@ from contextlib import contextmanager
 from hashlib import sha256
 from io import StringIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from .errors import InputError
 
@@ -108,17 +107,20 @@ def is_input(path: Path, source: str | os.PathLike[str]) -> bool:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path of the same name, which replaces the file only if the block succeeds."""
+    """A scratch path, which replaces the file only if the block succeeds."""
     if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
         yield path
         return
     target = path.resolve()
-    with TemporaryDirectory(dir=target.parent, prefix=".stass-") as folder:
-        scratch = Path(folder, path.name)
+    # Not in a temporary folder: on Windows, a file moved out of one can be read by its owner alone.
+    scratch = target.with_name(f".stass-{os.urandom(8).hex()}")
+    try:
         yield scratch
         if target.exists():
             scratch.chmod(target.stat().st_mode)
         os.replace(scratch, target)
+    finally:
+        scratch.unlink(missing_ok=True)
 
 
 def write_file(path: Path, content: str | bytes, force: bool = False) -> None:

@@ -80,7 +80,7 @@ def test_gzoltar(tmp_path):
         rank(tmp_path)
 
 
-@pytest.mark.parametrize("title", ["Sales in March\n", "Shop\n\n", "Items\n", "Till 3, all sales\n"])
+@pytest.mark.parametrize("title", ["Sales in March\n", "Shop\n\n", "Items\n", "Values,,\n", "Till 3, all sales\n"])
 def test_a_title_is_not_counted_as_a_basket(tmp_path, title):
     baskets = "tea,lemon\ntea\ncoffee,rye bread\n"
     (path := tmp_path / "data").write_text(title + baskets)
@@ -88,6 +88,20 @@ def test_a_title_is_not_counted_as_a_basket(tmp_path, title):
         rank(path, "tea")
     path.write_text(f"# {title}milk\n{baskets}")
     assert counts(rank(path, "tea"))["lemon"] == (1, 0, 1, 2)
+
+
+def test_a_table_may_be_fenced_or_on_a_later_sheet(tmp_path):
+    from openpyxl import Workbook
+
+    (text := tmp_path / "data").write_text("```csv\nfailed,s1\n1,1\n0,1\n0,0\n```\n")
+    book = Workbook()
+    book.active.append(["Notes on", "the run"])
+    sheet = book.create_sheet()
+    for row in (["failed", "s1"], [1, 1], [0, 1], [0, 0]):
+        sheet.append(row)
+    book.save(tmp_path / "data.xlsx")
+    for path in (text, tmp_path / "data.xlsx"):
+        assert counts(rank(path, "failed")) == {"s1": (1, 1, 0, 1)}
 
 
 def test_baskets_of_numbers_need_their_format(tmp_path):

@@ -69,7 +69,8 @@ def _check_title(first: list[str], base: str, everywhere: Counter[str]) -> None:
     is_apart = lines[1][0] > number + 1 and len(lines) > 2 and lines[2][0] == lines[1][0] + 1
     is_spaced = not any(x in line for _, line in lines[1:] for x in SEPARATORS)
     is_prose = any(" " in item for item in top) or (is_spaced and re.search(r"[A-Z][a-z]+ |:", line))
-    if is_apart or is_prose or re.search("(?i)item|product|basket|transaction", line):
+    is_titled = line[0].isupper() and not any(x[0].isupper() for x in everywhere.keys() - top.keys())
+    if is_apart or is_prose or is_titled or re.search("(?i)item|product|basket|transaction", line):
         raise InputError(
             f"line {number + 1} ({line.strip()[:40]!r}) may be a title or a header, as no other basket has"
             " its items. Remove it or, if it is a basket, move it down."

@@ -19,7 +19,7 @@ from charset_normalizer import from_bytes
 
 from ...errors import InputError
 from .baskets import are_baskets, count_baskets
-from .counting import Counts, count_table
+from .counting import Counts, columns_named, count_columns, count_table
 from .delimited import count_delimited, is_filled
 from .spectra import count_gzoltar, count_tcm
 
@@ -52,13 +52,20 @@ def _text(file: IO[bytes], stack: ExitStack) -> Iterator[str]:
     return stack.enter_context(TextIOWrapper(file, encoding, errors="replace"))
 
 
-def _sheet(file: IO[bytes]) -> Iterator[str]:
-    """A workbook's first sheet, as lines of CSV."""
+def _sheet(file: IO[bytes], base: Any) -> Iterator[str]:
+    """As lines of CSV, the first of a workbook's sheets that has the columns needed, or else its first."""
     from python_calamine import CalamineError, CalamineWorkbook
+
+    def rows_of(name: str) -> list:
+        return workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+
+    def has_header(rows: list) -> bool:
+        return any(count_columns(row) if base is None else columns_named(base, row) for row in rows[:FIRST])
 
     try:
         workbook = CalamineWorkbook.from_filelike(file)
-        rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python(skip_empty_area=False)
+        names = workbook.sheet_names
+        rows = next(filter(has_header, map(rows_of, names)), None) or rows_of(names[0])
     except CalamineError as error:
         raise InputError(f"this is not a workbook that can be read: {error}") from None
     csv.writer(text := StringIO(), lineterminator="\n").writerows(
@@ -110,7 +117,7 @@ def _count(
     start = _start(file := _opened(path, stack))
     if start == b"PAR1" and format in (None, "table"):
         return count_table(_parquet(file), base, None, ignore)
-    lines = _sheet(file) if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") else _text(file, stack)
+    lines = _sheet(file, base) if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") else _text(file, stack)
     first = _first(lines)
     match format or _format(first, base):
         case "gzoltar":
