@@ -3,27 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from .options import write
+from .options import output_option, write
 
-FORMATS = (".png", ".pdf", ".svg", ".eps", ".jpg", ".jpeg")
-
-
-def picture_format(path: Path) -> str:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(
-            f"cannot tell the kind of picture from the name {path.name}: end it with .png, .pdf or .svg"
-        )
-    return path.suffix[1:].lower()
+picture_option = partial(output_option, endings=(".png", ".pdf", ".svg", ".eps", ".jpg", ".jpeg"))
 
 
-def save(path: Path, draw: Callable[[], Any]) -> None:
+def save_picture(path: Path, draw: Callable[[], Any]) -> None:
     """Draw with no window, and write the figure of the axes that `draw` returns."""
-    kind, picture = picture_format(path), BytesIO()
+    kind, picture = path.suffix[1:].lower(), BytesIO()
     import matplotlib
 
     matplotlib.use("agg")

@@ -76,6 +76,12 @@ classes_option = click.option(
     help="Ask about confusion matrices of K classes: a number, or all.  [default: all, for such a measure]",
 )
 jobs_option = click.option("-j", "--jobs", type=int, help="The number of processes.  [default: one a core]")
+lacking_option = click.option(
+    "--not", "lacking", multiple=True, metavar="PROPERTY", help="One that must fail. May be repeated."
+)
+tests_option = click.option(
+    "--tests", default=15, show_default=True, help="The size of a model's test suite."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 full_option = click.option("--full", is_flag=True, help="Write out every proof and counterexample.")
 
@@ -156,9 +162,12 @@ def reserve(path: Path) -> None:
         require_replaceable(path)
 
 
-def output_option(*flags: str, help: str, required: bool = False, resumed: bool = False) -> Callable:
+def output_option(
+    *flags: str, help: str, endings: tuple[str, ...] = (), required: bool = False, resumed: bool = False
+) -> Callable:
     """A Path for `write`, `-o`/`--output` unless named otherwise, and `--force` with it.
 
+    Its name must have one of the `endings`, if any are given.
     A file that is `resumed` is not replaced, so its command judges what it holds.
     """
 
@@ -166,6 +175,8 @@ def output_option(*flags: str, help: str, required: bool = False, resumed: bool 
         if path is not None and not ctx.resilient_parsing:
             if not path.parent.is_dir():
                 raise click.BadParameter(f"there is no folder {path.parent}")
+            if endings and path.suffix.lower() not in endings:
+                raise click.BadParameter(f"the file's name should end in one of {', '.join(endings)}")
             if not resumed:
                 reserve(path)
         return path

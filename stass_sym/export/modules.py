@@ -19,6 +19,10 @@ from .statements import Glossary, Stated
 from .terms import Unexportable
 
 IMPORTS = "From Stass Require Import Signs Algebra Checker Functions Laws Slope."
+ON_MATRICES = (
+    "Ci_j counts the cases of class i that are predicted as j. Where f treats all classes alike, a property"
+    " that names some classes is stated for the first ones alone. That f does so is not checked by Coq."
+)
 
 
 class Argument(NamedTuple):
@@ -98,7 +102,9 @@ class Module:
             ),
             f"From Stass Require Import Vocabulary.\nFrom Proofs Require {self.name}.",
         ]
-        calls = {call.op[1:] for e in exports for argument in e.arguments for call in argument.stated.bodies}
+        stated = [argument.stated for export in exports for argument in export.arguments]
+        blocks += [comment(ON_MATRICES)] * any(x.claim.statement.space.kind == "counts" for x in stated)
+        calls = {call.op[1:] for one in stated for call in one.bodies}
         names = sorted(self.glossary.definitions, key=lambda name: name.startswith("defined"))
         blocks += [self.glossary.definition(name) for name in names if name in calls]
         for checked, theorem, arguments, reason in exports:

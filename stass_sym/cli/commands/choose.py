@@ -21,7 +21,9 @@ from ..options import build_measures, emit, json_option, measure_options
     help="How many cases are in the base set, and how many are not."
     "  [default: 16 cases, split evenly or as in --table]",
 )
-@click.option("--top", type=int, default=8, show_default=True, help="How many rows to show.")
+@click.option(
+    "--top", metavar="K", type=click.IntRange(1), default=8, show_default=True, help="How many rows to show."
+)
 @measure_options
 @json_option
 def command(
@@ -42,18 +44,11 @@ def command(
     """
     from ...analysis.weighing.choosing import recommend
 
-    if [per is not None, fnr is not None or fpr is not None, bool(table)].count(True) != 1 or (
-        fnr is None
-    ) != (fpr is None):
+    if sum(x is not None for x in (per, fnr, table)) != 1 or (fnr is None) != (fpr is None):
         raise click.UsageError(
             "describe the cause in one way: --per 0.7, or --fnr 0.1 --fpr 0.3, or --table 9 3 1 7"
         )
-    given = (
-        dict(zip(("tp", "fp", "fn", "tn"), table, strict=True))
-        if table
-        else {}
-        if fnr is None
-        else {"fnr": fnr, "fpr": fpr}
-    )
+    rates = {} if fnr is None else {"fnr": fnr, "fpr": fpr}
+    given = dict(zip(("tp", "fp", "fn", "tn"), table, strict=True)) if table else rates
     listed = build_measures(measures, **reading) or None
     emit(recommend(per, measures=listed, domain=domain, top=top, **given), as_json)

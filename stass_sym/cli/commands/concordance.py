@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from ...errors import InputError
-from ..options import build_measures, emit, json_option, measure_options, output_option
+from ..figures import picture_option, save_picture
+from ..options import build_measures, emit, json_option, measure_options
 
 
 @click.command()
@@ -18,8 +19,8 @@ from ..options import build_measures, emit, json_option, measure_options, output
 @click.option("--dependent", default=0.5, show_default=True, help="Dependence is strong from this χ²₀₁.")
 @click.option("--sweep", is_flag=True, help="Vary the one parameter of each family, such as c1-family.")
 @click.option("--at", metavar="VALUES", help="Sweep over these values, as in 0.1,0.5,0.9.")
-@output_option("--plot", help="Save the scatter plots, or the sweep, as an image.")
-@output_option("--histogram", help="Save the triple-region histograms as an image.")
+@picture_option("--plot", help="Save the scatter plots, or the sweep, as an image.")
+@picture_option("--histogram", help="Save the triple-region histograms as an image.")
 @measure_options
 @json_option
 def command(
@@ -45,10 +46,7 @@ def command(
     from ...render import concordance as render
     from ...render.measures import reading as echoed
     from ...render.plots import concordance as plots
-    from ..figures import picture_format, save
 
-    for picture in filter(None, (plot, histogram)):
-        picture_format(picture)
     sweep = sweep or at is not None
     if sweep and (regions or histogram):
         raise InputError("a sweep has no regions: fix the parameter with --param instead")
@@ -60,7 +58,7 @@ def command(
     if sweep:
         sweeps = [concordance_sweep(f, at.split(",") if at else None, total) for f in chosen]
         if plot:
-            save(plot, partial(plots.plot_sweeps, sweeps))
+            save_picture(plot, partial(plots.plot_sweeps, sweeps))
         data, table = [found.to_dict() for found in sweeps], "\n\n".join(map(render.text, sweeps))
     else:
         results = concordances(chosen, total)
@@ -68,7 +66,7 @@ def command(
         maps = [risk_regions(f, total, strong, dependent) for f in chosen if regions]
         for path, draw in ((plot, plots.plot_risk), (histogram, plots.plot_risk_histogram)):
             if path:
-                save(path, partial(plots.plot_each, draw, maps))
+                save_picture(path, partial(plots.plot_each, draw, maps))
         data, table = [found.to_dict() for found in results], render.table(results, maps)
         for row, found in zip(data, maps, strict=False):
             row["regions"] = found.to_dict()

@@ -8,7 +8,7 @@ from ..options import emit, force_option, is_forced, jobs_option, json_option
 
 
 @click.command()
-@click.argument("paths", metavar="CERTIFICATE...", nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option(
     "-o", "--output", type=Path, required=True, metavar="FOLDER", help="Where to write the Coq project."
 )
@@ -18,7 +18,7 @@ from ..options import emit, force_option, is_forced, jobs_option, json_option
 def command(paths: tuple[str, ...], output: Path, jobs: int | None, as_json: bool) -> None:
     """Write saved certificates as Coq theorems.
 
-    CERTIFICATE is a file that `--save` wrote, or a folder of them. FOLDER then needs only Coq and its
+    PATH is a file that `--save` wrote, or a folder of them. FOLDER then needs only Coq and its
     Interval library:
 
     \b

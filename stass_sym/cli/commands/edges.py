@@ -44,5 +44,5 @@ def command(
 
     f = build_measure(measure, **reading, on_matrices=classes is not None)
     found = edges(f, over, timeout, assume=assume, classes=classes)
-    save(found, certificates)
     emit(found, as_json, lambda result: show(result, full))
+    save(found, certificates)

@@ -47,5 +47,5 @@ def command(
     found = parameter_sets(
         build_measure(measure, **reading), properties, over, timeout, sets=sets, assume=assume
     )
-    save(found, certificates)
     emit(found, as_json, lambda result: show(result, full or bool(properties)))
+    save(found, certificates)

@@ -2,14 +2,12 @@ from __future__ import annotations
 
 import click
 
-from ..options import emit, json_option
+from ..options import emit, json_option, lacking_option
 
 
 @click.command()
 @click.argument("having", metavar="[PROPERTY]...", nargs=-1)
-@click.option(
-    "--not", "lacking", multiple=True, metavar="PROPERTY", help="One that must fail. May be repeated."
-)
+@lacking_option
 @click.option("--field", metavar="NAME", help="Only the measures of one field, such as ecology.")
 @click.option(
     "--near-misses", "--near", "near", is_flag=True, help="List the near misses too, with their conditions."

@@ -11,7 +11,7 @@ IN_FULL = 6  # up to this many entries are shown with their formulas
 @click.command()
 @click.argument("text", nargs=-1)
 @click.option(
-    "--field", metavar="FIELD", help="Only this field, such as classification, or classes for K classes."
+    "--field", metavar="NAME", help="Only this field, such as classification, or classes for K classes."
 )
 @json_option
 def command(text: tuple[str, ...], field: str | None, as_json: bool) -> None:

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from ..options import build_measures, emit, json_option, measure_options, output_option
+from ..figures import picture_option, save_picture
+from ..options import build_measures, emit, json_option, measure_options, tests_option
 
 
 @click.command()
@@ -18,7 +19,7 @@ from ..options import build_measures, emit, json_option, measure_options, output
     help="M1 to M6, or each statement's chance of failing, as in 0.3,0.9,0,0. May be repeated."
     "  [default: all six]",
 )
-@click.option("--tests", type=int, default=15, show_default=True, help="The size of a test suite.")
+@tests_option
 @click.option(
     "--score",
     type=click.Choice(["pairs", "rank"], case_sensitive=False),
@@ -27,7 +28,7 @@ from ..options import build_measures, emit, json_option, measure_options, output
     help="Score by the chance that a bug outranks a correct statement, or by the mean rank of the bugs.",
 )
 @measure_options
-@output_option(help="Draw the models in ROC space in this .png, .pdf or .svg file.")
+@picture_option(help="Draw the models in ROC space in this .png, .pdf or .svg file.")
 @json_option
 def command(
     measures: tuple[str, ...],
@@ -47,7 +48,6 @@ def command(
     result = experiment(build_measures(measures, **reading) or None, models or None, tests=tests, score=score)
     if output:
         from ...render.plots.choosing import plot_experiment
-        from ..figures import save
 
-        save(output, lambda: plot_experiment(result))
+        save_picture(output, lambda: plot_experiment(result))
     emit(result, as_json)

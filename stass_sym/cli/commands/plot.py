@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from ...errors import InputError
-from ..options import build_measures, measure_options, output_option, over_option
+from ..figures import picture_option, save_picture
+from ..options import build_measures, measure_options, over_option
 
 # How many measures each kind takes, at least and at most.
 KINDS = {
@@ -50,7 +51,7 @@ def _draw(kind: str, measures: list[Any], domain: tuple[int, int] | None, roc: b
 @click.option("-p", "--property", "claim", metavar="ID", help="The property whose counterexample to draw.")
 @over_option
 @measure_options
-@output_option(help="The .png, .pdf or .svg file to write.", required=True)
+@picture_option(help="The .png, .pdf or .svg file to write.", required=True)
 def command(
     kind: str,
     measures: tuple[str, ...],
@@ -70,8 +71,6 @@ def command(
       disagreement    where two measures rank differently
       counterexample  to the property -p, on the measure's contours
     """
-    from ..figures import save
-
     least, most = KINDS[kind]
     if not least <= len(measures) <= most:
         wanted = least if least == most else f"{least} to {most}"
@@ -88,6 +87,6 @@ def command(
         if unwanted:
             raise click.UsageError(f"{flag} does not apply to the kind {kind}")
     listed = build_measures(measures, **reading)
-    save(
+    save_picture(
         output, lambda: _counterexample(listed[0], claim, over) if claim else _draw(kind, listed, domain, roc)
     )

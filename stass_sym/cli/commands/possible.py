@@ -4,31 +4,29 @@ from pathlib import Path
 
 import click
 
-from ..checking import pdflatex, save, save_option, show, typeset
+from ..checking import save, save_option, show
+from ..documents import document_option, document_writer
 from ..options import (
     build_measure,
     emit,
     full_option,
     json_option,
+    lacking_option,
     measure_options,
-    output_option,
     over_option,
     timeout_of,
-    write,
 )
 
 
 @click.command()
 @click.argument("having", metavar="[PROPERTY]...", nargs=-1)
-@click.option(
-    "--not", "lacking", multiple=True, metavar="PROPERTY", help="One that must fail. May be repeated."
-)
+@lacking_option
 @over_option
 @click.option("--near", metavar="MEASURE", help="Look for a small change to this measure that will do.")
 @measure_options
 @timeout_of(60, "The time allowed for the question.")
 @save_option
-@output_option(help="Write the answer and its proofs to this .tex, .pdf or .html file.")
+@document_option(help="Write the answer and its proofs to this .tex, .pdf or .html file.")
 @full_option
 @json_option
 def command(
@@ -58,15 +56,12 @@ def command(
 
     if near is None and (notation or params or undefined is not None):
         raise click.UsageError("--notation, --param and --undefined say how to read the measure of --near")
-    if as_pdf := output is not None and output.suffix.lower() == ".pdf":
-        pdflatex()
+    write_document = document_writer(output)
     measure = None if near is None else build_measure(near, notation, params, undefined)
     result = possible(*having, lacking=lacking, over=over, near=measure, timeout=timeout)
     if result.verdict != "unknown":
         save(result, certificates)
     elif certificates is not None:
         click.echo(f"{certificates} is not written, as the question is not settled.", err=True)
-    if output is not None:
-        source = result.to_html() if output.suffix.lower() == ".html" else result.to_latex()
-        write(typeset(source) if as_pdf else source, output)
+    write_document(result)
     emit(result, as_json, lambda found: show(found, full))

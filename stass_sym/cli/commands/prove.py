@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from ..checking import assume_option, pdflatex, save, save_option, show, typeset
-from ..options import classes_option, emit, json_option, measure_options, output_option, timeout_option, write
+from ..checking import assume_option, save, save_option, show
+from ..documents import document_option, document_writer
+from ..options import classes_option, emit, json_option, measure_options, timeout_option
 
 
 @click.command()
@@ -27,7 +28,7 @@ from ..options import classes_option, emit, json_option, measure_options, output
 @measure_options
 @click.option("--require", is_flag=True, help="Exit with 1 unless it is proved, and not vacuously.")
 @save_option
-@output_option(help="Write the proof or counterexample to this .tex, .pdf or .html file.")
+@document_option(help="Write the proof or counterexample to this .tex, .pdf or .html file.")
 @click.option("--brief", is_flag=True, help="Leave out the proof or the worked counterexample.")
 @json_option
 def command(
@@ -50,13 +51,10 @@ def command(
     """
     from ...analysis.proving import prove
 
-    if as_pdf := output is not None and output.suffix.lower() == ".pdf":
-        pdflatex()
+    write_document = document_writer(output)
     result = prove(statement, **options)
     save(result, certificates)
-    if output is not None:
-        source = result.to_html() if output.suffix.lower() == ".html" else result.to_latex()
-        write(typeset(source) if as_pdf else source, output)
+    write_document(result)
     emit(result, as_json, lambda found: show(found, not brief))
     if require and not result:
         raise SystemExit(1)

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from ..datafiles import DATA_FILE, data_options
-from ..options import build_measure, emit, json_option, measure_options, output_option
+from ..figures import picture_option, save_picture
+from ..options import build_measure, emit, json_option, measure_options, tests_option
 
 
 @click.command()
@@ -23,14 +24,14 @@ from ..options import build_measure, emit, json_option, measure_options, output_
 @click.option(
     "--model", metavar="MODEL", help='In place of a file: M1 to M6, or chances such as "0.3,0.9,0,0".'
 )
-@click.option("--tests", type=int, default=15, show_default=True, help="The size of the model's test suite.")
+@tests_option
 @click.option("--fp-cost", default="1", show_default=True, metavar="COST", help="The cost of a false alarm.")
 @click.option("--fn-cost", default="1", show_default=True, metavar="COST", help="The cost of a missed cause.")
 @click.option(
     "--per", metavar="RATE", help="The line of equal PER to draw.  [default: that of the best threshold]"
 )
 @measure_options
-@output_option(help="Draw the curve in this .png, .pdf or .svg file.")
+@picture_option(help="Draw the curve in this .png, .pdf or .svg file.")
 @json_option
 def command(
     measure: str,
@@ -67,7 +68,6 @@ def command(
     curve = roc(build_measure(measure, **reading), fp_cost=fp_cost, fn_cost=fn_cost, **source)
     if output:
         from ...render.plots.choosing import plot_roc
-        from ..figures import save
 
-        save(output, lambda: plot_roc(curve, per))
+        save_picture(output, lambda: plot_roc(curve, per))
     emit(curve, as_json)

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from ..checking import assume_option, save, save_option
-from ..options import build_measures, emit, json_option, measure_options, output_option, timeout_of
+from ..figures import picture_option, save_picture
+from ..options import build_measures, emit, json_option, measure_options, timeout_of
 
 
 @click.command()
@@ -31,7 +32,7 @@ from ..options import build_measures, emit, json_option, measure_options, output
 )
 @timeout_of(None, "The time allowed to order one domain, or for each proof.  [default: no limit, or 10]")
 @measure_options
-@output_option(help="Draw the Hasse diagram in this .png, .pdf or .svg file.")
+@picture_option(help="Draw the Hasse diagram in this .png, .pdf or .svg file.")
 @save_option
 @json_option
 def command(
@@ -77,9 +78,8 @@ def command(
     order = weight_order(listed, **part) if output or (len(listed) > 2 and not distance) else None
     if output and order:
         from ...render.plots.weight import plot_weight_order
-        from .. import figures
 
-        figures.save(output, lambda: plot_weight_order(order))
+        save_picture(output, lambda: plot_weight_order(order))
     if distance or len(listed) == 1:
         weights = [cardinality_weight(f, distance=distance or "inversions", **part) for f in listed]
         data = weights[0] if len(weights) == 1 else [weight.to_dict() for weight in weights]

@@ -124,9 +124,6 @@ Proof. destruct r; simpl; destruct (_ x y); lra. Qed.
 
 Definition all := fold_right And Top.
 
-Lemma holds_all env ps : holds env (all ps) <-> forall p, In p ps -> holds env p.
-Proof. rewrite <- Forall_forall. induction ps; simpl; rewrite ?Forall_cons_iff, ?Forall_nil_iff; tauto. Qed.
-
 (** * Theorems *)
 
 Definition entails p q := forall env, holds env p -> holds env q.
