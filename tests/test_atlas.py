@@ -2,23 +2,19 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, Measure
 from stass_sym.analysis.batch import finding
 from stass_sym.analysis.batch.finding import find, index_text
 from stass_sym.analysis.batch.folder import Folder
 from stass_sym.analysis.equivalence.identification import RankClass
-from stass_sym.cli import main
 from stass_sym.library import catalogue
 from stass_sym.render.atlas import classes_page
 
+from .running import stass
+
 PROOFS = Path(__file__).parents[1] / "proofs"
 IDS = ["jaccard", "accuracy", "recall", "informedness"]
-
-
-def stass(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)))
 
 
 def contents(folder):

@@ -5,22 +5,22 @@ import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, check
 from stass_sym.analysis.restoring import restored
 from stass_sym.analysis.saving import certificate
-from stass_sym.cli import main
+
+from .running import stass
 
 
-def stass(*arguments):
-    return CliRunner().invoke(main, ["atlas", "-j", "1", *map(str, arguments)])
+def atlas(*arguments):
+    return stass("atlas", "-j", "1", *arguments)
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("atlas")
-    result = stass(folder, "--only", "op", "--html")
+    result = atlas(folder, "--only", "op", "--html")
     assert result.exit_code == 0, result.output
     return folder
 
@@ -50,14 +50,14 @@ def test_the_page_alone_is_written_again_with_the_same_bytes(folder, monkeypatch
     monkeypatch.delattr("stass_sym.analysis.batch.atlas.spread")  # by which measures are checked
     before = (folder / "atlas.html").read_bytes()
     (folder / "atlas.html").unlink()
-    assert stass(folder, "--html").exit_code == 0
+    assert atlas(folder, "--html").exit_code == 0
     assert (folder / "atlas.html").read_bytes() == before
 
 
 def test_an_edited_page_is_kept(folder):
     (page := folder / "atlas.html").write_bytes(edited := page.read_bytes() + b"Mine.")
-    assert (stass(folder, "--html").exit_code, page.read_bytes()) == (2, edited)
-    assert stass(folder, "--html", "--force").exit_code == 0 and page.read_bytes() != edited
+    assert (atlas(folder, "--html").exit_code, page.read_bytes()) == (2, edited)
+    assert atlas(folder, "--html", "--force").exit_code == 0 and page.read_bytes() != edited
 
 
 def test_a_false_certificate_is_not_shown(folder):
@@ -65,5 +65,5 @@ def test_a_false_certificate_is_not_shown(folder):
     proved = next(result for result in saved["results"] if result["property"] == "monotone")
     saved["results"] = [proved | {"property": "weakly-monotone", "proofs": []}]
     path.write_text(json.dumps(saved))
-    result = stass(folder, "--html")
+    result = atlas(folder, "--html")
     assert result.exit_code == 2 and "op cannot be shown" in result.stderr and "rejected" in result.stderr

@@ -4,13 +4,13 @@ import re
 import shutil
 
 import pytest
-from click.testing import CliRunner
 from playwright.sync_api import expect, sync_playwright
 
 from stass_sym import Measure, check, find, table
-from stass_sym.cli import main
 from stass_sym.library import catalogue
 from stass_sym.render.atlas_html import atlas_page, row
+
+from .running import stass
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
@@ -45,7 +45,7 @@ def shown(page, folder, markup):
 @pytest.fixture(scope="module")
 def atlas(tmp_path_factory):
     folder = tmp_path_factory.mktemp("atlas")
-    result = CliRunner().invoke(main, ["atlas", str(folder), "-j1", "--html", *(f"--only={x}" for x in IDS)])
+    result = stass("atlas", folder, "-j1", "--html", *(f"--only={x}" for x in IDS))
     assert result.exit_code == 0, result.output
     return (folder / "atlas.html").as_uri()
 

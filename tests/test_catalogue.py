@@ -5,7 +5,6 @@ from math import sqrt
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from pycm import ConfusionMatrix, DistanceType
 from scipy import stats
 from scipy.spatial import distance
@@ -13,11 +12,12 @@ from sklearn import metrics
 
 from stass_sym import InputError, Measure
 from stass_sym.calculation.floats import Floats, estimate_of
-from stass_sym.cli import main
 from stass_sym.kernel.exact import approximate
 from stass_sym.kernel.terms import M, N, m, n
 from stass_sym.library.catalogue import entries, lookup, meanings
 from stass_sym.library.measure import value_at
+
+from .running import stass
 
 TABLES = [(3, 1, 2, 7), (5, 13, 17, 2), (20, 7, 3, 11), (1, 30, 4, 9), (9, 2, 14, 40), (31, 4, 9, 8)]
 
@@ -182,10 +182,8 @@ def test_members_of_families(table):
 
 def test_list_command():
     def ids(*words):
-        return [
-            entry["id"] for entry in json.loads(CliRunner().invoke(main, ["list", "--json", *words]).output)
-        ]
+        return [entry["id"] for entry in json.loads(stass("list", "--json", *words).output)]
 
     assert len(ids()) == len(entries()) and ids("dice")[0] == "f1" and ids("no such thing") == []
     assert ids("wong3", "--field", "Fault_Localization") == ["wong3"]
-    assert CliRunner().invoke(main, ["list", "--field", "cooking"]).exit_code == 2
+    assert stass("list", "--field", "cooking").exit_code == 2

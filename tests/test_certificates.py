@@ -4,7 +4,6 @@ import sys
 from functools import cache
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,11 +11,11 @@ from stass_sym import InputError, Measure, check
 from stass_sym.analysis.saving import certificate, save
 from stass_sym.certificate.packing import _arguments
 from stass_sym.certificate.verification import replay, verify
-from stass_sym.cli import main
 from stass_sym.kernel.rules import RULES
 from stass_sym.library.properties import CORE
 
 from . import brute
+from .running import stass
 
 JACCARD, OP = "tp/(tp + fp + fn)", "m - n/(N + 1)"
 FORMULAS = (JACCARD, OP, "m/sqrt(M*(m + n))", "fp + fn", "m/M - n/N")
@@ -35,10 +34,6 @@ def edited(text, id, **changes):
 
 def statuses(document):
     return [claim.status for claim in replay(json.dumps(document)).claims]
-
-
-def stass(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)))
 
 
 @pytest.mark.parametrize("formula", FORMULAS)

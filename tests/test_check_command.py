@@ -2,37 +2,29 @@
 
 import json
 import re
-import signal
 import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import check
-from stass_sym.cli import main
+from stass_sym.engine.budget import Clock
 from stass_sym.engine.results import Result
 from stass_sym.engine.verdict import Verdict
 from stass_sym.library.axioms import NAMED
 from stass_sym.library.properties import CORE
 
-
-def stass(*args, status=0):
-    run = CliRunner().invoke(main, args, env={"COLUMNS": "100"}, catch_exceptions=False)
-    assert run.exit_code == status, run.output
-    return run.output
-
-
-def flat(text):
-    return " ".join(text.split())
+from .running import flat, printed
 
 
 def test_the_reading_is_echoed_in_cells():
-    assert "tp/(tp + fp + fn)" in stass("check", "a/(a+b+c)", "-p", "commutative")
+    assert "tp/(tp + fp + fn)" in printed("check", "a/(a+b+c)", "-p", "commutative")
 
 
 def test_a_counterexample_has_its_tables_values_and_near_miss():
-    assert "f(0,0,1,1) = f(0,1,1,0) = 0; holds if tp > 0" in stass("check", "tp/(tp+fp+fn)", "-p", "monotone")
+    assert "f(0,0,1,1) = f(0,1,1,0) = 0; holds if tp > 0" in printed(
+        "check", "tp/(tp+fp+fn)", "-p", "monotone"
+    )
 
 
 def test_values_that_differ_are_not_rounded_alike():
@@ -47,7 +39,7 @@ def test_a_parameter_called_k_is_kept_apart_from_the_propertys_k():
 
 
 def test_a_distance_is_told_that_its_negation_is_monotone():
-    assert "-f is monotone" in flat(stass("check", "(fp+fn)/T", "-p", "monotone"))
+    assert "-f is monotone" in flat(printed("check", "(fp+fn)/T", "-p", "monotone"))
 
 
 def test_narrow_scope_and_vacuity_are_shown():
@@ -65,35 +57,35 @@ def test_unknown_gives_its_range_and_no_proof():
 
 
 def test_json_and_require():
-    found = json.loads(stass("check", "jaccard", "-p", "monotone", "--json", "--require", status=1))
+    found = json.loads(printed("check", "jaccard", "-p", "monotone", "--json", "--require", status=1))
     assert found["results"][0]["holds_if"] == "m > 0"
-    stass("check", "jaccard", "-p", "monotone", "--assume", "tp>0, fp>=0", "--assume", "fn>0", "--require")
+    printed("check", "jaccard", "-p", "monotone", "--assume", "tp>0, fp>=0", "--assume", "fn>0", "--require")
 
 
 def test_a_convention_names_the_verdicts_that_it_changes():
     args = ["check", "tp/(tp+fp)", "-p", "weakly-monotone", "-p", "commutative", "--undefined", "1/2"]
-    assert "changes no verdict" in stass(*args)
+    assert "changes no verdict" in printed(*args)
     args[-1] = "2"
-    assert "turns proved into refuted for weakly-monotone" in flat(stass(*args))
-    changes = json.loads(stass(*args, "--json"))["convention"]["changes"]
+    assert "turns proved into refuted for weakly-monotone" in flat(printed(*args))
+    changes = json.loads(printed(*args, "--json"))["convention"]["changes"]
     assert changes == [{"property": "weakly-monotone", "without": "proved", "with": "refuted"}]
 
 
 def test_saved_certificates_verify(tmp_path):
-    stass("check", "tp/(tp+2*fp)", "--set", "eells-fitelson", "--save", str(tmp_path / "mine.json"))
-    stass("verify", "--strict", str(tmp_path / "mine.json"))
+    printed("check", "tp/(tp+2*fp)", "--set", "eells-fitelson", "--save", str(tmp_path / "mine.json"))
+    printed("verify", "--strict", str(tmp_path / "mine.json"))
 
 
 @pytest.mark.parametrize("args", [["tp/(fp"], ["jaccard", "-p", "monotonne"], ["jaccard", "--set", "tam"]])
 def test_bad_input_exits_with_2(args):
-    assert "Error" in stass("check", *args, status=2)
+    assert "Error" in printed("check", *args, status=2)
 
 
 def test_every_property_is_explained():
-    assert all(id in stass("properties") for id in CORE)
-    explained = json.loads(stass("properties", *NAMED, "--json"))["properties"]
+    assert all(id in printed("properties") for id in CORE)
+    explained = json.loads(printed("properties", *NAMED, "--json"))["properties"]
     assert [one["id"] for one in explained] == list(NAMED) and all(one["statements"] for one in explained)
-    told = flat(stass("properties", "nm-antisymmetric", "--notation", "naish"))
+    told = flat(printed("properties", "nm-antisymmetric", "--notation", "naish"))
     assert "h(m, n) = -f(n, m; N, M)" in told
 
 
@@ -118,17 +110,9 @@ def test_a_cold_check_loads_nothing_heavy():
     }
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c_ends_cleanly():
-    script = (
-        "import signal, stass_sym.analysis.report; from stass_sym.cli import main;"
-        "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "print(flush=True); main(['check', 'mutual-information', '--set', 'core,tan,greco,gosgens'])"
-    )
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", script], text=True, **pipes) as run:
-        run.stdout.readline()
-        with pytest.raises(subprocess.TimeoutExpired):
-            run.wait(0.3)
-        run.send_signal(signal.SIGINT)
-        assert run.communicate(timeout=20)[1].strip() == "Aborted!"
+def test_ctrl_c_during_a_search_ends_cleanly(monkeypatch):
+    def interrupted(clock):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Clock, "tick", interrupted)
+    assert printed("check", "tp/(tp + 5*fp)", status=1).strip() == "Aborted!"

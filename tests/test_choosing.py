@@ -9,7 +9,6 @@ from math import factorial, inf, prod
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
@@ -24,7 +23,8 @@ from stass_sym.analysis.weighing.choosing import (
 )
 from stass_sym.analysis.weighing.models import Model
 from stass_sym.analysis.weighing.roc import classify, roc
-from stass_sym.cli import main
+
+from .running import stass
 
 F = Fraction
 FUNCTIONS = {
@@ -293,7 +293,7 @@ def test_a_threshold_parts_values_that_floats_cannot():
     ],
 )
 def test_bad_input(line, words):
-    result = CliRunner().invoke(main, line.split())
+    result = stass(*line.split())
     assert result.exit_code == 2 and words in result.output
 
 
@@ -302,7 +302,7 @@ def test_roc_of_a_file(tmp_path):
     path.write_text("s1,s2,s3,failed\n1,1,0,1\n1,0,1,1\n0,1,1,0\n1,0,1,0\n")
 
     def run(*more):
-        return CliRunner().invoke(main, ["roc", "jaccard", str(path), "--base", "failed", "--json", *more])
+        return stass("roc", "jaccard", path, "--base", "failed", "--json", *more)
 
     assert json.loads(run("--cause", "s1").output)["area"] == 1
     assert json.loads(run("--cause", "S2").output)["area"] == "1/2"
@@ -312,7 +312,7 @@ def test_roc_of_a_file(tmp_path):
 
 def test_commands_give_json():
     def run(line):
-        return json.loads(CliRunner().invoke(main, [*line.split(), "--json"]).output)
+        return json.loads(stass(*line.split(), "--json").output)
 
     assert run("choose op jaccard --fnr 0 --fpr 0.4")["choices"][0]["measures"] == ["op"]
     assert run("models op --model M2")["models"][0]["best_planar"]["p"] == "17/25"

@@ -7,9 +7,10 @@ import sys
 
 import click
 import pytest
-from click.testing import CliRunner
 
 from stass_sym.cli import main
+
+from .running import printed
 
 TABLE = ["tp=3", "fp=1", "fn=2", "tn=4"]
 COMMANDS = {name: main.get_command(None, name) for name in main.list_commands(None)}
@@ -46,12 +47,6 @@ BAD = {
 }
 
 
-def stass(*words, status=0):
-    run = CliRunner().invoke(main, words, prog_name="stass", catch_exceptions=False)
-    assert run.exit_code == status, run.output
-    return run.output
-
-
 def process(*words, env=None, **streams):
     command = [sys.executable, "-m", "stass_sym", *words]
     return subprocess.run(command, env=os.environ | (env or {}), stderr=subprocess.PIPE, **streams)
@@ -70,7 +65,7 @@ def test_bad_formulas_are_refused_and_nothing_is_overwritten(line, tmp_path, mon
         (tmp_path / name).write_text(text)
     line += " --force" * ("kept." in line)
     for formula, message in BAD.items():
-        assert message in stass(*(word.replace("{}", formula) for word in line.split()), status=2)
+        assert message in printed(*(word.replace("{}", formula) for word in line.split()), status=2)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
 
 
@@ -92,36 +87,36 @@ def test_bad_formulas_are_refused_and_nothing_is_overwritten(line, tmp_path, mon
     ],
 )
 def test_slips_get_advice(line, advice):
-    assert advice in stass(*line.split(), status=2)
+    assert advice in printed(*line.split(), status=2)
 
 
 def test_commands_and_names_in_any_case():
-    assert json.loads(stass("Eval", "JACCARD", *TABLE, "--json"))["value"] == "1/2"
-    assert stass("help") == stass("--help") and stass("help", "eval") == stass("eval", "-h")
+    assert json.loads(printed("Eval", "JACCARD", *TABLE, "--json"))["value"] == "1/2"
+    assert printed("help") == printed("--help") and printed("help", "eval") == printed("eval", "-h")
 
 
 @pytest.mark.parametrize(("formula", "value"), [("-fp", -1), ("-p+m", -1), ("-(m)", -3), ("−tp/5", "-3/5")])
 def test_a_formula_may_start_with_a_minus_sign(formula, value):
     for words in ([formula, *TABLE, "--json"], ["--json", "--", formula, *TABLE]):
-        assert json.loads(stass("eval", *words))["value"] == value
+        assert json.loads(printed("eval", *words))["value"] == value
 
 
 def test_an_options_value_is_left_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    stass("check", "-p/N", "-pcommutative", "--undefined", "-1", "--save", "-x.json")
+    printed("check", "-p/N", "-pcommutative", "--undefined", "-1", "--save", "-x.json")
     assert os.listdir() == ["-x.json"]
 
 
 def test_one_parameter_gets_its_exact_set():
     words = ["p*m/M - (1-p)*n/N", "--param", "p in [0,1]", "-p", "error-symmetric"]
-    assert "holds just for p = 1/2" in stass("check", *words)
-    assert "holds just for $p = " in stass("latex", *words)
-    assert "parameter_set" in json.loads(stass("check", *words, "--json"))["results"][0]
-    assert "refuted" in stass("check", "m - w*n", "--param", "exp(w) + w < 3", "-p", "monotone")
+    assert "holds just for p = 1/2" in printed("check", *words)
+    assert "holds just for $p = " in printed("latex", *words)
+    assert "parameter_set" in json.loads(printed("check", *words, "--json"))["results"][0]
+    assert "refuted" in printed("check", "m - w*n", "--param", "exp(w) + w < 3", "-p", "monotone")
 
 
 def test_latex_says_what_a_convention_changes():
-    assert "turns" in stass("latex", "precision", "--undefined", "2", "-p", "weakly-monotone")
+    assert "turns" in printed("latex", "precision", "--undefined", "2", "-p", "weakly-monotone")
 
 
 def test_a_flag_means_one_thing():
@@ -132,8 +127,16 @@ def test_a_flag_means_one_thing():
     assert all(option.help for option in options)
 
 
+@pytest.mark.parametrize(
+    "line", ["prove tp>=0", "possible monotone", "models", "roc op --model M1", "weight op"]
+)
+def test_an_ending_that_names_no_format_is_refused_at_once(line, tmp_path):
+    assert "should end in one of" in printed(*line.split(), "-o", tmp_path / "out.json", status=2)
+    assert not list(tmp_path.iterdir())
+
+
 def test_help_is_whole_and_loads_nothing_heavy():
-    assert "...\n" not in stass("--help").partition("Commands:")[2]
+    assert "...\n" not in printed("--help").partition("\n")[2]  # past the line of usage
     imports = process("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}, stdout=subprocess.DEVNULL).stderr
     assert b"click" in imports and not any(name in imports for name in (b"numpy", b"sympy", b"flint"))
 

@@ -8,7 +8,6 @@ from itertools import product
 from statistics import correlation
 
 import pytest
-from click.testing import CliRunner
 from matplotlib.figure import Figure
 
 from stass_sym import InputError, Measure
@@ -20,9 +19,10 @@ from stass_sym.analysis.data.concordance import (
     risk_regions,
 )
 from stass_sym.analysis.equivalence.comparison import compare
-from stass_sym.cli import main
 from stass_sym.kernel.terms import apply
 from stass_sym.render.plots.concordance import plot_risk, plot_risk_histogram, plot_sweep
+
+from .running import stass
 
 
 def brute(function, total):
@@ -136,9 +136,7 @@ def test_plots():
 
 
 def test_command(tmp_path):
-    result = CliRunner().invoke(
-        main, ["concordance", "c3", "--total", "16", "--json", "--plot", str(tmp_path / "a.png")]
-    )
+    result = stass("concordance", "c3", "--total", "16", "--json", "--plot", tmp_path / "a.png")
     found = json.loads(result.output)
     assert found["r"] == pytest.approx(1) and found["regions"]["risk-prone"] == 0
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

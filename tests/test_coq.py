@@ -8,11 +8,9 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import Measure, check, prove, save
 from stass_sym.certificate.verification import verify_file
-from stass_sym.cli import main
 from stass_sym.export import checking, laws, replay, signs
 from stass_sym.export.checking import compile_files, write
 from stass_sym.export.evident import evident
@@ -28,6 +26,8 @@ from stass_sym.kernel.terms import FALSE, ONE, PI, TRUE, M, N, apply, m, n, num,
 from stass_sym.library.properties import CORE
 from stass_sym.logic.claims import Claim
 
+from .running import stass
+
 DATA = Path(__file__).parent / "data"
 ATLAS = Path(__file__).parent.parent / "proofs" / "certificates"
 needs_coq = pytest.mark.skipif(
@@ -36,10 +36,6 @@ needs_coq = pytest.mark.skipif(
 # The axioms of Coq's reals and of classical logic, and the machine numbers on which `interval` computes.
 COQS_OWN = ("ClassicalDedekindReals.", "FunctionalExtensionality.", "Classical_Prop.")
 MACHINE_NUMBERS = ("Uint63.", "PrimInt63.", "PrimFloat.", "FloatAxioms.")
-
-
-def stass(*args):
-    return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
 
 
 def module_of(found, folder, name="sample"):
@@ -332,8 +328,12 @@ def test_a_long_exponent_is_not_written_as_nested_roots(tmp_path):
 
 def test_a_claim_on_a_fixed_number_of_classes_is_exported(tmp_path):
     report = check("macro(f1)", ["transpose-symmetric", "prevalence-invariant"], classes=3, timeout=60)
-    names = [export.theorem for export in module_of(report, tmp_path).exports]
-    assert names == ["transpose_symmetric", "not_prevalence_invariant"]
+    module = module_of(report, tmp_path)
+    assert [export.theorem for export in module.exports] == [
+        "transpose_symmetric",
+        "not_prevalence_invariant",
+    ]
+    assert "for the first ones alone" in module.sources()["theorems/sample.v"]
 
 
 @pytest.mark.parametrize("text", ['a *) Axiom no : False. (* "', "(*)", "**))", "x\n*\x00) é", "((**"])

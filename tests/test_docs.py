@@ -6,9 +6,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from stass_sym.cli import main
+from .running import stass
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,7 +26,7 @@ def test_examples(page, tmp_path, monkeypatch):
     assert not doctest.DocTestRunner(optionflags=FLAGS).run(examples).failed
     for block in blocks(page, "console"):
         for line, shown in re.findall(r"^\$ stass (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
-            result = CliRunner().invoke(main, shlex.split(line), prog_name="stass", catch_exceptions=False)
+            result = stass(*shlex.split(line))
             if shown.strip():
                 assert doctest.OutputChecker().check_output(shown, result.output, FLAGS), result.output
             else:

@@ -2,19 +2,18 @@ import json
 from fractions import Fraction
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stass_sym import InputError, check, prove, save, verify
 from stass_sym.analysis.parameters.families import FamilyReport, parameter_sets
 from stass_sym.analysis.parameters.intervals import solve, written
-from stass_sym.cli import main
 from stass_sym.kernel.terms import all_of, defined
 from stass_sym.syntax.notations import parameter
 from stass_sym.syntax.reading import read_condition
 
 from .brute import Formula, has_instance, refutes, violation
+from .running import stass
 
 PLANAR = "p*m/M - (1-p)*n/N"
 
@@ -215,7 +214,7 @@ def test_a_report_gains_the_sets():
 
 
 def test_the_command():
-    run = CliRunner().invoke(main, ["family", PLANAR, "--param", "0<=p<=1", "-p", "monotone", "--json"])
+    run = stass("family", PLANAR, "--param", "0<=p<=1", "-p", "monotone", "--json")
     (result,) = json.loads(run.output)["results"]
     assert (result["holds_for"], result["fails_for"]) == ("0 < p < 1", "p = 0 or p = 1")
 
@@ -294,6 +293,6 @@ def test_the_refuted_half_says_what_it_rests_on():
     ],
 )
 def test_what_the_command_saves_is_confirmed(asked, confirmed, tmp_path):
-    run = CliRunner().invoke(main, ["family", *asked, "--save", str(path := tmp_path / "family.json")])
+    run = stass("family", *asked, "--save", str(path := tmp_path / "family.json"))
     assert run.exit_code == 0
     assert verify(path).counts == {"confirmed": confirmed, "not-replayed": 0, "rejected": 0}

@@ -1,14 +1,13 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, verify
 from stass_sym.analysis.weighing.heavier import set_weight_everywhere
 from stass_sym.analysis.weighing.weight import set_weight, signs
-from stass_sym.cli import main
 
 from .brute import Formula
+from .running import stass
 from .test_comparison import at
 
 
@@ -61,10 +60,10 @@ def test_one_domain_is_not_said_to_be_checked_by_the_kernel():
 
 def test_a_family_is_weighed_and_saved(tmp_path):
     arguments = ["weight", "a*m - n", "m - n", "--param", "a>1", "--save", str(tmp_path / "w.json"), "--json"]
-    data = json.loads(CliRunner().invoke(main, [*arguments, "--all-domains", "--assume", "M > a"]).output)
+    data = json.loads(stass(*arguments, "--all-domains", "--assume", "M > a").output)
     assert (data["relation"], list(data["at_most"]["witness"]["parameters"])) == ("greater", ["a"])
     assert verify(tmp_path).counts == {"confirmed": 2, "not-replayed": 0, "rejected": 0}
-    assert CliRunner().invoke(main, arguments).exit_code == 2
+    assert stass(*arguments).exit_code == 2
 
 
 def test_an_assumption_that_leaves_no_table():
@@ -73,9 +72,9 @@ def test_an_assumption_that_leaves_no_table():
 
 
 def test_the_command():
-    run = CliRunner().invoke(main, ["weight", "faith", "accuracy", "--all-domains", "--json"])
+    run = stass("weight", "faith", "accuracy", "--all-domains", "--json")
     assert (json.loads(run.output)["relation"], json.loads(run.output)["M"]) == ("greater", None)
-    assert CliRunner().invoke(main, ["weight", "faith", "--all-domains"]).exit_code == 2
+    assert stass("weight", "faith", "--all-domains").exit_code == 2
     assert r"\begin{proof}" in set_weight_everywhere("faith", "accuracy").to_latex()
 
 

@@ -5,10 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, check, compare, edges, identify, prove, table
-from stass_sym.cli import main
 from stass_sym.library import catalogue
 from stass_sym.render import mathml
 from stass_sym.syntax.limits import MAX_DEPTH
@@ -16,6 +14,7 @@ from stass_sym.syntax.notations import GREEK, NOTATIONS
 from stass_sym.syntax.printing import to_latex
 
 from .random_formulas import formula
+from .running import stass
 
 
 def words(markup):
@@ -87,12 +86,12 @@ def test_a_file_is_the_fragment_under_its_title():
 
 @pytest.mark.parametrize("line", ["check op -p monotone", "prove jaccard<=f1", "table op -p monotone"])
 def test_the_ending_chooses_html(line, tmp_path):
-    result = CliRunner().invoke(main, [*line.split(), "-o", str(tmp_path / "out.HTML")])
+    result = stass(*line.split(), "-o", tmp_path / "out.HTML")
     assert result.exit_code == 0, result.output
     page = (tmp_path / "out.HTML").read_text("utf-8")
     assert page.startswith("<!DOCTYPE html>") and "proved" in page and is_typeset(page)
 
 
 def test_check_writes_only_html(tmp_path):
-    result = CliRunner().invoke(main, ["check", "op", "-o", str(tmp_path / "out.tex")])
+    result = stass("check", "op", "-o", tmp_path / "out.tex")
     assert (result.exit_code, "stass latex" in result.stderr, [*Path(tmp_path).iterdir()]) == (2, True, [])

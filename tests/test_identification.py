@@ -1,17 +1,16 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, verify
 from stass_sym.analysis.equivalence import identification
 from stass_sym.analysis.equivalence.exclusion import Family
 from stass_sym.analysis.equivalence.identification import classes, identify
 from stass_sym.analysis.equivalence.samples import FIXED
-from stass_sym.cli import main
 from stass_sym.engine.budget import Clock
 from stass_sym.library import catalogue
 
+from .running import stass
 from .test_comparison import MCC, J, least_disagreement
 
 
@@ -170,12 +169,12 @@ def test_only_a_match_is_true():
 
 def test_saved_matches_are_confirmed(tmp_path):
     flags = ["--param", "a>0", "--assume", "tp > 0", "--save", str(tmp_path / "i.json")]
-    assert CliRunner().invoke(main, ["identify", "a*tp/(a*tp + fp + fn)", *flags]).exit_code == 0
+    assert stass("identify", "a*tp/(a*tp + fp + fn)", *flags).exit_code == 0
     counts = verify(tmp_path).counts
     assert counts["confirmed"] == sum(counts.values()) > 10
 
 
 def test_the_command():
-    run = CliRunner().invoke(main, ["identify", "ef/sqrt((ef+nf)*(ef+ep))", "--json"])
+    run = stass("identify", "ef/sqrt((ef+nf)*(ef+ep))", "--json")
     first = json.loads(run.output)["matches"][0]
     assert (first["name"], first["relation"]) == ("ochiai", "identical")

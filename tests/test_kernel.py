@@ -1,4 +1,4 @@
-"""The kernel's parts against plain evaluation, and its rules against steps that do not follow."""
+"""Floats and ties against exact values, and what `test_kernel_sound.py` leaves to check."""
 
 import ast
 from fractions import Fraction
@@ -11,12 +11,9 @@ from hypothesis import strategies as st
 
 from stass_sym import verify
 from stass_sym.calculation.floats import Floats, estimate_of
-from stass_sym.kernel.calculus import derivative
-from stass_sym.kernel.exact import Evaluation, Undecided, approximate, compare, sign, simplest
-from stass_sym.kernel.normal import TooLarge, rational_form, term_of
-from stass_sym.kernel.rules import Rejected, Sequent, Step, check, premises
-from stass_sym.kernel.signs import Context
-from stass_sym.kernel.terms import HALF, ONE, PI, SIGNS, ZERO, apply, defined, equal, num, var
+from stass_sym.kernel.exact import Evaluation, Undecided, approximate, compare, simplest
+from stass_sym.kernel.rules import Sequent, premises
+from stass_sym.kernel.terms import HALF, ONE, PI, SIGNS, ZERO, apply, defined, num, var
 
 from .mutation import PACKAGE, mutants
 
@@ -40,35 +37,6 @@ def comparisons(terms):
 
 
 TERMS = st.recursive(st.sampled_from([x, y, z, x, y, ZERO, ONE, num(2), HALF]), compound, max_leaves=7)
-HYPOTHESES = st.lists(
-    comparisons(TERMS) | st.builds(apply, st.just("or"), *[comparisons(TERMS)] * 2), max_size=3
-)
-
-
-def exactly(function, *args):
-    try:
-        return function(*args)
-    except Undecided:
-        return None
-
-
-@settings(max_examples=400)
-@given(TERMS, HYPOTHESES)
-def test_signs_and_forms_are_right_at_every_point_of_the_context(term, hypotheses):
-    try:
-        context = Context((x, y), tuple(hypotheses))
-        signs, form = context.signs(term), term_of(context.form(term))
-    except TooLarge:
-        return
-    for point in POINTS:
-        at = Evaluation(point)
-        if all(exactly(at.truth, h) for h in hypotheses):
-            face = (point[x] > 0) + 2 * (point[y] > 0)
-            assert context.faces >> face & 1
-            value, normal = exactly(at.value, term), exactly(at.value, form)
-            if value is not None and (found := exactly(sign, value)) is not None:
-                assert signs[found + 1] >> face & 1
-                assert normal is None or approximate(normal) == pytest.approx(approximate(value), abs=1e-9)
 
 
 @settings(max_examples=200)
@@ -87,16 +55,6 @@ def test_definedness_and_float_bounds_agree_with_exact_values(term):
             assert value is None or abs(approximate(value) - floats.value[i]) <= bound
 
 
-@settings(max_examples=200)
-@given(TERMS)
-def test_derivatives_match_difference_quotients(term):
-    point, h = {x: Fraction(37, 101), y: Fraction(59, 83), z: Fraction(7, 5)}, Fraction(1, 10**20)
-    here, there = (exactly(Evaluation(point | {x: point[x] + d}).value, term) for d in (0, h))
-    slope = exactly(Evaluation(point).value, derivative(term, {x: ONE}))
-    if here is not None and there is not None and slope is not None:
-        assert approximate(slope) == pytest.approx(approximate((there - here) / h), rel=1e-6, abs=1e-9)
-
-
 def test_ties_that_floats_split():
     assert compare(1 / num(3) ** HALF, 3 / num(27) ** HALF) == 0
     assert compare((3 + 2 * num(2) ** HALF) ** HALF, 1 + num(2) ** HALF) == 0
@@ -105,65 +63,13 @@ def test_ties_that_floats_split():
     assert simplest(apply("cos", PI / 3)) == Fraction(1, 2)
 
 
-def claim(goal, *hypotheses, whole=()):
-    return Sequent((x, y), frozenset(whole), hypotheses, goal)
-
-
-def path(h, generic=()):
-    return h, (z,), (ONE,), (y,), (x,), x - y, u, (), generic
-
-
-@pytest.mark.parametrize(
-    ("sequent", "rule", "terms"),
-    [
-        (claim(x > 0), "evident", ()),
-        (claim(z >= 0), "evident", ()),
-        (claim(equal((z**2) ** HALF, z)), "evident", ()),
-        (claim(x > y), "cases", ((x > y, x < y),)),
-        (claim(x > y), "cases", ((x > y, y <= x),)),
-        (claim(x > y), "cases", ((1 / x > 0, 1 / x <= 0),)),
-        (claim(x > 0), "note", (x / x,)),
-        (claim(x > 0), "have", (x / x > 0,)),
-        (claim(x > y), "let", (x, y + u, u, x >= y)),
-        (claim(x > y, x >= y), "let", (x, y + u + 1, u, x >= y)),
-        (claim(x > y, x >= 1), "let", (x, 1 + y, y, x >= 1)),
-        (claim(x > y), "put", (x, y + 1)),
-        (claim(x >= 1, x > 0), "whole", (x,)),
-        (claim(x >= 2, x > 0, whole=[x]), "whole", (x / 2,)),
-        (claim(x >= 1, whole=[x]), "whole", (x,)),
-        (claim(x > 0), "sine", (x,)),
-        (claim(x > 0), "lemma", ((z,), (z > 0,), z > 0, (x,))),
-        (claim(x >= y), "lemma", ((z,), (), z >= 0, (x - y,))),
-        (claim(x > y, x > y), "slope", path(z + 1)),
-        (claim(x > 0), "no-such-rule", ()),
-    ],
-)
-def test_steps_that_do_not_follow_are_rejected(sequent, rule, terms):
-    with pytest.raises(Rejected):
-        premises(sequent, rule, terms)
-
-
 @pytest.mark.parametrize("h", [lambda t: -1 / (t - 1), lambda t: apply("if", t < 1, t, t - 5)])
 def test_a_pole_or_a_jump_is_left_to_prove(h):
-    sequent = claim(h(x) > h(y), x > y)
-    _, between, _ = premises(sequent, "slope", path(h(z)))
+    sequent = Sequent((x, y), frozenset(), (x > y,), h(x) > h(y))
+    _, between, _ = premises(sequent, "slope", (h(z), (z,), (ONE,), (y,), (x,), x - y, u, (), ()))
     at = Evaluation({x: 2, y: 0, u: 1})
     assert all(map(at.truth, between.hypotheses))
     assert at.truth(between.goal) is False
-
-
-def test_every_part_needs_its_proof():
-    split = Step("cases", ((x > y, x <= y),), (Step("evident"),))
-    with pytest.raises(Rejected):
-        check(claim(x > y), split)
-    assert check(claim(x > y), Step("solver")) == [claim(x > y)]
-
-
-def test_factors_with_large_coefficients_are_found():
-    a, b = 10**12 * x + y, 3 * x - 10**20 * y
-    expanded = -6 * (3 * 10**12 * x**2 + (3 - 10**32) * x * y) + 6 * 10**20 * y**2
-    assert rational_form(expanded) == rational_form(-6 * a * b)
-    assert len(rational_form(expanded).powers) == 2
 
 
 @pytest.mark.parametrize("name", ["false-atan.json", "false-exp.json"])

@@ -15,7 +15,8 @@ from .random_formulas import formula
         ("1+exp(xlogy(1000-m,n)+1)", "f < 2 if fp = 0", "f > 1 if fp = 0"),
     ],
 )
-def test_only_the_true_claim_is_proved(text, false, true):
+def test_only_the_true_claim_is_proved(text, false, true, monkeypatch):
+    monkeypatch.setattr(campaign, "SECONDS", 60)
     assert not campaign.is_proved(Measure(text), false, 8)
     assert campaign.is_proved(Measure(text), true, 8)
 

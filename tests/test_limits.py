@@ -1,9 +1,7 @@
 """Time limits, interruptions and the ways in which the product is started."""
 
-import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
@@ -36,16 +34,19 @@ def test_a_solver_that_hangs_is_killed(monkeypatch):
 
 
 def test_ctrl_c_leaves_no_process():
-    script = (
-        "from stass_sym.certificate import solver; from tests.test_limits import claim, x, y;"
-        "solver.PROGRAM = 'import time; time.sleep(1000)'; solver.ask(claim(x > y), 1000)"
-    )
-    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as process:
-        while not (children := psutil.Process(process.pid).children()):
-            time.sleep(0.05)
-        time.sleep(0.2)
-        process.send_signal(signal.SIGINT)
-    assert psutil.wait_procs(children, timeout=30)[1] == []
+    # The solver sends the signal itself, once it has been asked.
+    program = "import os, sys, time; sys.stdin.read(); os.kill(os.getppid(), 2); time.sleep(1000)"
+    script = f"""
+import psutil
+from stass_sym.certificate import solver
+from stass_sym.kernel.terms import TRUE
+solver.PROGRAM = {program!r}
+try:
+    solver.ask(solver.Sequent((), frozenset(), (), TRUE), 1000)
+except KeyboardInterrupt:
+    print(psutil.wait_procs(psutil.Process().children(), timeout=60)[1])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
 
 def test_running_out_of_time_is_unknown():

@@ -10,13 +10,13 @@ from itertools import product
 import numpy as np
 import pytest
 import sympy
-from click.testing import CliRunner
 
 from stass_sym import InputError, M, Measure, N, m, n
-from stass_sym.cli import main
 from stass_sym.library.measure import several
 from tests import brute
 from tests.small_tables import all_cells, value
+
+from .running import stass
 
 TABLES = [(A, B, x, y) for A, B in product(range(1, 4), repeat=2) for x in range(A + 1) for y in range(B + 1)]
 IMAGES = {
@@ -30,10 +30,6 @@ IMAGES = {
 
 def at(f, table):
     return f.at(**dict(zip("MNmn", table, strict=True)))
-
-
-def stass(*words):
-    return CliRunner().invoke(main, words, catch_exceptions=False)
 
 
 @pytest.mark.parametrize("source", ["JACCARD", "IoU", "tp/(tp+fp+fn)", m / (M + n), Measure("jaccard").term])

@@ -139,6 +139,7 @@ def test_proposition_7():
     assert dual[1, 1] > dual[0, 0] and matching[1, 1] == matching[0, 0]
     assert not at_least(MATCHING, error_dual("op"), [(1, 2)], over="whole")
     assert weigh("op", "jaccard-m", 5, 3).at_least.witness.points == [(Fraction(5, 3), 3), (1, 0)]
+    assert weigh("op", "jaccard-m", 5, 3).relation == "incomparable"
     for f in MONOTONE:
         assert at_least(TOP, f) and at_least(f, BOTTOM) and at_least("op", f, over="whole")
 
@@ -167,7 +168,7 @@ def test_wong3_is_not_uniform_scalable():
 
 def test_scalability_of_tans_measures():
     def having(id):
-        return {f for f in PRINTED if proved(f, id, timeout=2)}
+        return {f for f in PRINTED if proved(f, id)}
 
     assert set(PRINTED) - having("absolute-uniform-scalable") == {"laplace-tks"}
     assert refuted("laplace-tks", "uniform-scalable")

@@ -6,12 +6,13 @@ from xml.etree import ElementTree
 
 import click
 import pytest
-from click.testing import CliRunner
 from PIL import Image
 
 from stass_sym import InputError, check, save
 from stass_sym.cli import main
 from stass_sym.outputs import replacing
+
+from .running import stass
 
 TEX = [pytest.mark.tex, pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")]
 LINES = [
@@ -37,21 +38,21 @@ def folder(tmp_path, monkeypatch):
     Path("data.csv").write_text("failed,s1,s2\n1,1,1\n0,1,0\n0,0,0\n")
 
 
-def stass(line):
-    return CliRunner().invoke(main, line.split(), catch_exceptions=False)
+def run(line):
+    return stass(*line.split())
 
 
 @pytest.mark.parametrize("line", LINES)
 def test_each_command_replaces_only_its_own_unedited_file(line):
     (path := Path(line.split()[-1])).write_text("mine")
-    refusal = stass(line.format("unreadable+"))  # before the formula is so much as read
+    refusal = run(line.format("unreadable+"))  # before the formula is so much as read
     assert (refusal.exit_code, "--force" in refusal.stderr, path.read_text()) == (2, True, "mine")
-    assert stass(line.format("jaccard") + " --force").exit_code == 0
+    assert run(line.format("jaccard") + " --force").exit_code == 0
     first = path.read_bytes()
-    assert stass(line.format("op")).exit_code == 0
+    assert run(line.format("op")).exit_code == 0
     assert path.read_bytes() != first
     path.write_bytes(edited := first + b"My remark.\n")
-    assert (stass(line.format("jaccard")).exit_code, path.read_bytes()) == (2, edited)
+    assert (run(line.format("jaccard")).exit_code, path.read_bytes()) == (2, edited)
 
 
 def test_every_option_that_names_an_output_comes_with_force():
@@ -66,27 +67,27 @@ def test_every_option_that_names_an_output_comes_with_force():
 def test_the_pdf_beside_the_source_is_not_replaced():
     Path("paper.pdf").write_text("%PDF mine")
     line = "latex op -p monotone -o paper.tex --pdf"
-    assert "paper.pdf exists" in stass(line).stderr and not Path("paper.tex").exists()
-    assert [stass(line + flag).exit_code for flag in (" --force", "")] == [0, 0]
+    assert "paper.pdf exists" in run(line).stderr and not Path("paper.tex").exists()
+    assert [run(line + flag).exit_code for flag in (" --force", "")] == [0, 0]
 
 
 def test_a_checksum_survives_other_line_ends():
-    stass("latex op -p monotone -o out.tex")
+    run("latex op -p monotone -o out.tex")
     Path("out.tex").write_bytes(Path("out.tex").read_bytes().replace(b"\n", b"\r\n"))
-    assert stass("latex jaccard -p monotone -o out.tex").exit_code == 0
+    assert run("latex jaccard -p monotone -o out.tex").exit_code == 0
 
 
 @pytest.mark.parametrize("line", ["latex op -p monotone", "table op -p monotone --format markdown"])
 def test_a_document_with_no_checksum_is_replaced_only_by_the_same(line):
-    Path("out").write_text(edited := stass(line).stdout + "My remark.\n")
-    assert "no checksum" in stass(f"{line} -o out").stderr and Path("out").read_text() == edited
-    Path("out").write_text(stass(line).stdout)
-    assert stass(f"{line} -o out").exit_code == 0
+    Path("out").write_text(edited := run(line).stdout + "My remark.\n")
+    assert "no checksum" in run(f"{line} -o out").stderr and Path("out").read_text() == edited
+    Path("out").write_text(run(line).stdout)
+    assert run(f"{line} -o out").exit_code == 0
 
 
 def test_pictures_with_a_checksum_are_sound():
     for ending in ("png", "jpg", "svg"):
-        stass(f"plot contours op -o out.{ending}")
+        run(f"plot contours op -o out.{ending}")
     with Image.open("out.png") as png, Image.open("out.jpg") as jpeg:
         assert "stass_sym" in png.text["Comment"] and b"stass_sym" in jpeg.info["comment"]
     assert ElementTree.parse("out.svg").getroot().tag.endswith("svg")
@@ -94,7 +95,7 @@ def test_pictures_with_a_checksum_are_sound():
 
 @pytest.mark.parametrize("second", ["a.png", "b.txt"])
 def test_a_bad_second_output_keeps_the_first_from_being_written(second):
-    assert stass(f"concordance op --total 6 --plot a.png --histogram {second}").exit_code == 2
+    assert run(f"concordance op --total 6 --plot a.png --histogram {second}").exit_code == 2
     assert not Path("a.png").exists()
 
 

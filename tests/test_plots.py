@@ -3,7 +3,6 @@
 import matplotlib
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 
@@ -11,11 +10,12 @@ from stass_sym import InputError, Measure, check
 from stass_sym.analysis.weighing.choosing import experiment
 from stass_sym.analysis.weighing.roc import roc
 from stass_sym.analysis.weighing.weight import weight_order
-from stass_sym.cli import main
 from stass_sym.render.plots.choosing import plot_experiment, plot_roc
 from stass_sym.render.plots.differences import disagreement, plot_counterexample, plot_disagreement
 from stass_sym.render.plots.surfaces import plot_contours, plot_duals, plot_surface
 from stass_sym.render.plots.weight import plot_weight_order
+
+from .running import stass
 
 matplotlib.use("agg")
 
@@ -126,7 +126,7 @@ def test_names_stay_text():
 )
 def test_commands_save(line, start, tmp_path):
     *args, name = line.split()
-    assert CliRunner().invoke(main, [*args, str(tmp_path / name)]).exit_code == 0
+    assert stass(*args, tmp_path / name).exit_code == 0
     assert (tmp_path / name).read_bytes().startswith(start)
 
 
@@ -144,7 +144,7 @@ def test_commands_save(line, start, tmp_path):
 def test_bad_input_overwrites_nothing(line, words, tmp_path):
     *args, name = line.split()
     (tmp_path / name).write_text("mine")
-    result = CliRunner().invoke(main, ["plot", *args, str(tmp_path / name), "--force"])
+    result = stass("plot", *args, tmp_path / name, "--force")
     assert result.exit_code == 2 and words in result.output
     assert (tmp_path / name).read_text() == "mine"
 

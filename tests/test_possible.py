@@ -6,7 +6,6 @@ from itertools import combinations, product
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, check, define, find, possible, save, verify
 from stass_sym.analysis.batch import atlas
@@ -14,19 +13,16 @@ from stass_sym.analysis.batch.finding import INDEX
 from stass_sym.analysis.possibility.mapping import questions, wanted
 from stass_sym.analysis.possibility.question import proof_of_no_gap
 from stass_sym.certificate.verification import replay
-from stass_sym.cli import main
 from stass_sym.engine.budget import Clock
 from stass_sym.library.properties import CORE
 from tests import brute
 from tests.test_latex import compiles, tex
 
+from .running import stass
+
 MAP = Path(__file__).parents[1] / "proofs" / "map.json"
 INSIDE = "m + n > 0 and m + n < M + N"
 COROLLARY = "absolute-general-scalable absolute-null-invariant monotone"
-
-
-def stass(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)))
 
 
 @cache

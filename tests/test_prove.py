@@ -2,25 +2,20 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, check, prove, save, verify
 from stass_sym.analysis.saving import certificate
 from stass_sym.certificate.verification import replay
-from stass_sym.cli import main
 from stass_sym.engine.verdict import Verdict
 from stass_sym.kernel.rules import Rejected, Step
 from stass_sym.kernel.theorems import Theorem
 
 from .benchmarks.theorems import rows, settle
 from .random_statements import Reference, statement
+from .running import stass
 
 DATA = Path(__file__).parent / "data"
 SIMPSON = "odds_ratio(A+B) >= 1 if odds_ratio(A) > 1 and odds_ratio(B) > 1"
-
-
-def stass(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def statuses(text):

@@ -8,13 +8,13 @@ from fractions import Fraction as F
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 from scipy import sparse
 from scipy.stats import fisher_exact
 
 from stass_sym import InputError
 from stass_sym.analysis.data.ranking import rank
-from stass_sym.cli import main
+
+from .running import stass
 
 RANDOM = np.random.default_rng(1)
 CASES, BASE = RANDOM.random((600, 70)) < np.linspace(0, 1, 70), RANDOM.random(600) < 0.9
@@ -203,7 +203,7 @@ def test_rows_above_a_second_header_are_no_title(tmp_path):
 
 def test_command(tmp_path):
     (path := tmp_path / "counts.csv").write_text("name,ef,ep,nf,np\n=1+1,2,0,0,2\n-b,0,0,2,2\n007,1,1,1,1\n")
-    out, run = tmp_path / "out.csv", lambda *words: CliRunner().invoke(main, ["rank", str(path), *words])
+    out, run = tmp_path / "out.csv", lambda *words: stass("rank", path, *words)
     found = json.loads(run("--measure", "ef/ep", "--json", "-o", str(out)).output)["ranking"]
     assert [(row["attribute"], row["value"]) for row in found] == [("=1+1", "inf"), ("007", 1), ("-b", None)]
     assert [row[1] for row in csv.reader(out.read_text().splitlines())] == [

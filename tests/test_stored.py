@@ -5,10 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, Measure, screen, verify
-from stass_sym.cli import main
+
+from .running import stass
 
 DATA = Path(__file__).parent / "data"
 RELEASES = sorted(path for path in DATA.iterdir() if path.is_dir())
@@ -47,11 +47,11 @@ def test_format_1_does_not_pass_for_format_2(name, tmp_path):
     if name == "yule-q.json":
         document["results"] = [r for r in document["results"] if r["property"] == "constant-baseline"]
     (path := tmp_path / name).write_text(json.dumps(document))
-    assert CliRunner().invoke(main, ["verify", str(path)]).exit_code in (1, 2)
+    assert stass("verify", path).exit_code in (1, 2)
 
 
 def test_a_proof_that_only_names_z3_is_rejected():
-    result = CliRunner().invoke(main, ["verify", str(DATA / "forged.json")])
+    result = stass("verify", DATA / "forged.json")
     assert result.exit_code == 1
     assert "rejected  monotone" in result.output
 

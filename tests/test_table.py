@@ -4,11 +4,11 @@ import csv
 import io
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, check
 from stass_sym.analysis.table import table
-from stass_sym.cli import main
+
+from .running import stass
 
 IDS = ["monotone", "commutative"]
 
@@ -53,12 +53,12 @@ def test_two_measures_may_not_share_a_name():
 )
 def test_the_files_name_chooses_the_format(ending, sign, tmp_path):
     path = tmp_path / f"table.{ending}"
-    assert CliRunner().invoke(main, ["table", "jaccard", "-p", "commutative", "-o", str(path)]).exit_code == 0
+    assert stass("table", "jaccard", "-p", "commutative", "-o", path).exit_code == 0
     assert sign in path.read_text()
 
 
 def test_an_unknown_ending_is_refused(tmp_path):
-    run = CliRunner().invoke(main, ["table", "jaccard", "-o", str(tmp_path / "table.xlsx")])
+    run = stass("table", "jaccard", "-o", tmp_path / "table.xlsx")
     assert run.exit_code == 2 and not list(tmp_path.iterdir())
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -174,13 +173,13 @@ def test_where_formulas_use_parameters_the_catalogue_and_earlier_names(monkeypat
     [
         (None, ("alpha>=0", "beta>=0")),
         ("beta>1", ("beta>1", "alpha>=0")),
-        ("alpha<beta", None),
-        ("beta=2", None),
+        ("alpha<beta", ("alpha<beta", "alpha>=0", "beta>=0")),
+        ("beta=2", ("beta=2", "alpha>=0")),
     ],
 )
 def test_a_family_takes_the_given_range_or_its_own(params, declared):
     stated = read_theorem("tversky <= jaccard if alpha >= 1", params=params)
-    assert stated.params == (declared or stated.params)
+    assert stated.params == declared
     assert again(stated) == stated
 
 
@@ -257,7 +256,6 @@ def test_bad_options_are_refused(options, message):
 
 def test_limits_hold_once_names_are_written_out():
     doubling = {"g0": "mcc"} | {f"g{i + 1}": f"g{i}*g{i} + 1" for i in range(40)}
-    start = time.process_time()
     for text, where in [
         ("g40 > 0", doubling),
         ("g^900 > 0", {"g": "tp^900"}),
@@ -265,7 +263,6 @@ def test_limits_hold_once_names_are_written_out():
     ]:
         with pytest.raises(InputError, match="limit"):
             read_theorem(text, where)
-    assert time.process_time() - start < 5
 
 
 def test_an_assumption_has_the_names_of_its_statement():

@@ -5,11 +5,12 @@ import sys
 from threading import Event
 
 import pytest
-from click.testing import CliRunner
 
 from stass_sym import InputError, cardinality_weight, identify, progress
-from stass_sym.cli import main, status
+from stass_sym.cli import status
 from stass_sym.engine.budget import Clock
+
+from .running import stass
 
 
 def test_no_clock_outlasts_an_overall_one():
@@ -27,7 +28,7 @@ def test_identify_out_of_time_leaves_entries_undecided_and_rules_out_no_match():
 def test_weight_on_one_domain_stops_at_a_limit_that_is_given():
     with pytest.raises(InputError, match="time limit"):
         cardinality_weight("jaccard", 8, 8, timeout=1e-9)
-    result = CliRunner().invoke(main, ["weight", "jaccard", "ochiai", "--timeout", "1e-9"])
+    result = stass("weight", "jaccard", "ochiai", "--timeout", "1e-9")
     assert result.exit_code == 2 and "time limit" in result.stderr
 
 

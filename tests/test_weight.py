@@ -6,7 +6,6 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,7 +19,8 @@ from stass_sym.analysis.weighing.weight import (
     signs,
     weight_order,
 )
-from stass_sym.cli import main
+
+from .running import stass
 
 FUNCTIONS = {
     "m/(M+n)": lambda M, N, m, n: m / (M + n),
@@ -145,13 +145,6 @@ def test_the_chains_of_section_4(over):
     assert set_weight(matching, ample, 3, 5, over=over).relation == "less"
 
 
-def test_proposition_7_fails():
-    op = Measure("op")
-    assert set_weight("simple-matching", op.dual("error"), 1, 2).at_least.verdict == "refuted"
-    assert set_weight(op, "jaccard-m", 5, 3).relation == "incomparable"
-    assert set_weight(op, "jaccard-m", 5, 3, over="whole").relation == "greater"
-
-
 def test_part_of_a_domain():
     assert set_weight("jaccard", "ample2", 6, 4).relation == "incomparable"  # Jaccard is flat along m = 0
     assert set_weight("jaccard", "ample2", 6, 4, where="tp > 0").relation == "greater"
@@ -201,7 +194,7 @@ def test_an_order_that_cannot_be_settled_is_refused():
 
 def test_command():
     def run(*args):
-        return json.loads(CliRunner().invoke(main, ["weight", *args, "--json"]).output)
+        return json.loads(stass("weight", *args, "--json").output)
 
     assert run("ample2", "--domain", "5", "3")["weight"] == "1/2"
     assert [row["weight"] for row in run("op", "ample2", "--distance", "inversions")] == [1, "1/2"]
