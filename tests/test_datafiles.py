@@ -80,7 +80,9 @@ def test_gzoltar(tmp_path):
         rank(tmp_path)
 
 
-@pytest.mark.parametrize("title", ["Sales in March\n", "Shop\n\n", "Items\n", "Values,,\n", "Till 3, all sales\n"])
+@pytest.mark.parametrize(
+    "title", ["Sales in March\n", "Shop\n\n", "Items\n", "Values,,\n", "Till 3, all sales\n"]
+)
 def test_a_title_is_not_counted_as_a_basket(tmp_path, title):
     baskets = "tea,lemon\ntea\ncoffee,rye bread\n"
     (path := tmp_path / "data").write_text(title + baskets)

@@ -37,7 +37,8 @@ class _BadInput(click.ClickException):
 class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack ≈ or χ
-            sys.stdout.reconfigure(errors="backslashreplace")
+            # Windows would write to a file or a pipe in its old code page, which LaTeX does not read.
+            sys.stdout.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="backslashreplace")
         kwargs["windows_expand_args"] = False  # or click would expand the * of a formula into file names
         return super().main(*args, **kwargs)
 

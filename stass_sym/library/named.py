@@ -184,7 +184,7 @@ def _against_its_title(text: str, typed: reading.Reading, notation: str | None) 
     entries = catalogue.meanings(typed.name) if typed.name and typed.name[1:] else []
     if len(entries) != 1 or entries[0].params or not typed.term.free <= set(P) or is_stored():
         return ()
-    from ..syntax.chains import are_different
+    from ..syntax.chains import are_different, extends
 
     published = _published(entries[0]).term
     if not (are_different(typed.term, published) and are_different(typed.term, 100 * published)):
@@ -193,7 +193,7 @@ def _against_its_title(text: str, typed: reading.Reading, notation: str | None) 
     forms = ("({})/({})", "({})/{}", "{}/({})") if len(rest) == 1 else ()
     for mended in (form.format(above.strip(), rest[0].strip()) for form in forms):
         try:
-            is_lost = not are_different(reading.read(mended, notation).term, published)
+            is_lost = extends(reading.read(mended, notation).term, published)
         except InputError:
             continue
         if is_lost:

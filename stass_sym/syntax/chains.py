@@ -54,6 +54,12 @@ def are_different(a: Term, b: Term) -> bool:
     return any(map(_differ, _values(a, []), _values(b, [])))
 
 
+def extends(a: Term, b: Term) -> bool:
+    """Whether the first has the second's value on each small table where that has one."""
+    pairs = zip(_values(a, []), _values(b, []), strict=True)
+    return all(y is None or (x is not None and not _differ(x, y)) for x, y in pairs)
+
+
 def _differ(a: Operand | None, b: Operand | None) -> bool:
     try:
         return a is not None and b is not None and compare(a, b) != 0

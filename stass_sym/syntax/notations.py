@@ -100,7 +100,8 @@ NOTATIONS = {
     "spectrum": Notation(
         ("ef", "ep", "nf", "np"),
         ("e_f", "e_p", "n_f", "n_p"),
-        _cells("ef ep nf np", "aef aep anf anp", "ncf ncs nuf nus", "nef nep nnf nnp"),
+        _cells("ef ep nf np", "aef aep anf anp", "ncf ncs nuf nus", "nef nep nnf nnp")
+        | {"totalfailed": M, "totalpassed": N},
         {"T": TOTAL, "F": M, "P": N, "NS": N, "NC": HAS, "NU": LACKS},
         any_case=True,
     ),

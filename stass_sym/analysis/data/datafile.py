@@ -75,6 +75,11 @@ def _sheet(file: IO[bytes], base: Any) -> Iterator[str]:
     return text
 
 
+def lines_of(file: IO[bytes], stack: ExitStack, base: Any = None) -> Iterator[str]:
+    """Of a text file or a workbook."""
+    return _sheet(file, base) if _start(file) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") else _text(file, stack)
+
+
 def _parquet(file: IO[bytes]) -> Any:
     from pandas import read_parquet
     from pyarrow import ArrowException
@@ -114,11 +119,9 @@ def _count(
         if (matrix := _beside(Path(path), "matrix")) is None:
             raise InputError(f"{path} is a folder, and has no matrix.txt from GZoltar: name a file")
         path = matrix
-    start = _start(file := _opened(path, stack))
-    if start == b"PAR1" and format in (None, "table"):
+    if _start(file := _opened(path, stack)) == b"PAR1" and format in (None, "table"):
         return count_table(_parquet(file), base, None, ignore)
-    lines = _sheet(file, base) if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") else _text(file, stack)
-    first = _first(lines)
+    first = _first(lines := lines_of(file, stack, base))
     match format or _format(first, base):
         case "gzoltar":
             spectra = None if path == "-" else _beside(Path(path).parent, "spectra")
