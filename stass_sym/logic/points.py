@@ -21,7 +21,8 @@ from .tables import IN_CELLS
 
 CELLS, MARGINS = ("tp", "fp", "fn", "tn"), ("M", "N", "m", "n")
 MAX_DIGITS = 1000
-TRIES = 150  # tables looked at before asking for a proof that none will do
+FEW, MANY = 8, 150  # tables looked at before asking whether it is evident, or provable, that none will do
+_USUAL = ((5, 2, 3, 7), (2, 5, 7, 3), (7, 5, 2, 3), (3, 2, 7, 5), (2, 7, 3, 5), (1, 1, 1, 1))
 
 
 def _count(value: Any, name: str, whole: bool) -> Rational:
@@ -64,8 +65,10 @@ def table_of(given: Mapping[str, Any], whole: bool = False) -> dict[Term, Ration
 
 
 def _candidates(condition: Term) -> Iterator[dict[Term, Rational]]:
-    own = sorted({abs(Fraction(c)) for t in subterms(condition) if (c := constant(t))})[-6:]
     parameters = sorted(condition.free - {M, N, m, n}, key=lambda t: t.order)
+    for tp, fp, fn, tn in () if parameters else _USUAL:
+        yield {M: tp + fn, N: fp + tn, m: tp, n: fp}
+    own = sorted({abs(Fraction(c)) for t in subterms(condition) if (c := constant(t))})[-6:]
     values: list[Rational] = [
         Fraction(1, 2),
         2,
@@ -75,7 +78,7 @@ def _candidates(condition: Term) -> Iterator[dict[Term, Rational]]:
         *(k * c for c in own for k in (1, 2, Fraction(1, 2), -2)),
     ]
     settings = list(islice(product(values, repeat=len(parameters)), 40))
-    sizes: list[tuple[Rational, ...]] = [(5, 2, 3, 7), (2, 5, 7, 3), *product((1, 0), repeat=4)]
+    sizes: list[tuple[Rational, ...]] = [*_USUAL[: 2 * bool(parameters)], *product((1, 0), repeat=4)]
     for large in (Fraction(10**6), Fraction(1, 1000), *own, *(2 * c + 1 for c in own)):
         sizes += product((large, Fraction(1)), repeat=4)
     for tp, fp, fn, tn in sizes:
@@ -84,9 +87,9 @@ def _candidates(condition: Term) -> Iterator[dict[Term, Rational]]:
 
 
 @lru_cache(512)
-def is_met_somewhere(condition: Term) -> bool:
+def is_met_somewhere(condition: Term, tries: int = MANY) -> bool:
     """Whether a quick search finds a two-class table, and parameter values, that meet a condition."""
-    for table in islice(_candidates(condition), TRIES):
+    for table in islice(_candidates(condition), tries):
         with suppress(Undecided):
             if Evaluation(table).truth(condition):
                 return True
@@ -96,7 +99,7 @@ def is_met_somewhere(condition: Term) -> bool:
 @lru_cache(512)
 def is_never_met(condition: Term) -> bool:
     """Whether it is evident that no two-class table and no parameter values meet a condition."""
-    if is_met_somewhere(condition):
+    if is_met_somewhere(condition, FEW):
         return False
     from ..kernel.rules import Sequent
 

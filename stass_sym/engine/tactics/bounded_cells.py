@@ -1,39 +1,91 @@
-"""The plan for a measure that has a value only where some cell is 0 or 1: take those values in turn."""
+"""The plan for a measure that has a value on no table, or only where some cell is 0 or 1.
+
+That is a fact about one table, so it is proved once and serves each table of every claim.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache, partial
+from math import inf
 
-import numpy as np
-
-from ...calculation.floats import Floats
+from ...calculation.floats import Guesses
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import TRUE, Term, all_of, conjuncts, defined, equal
+from ...kernel.terms import FALSE, TRUE, Term, all_of, conjuncts, defined, equal, negation
 from ...logic.claims import Claim
 from ...logic.statements import Statement, f
 from ...logic.tables import P
+from ..budget import Clock
 from ..refute.sampling import at_hand
-from ..refute.sweep import evaluated
+from . import substitution
 from .derivatives import A_TABLE
+from .samples import samples
 from .search import Search
+
+STEPS = 12  # to refute one hypothesis, once it is known which of its variables are 0
 
 
 @lru_cache(64)
-def _cell_bounds(formula: Term, ranges: Term) -> dict[Term, int]:
-    """Each cell that is never seen above 1 where the formula has a value, and its largest value."""
+def _seen(formula: Term, ranges: Term) -> dict[Term, int] | None:
+    """Each cell that is never seen above 1 where the formula has a value, and its largest value.
+
+    None if it is never seen to have one.
+    """
     anywhere = Claim(Statement(equal(f(P), f(P))), (formula,), ranges=ranges)
     bounds, has_value = dict.fromkeys(P.cells.values(), 0), False
     for batch in at_hand(anywhere, "whole", levels=2):
-        values, live = evaluated(anywhere, batch, [P])
-        sure, has_value = live & np.isfinite(values[f(P)].bound), has_value or live.any()
-        for cell in list(bounds):
-            counts = Floats(batch.variables).estimate(cell).value
-            bounds[cell] |= bool(np.any(counts[live] == 1))  # floats are in doubt on the edge of a domain
-            if np.any(counts[sure] > 1):
-                del bounds[cell]
-        if not bounds:
+        guesses = Guesses(batch.variables)
+        truth = guesses.truth(defined(formula))
+        # Floats are in doubt on the edge of a domain, and on large tables elsewhere too.
+        live = truth.true | ~truth.false & (guesses.estimate(P.M + P.N).value < 20)
+        has_value = has_value or live.any()
+        most = {cell: int(guesses.estimate(cell).value[live].max(initial=x)) for cell, x in bounds.items()}
+        if not (bounds := {cell: x for cell, x in most.items() if x <= 1}):
             break
-    return bounds if has_value else {}
+    return bounds if has_value else None
+
+
+def _unmet(claim: Sequent) -> tuple[Term, tuple[Term, ...]] | None:
+    """The shortest inequality among the hypotheses that seems never to hold, and what is known beside it."""
+    possible = {x: claim.context.possible(x) for x in claim.nonnegative}
+    signs = [x > 0 if 1 in own else equal(x, 0) for x, own in possible.items() if len(own) == 1]
+    for need in sorted(set(claim.hypotheses) - set(claim.frame), key=lambda h: h.order):
+        given = conjuncts(all_of(*claim.frame, *signs, defined(need)))
+        if need.op in (">", ">=") and not samples(claim._replace(hypotheses=(*given, need))).live.any():
+            return need, given
+    return None
+
+
+def _by_clash(search: Search, claim: Sequent) -> Step | None:
+    """The hypotheses cannot all hold. Take each whole variable to be 0 or positive, and refute one of them."""
+    if proof := search.evident(claim):
+        return proof
+    unmet = _unmet(claim)
+    for x in claim.nonnegative:
+        if x in claim.whole and len(claim.context.possible(x)) > 1 and (not unmet or x in unmet[0].free):
+            return search.take(claim, substitution.split(claim, x), partial(_by_clash, search))
+    step = Step("lemma", ((), unmet[1], negation(unmet[0]), ())) if unmet else Step("have", (FALSE,))
+    own = Search(search.clock, STEPS)
+    return own.take(claim, step, own.prove, own.evident)
+
+
+def _by_contradiction(search: Search, claim: Sequent) -> Step | None:
+    """The goal is false, or bounds some cells."""
+    then: Callable[[Sequent], Step | None] = partial(_by_clash, search)
+    if claim.goal is FALSE:
+        return then(claim)
+    if claim.goal.op == "and":
+        return search.take(claim, Step("each"), partial(_by_contradiction, search))
+    cell, most = claim.goal.args
+    if claim.goal.op == "<=" and claim.is_whole(cell):
+        then = partial(search.chain, steps=[Step("whole", (cell - most,))], then=then)
+    return search.take(claim, Step("cases", ((cell > most, cell <= most),)), then, search.evident)
+
+
+@lru_cache(64)
+def _of_one_table(claim: Sequent) -> Step | None:
+    search = Search(Clock(inf), STEPS)  # the running clock still stops the kernel's algebra
+    return search.chain(claim, substitution.opening(claim), partial(_by_contradiction, search))
 
 
 def _in_turn(search: Search, cells: list[Term], claim: Sequent) -> Step | None:
@@ -50,16 +102,16 @@ def by_bounded_cells(search: Search, source: Claim, claim: Sequent) -> Step | No
         return None
     if defined(formula := source.formulas[0]) is TRUE:
         return None
-    bounds = {
-        cell: most for cell, most in _cell_bounds(formula, source.ranges).items() if claim.whole or not most
-    }
-    if not bounds:
+    given = (*A_TABLE, *conjuncts(all_of(source.ranges, defined(formula))))
+    tables = [call.args for call in statement.calls]
+    if (seen := _seen(formula, source.ranges)) is None:
+        step = Step("lemma", (tuple(P), given, FALSE, *tables[:1]))
+        return search.take(claim, step, _of_one_table, search.evident)
+    if not (bounds := {cell: most for cell, most in seen.items() if claim.whole or not most}):
         return None
     fact = all_of(*(cell <= 1 if most else equal(cell, 0) for cell, most in bounds.items()))
-    given = (*A_TABLE, *conjuncts(all_of(source.ranges, defined(formula))))
-    step = Step("lemma", (tuple(P), given, fact, *(call.args for call in statement.calls)))
     first = [cell for cell, most in bounds.items() if most][:1]
     cells = [point.put_in(cell) for cell in first for point in statement.points]
     scales = [Step("whole", (x,)) for x in statement.space.scales if cells]  # often this leaves only s = 1
     rest = partial(search.chain, steps=scales, then=partial(_in_turn, search, cells))
-    return search.take(claim, step, search.prove, rest)
+    return search.take(claim, Step("lemma", (tuple(P), given, fact, *tables)), _of_one_table, rest)
