@@ -17,6 +17,7 @@ from ...library import catalogue
 from ...library.axioms import DISTANCES
 from ...library.catalogue import Entry
 from ...library.properties import CORE
+from ...progress import counted
 from ..classes.atlas import write_atlas
 from ..equivalence.identification import RankClass, classes
 from ..possibility.mapping import Map, the_map
@@ -84,7 +85,6 @@ def regenerate(
     only: Iterable[str],
     timeout: float,
     jobs: int | None,
-    progress: Callable[..., Iterable],
     force: bool = False,
 ) -> Atlas:
     """Check every measure or `only` some, keeping the rest as they are. Nothing is written until the end."""
@@ -96,7 +96,7 @@ def regenerate(
     files: dict[str, str] = {}
     failures = {}
     with closing(spread(partial(_pages, timeout=timeout), chosen, timeout * len(CORE) + 60, jobs)) as checked:
-        for entry, pages in progress(checked, total=len(chosen)):
+        for entry, (_, pages) in zip(counted(chosen, "measures"), checked, strict=True):
             if isinstance(pages, Lost):
                 failures[entry.id] = pages.reason
             else:
@@ -117,13 +117,11 @@ def regenerate(
     return atlas
 
 
-def write_map(
-    path: Path, page: Callable[[Map], str], progress: Callable[..., Iterable], force: bool = False
-) -> Map:
+def write_map(path: Path, page: Callable[[Map], str], force: bool = False) -> Map:
     """The map of the core properties, leaving the rest as it is."""
     folder = Folder(path, force)
     folder.require_free([MAP, MAP_PROOFS])
     path.mkdir(parents=True, exist_ok=True)
-    found = the_map(CORE, progress)
+    found = the_map(CORE)
     folder.write({MAP: page(found), MAP_PROOFS: found.certificate()}, list(folder.digests))
     return found

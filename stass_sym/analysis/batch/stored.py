@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from ...errors import InputError
 from ...library import catalogue
 from ...library.catalogue import Entry
 from ...library.measure import Measure
+from ...progress import counted
 from ..report import Report
 from ..restoring import restored
 from .atlas import certificate_name
@@ -32,13 +33,11 @@ def _shown(entry: Entry, folder: Path, show: Callable[[Entry, Report], Any]) -> 
         return Lost(str(error))
 
 
-def each_shown(
-    folder: Path, show: Callable[[Entry, Report], Any], jobs: int | None, progress: Callable[..., Iterable]
-) -> list[Any]:
+def each_shown(folder: Path, show: Callable[[Entry, Report], Any], jobs: int | None) -> list[Any]:
     """What `show` makes of each stored report."""
     entries, found = stored(folder), []
     with closing(spread(partial(_shown, folder=folder, show=show), entries, SECONDS, jobs)) as results:
-        for entry, shown in progress(results, total=len(entries)):
+        for entry, (_, shown) in zip(counted(entries, "pages"), results, strict=True):
             if isinstance(shown, Lost):
                 raise InputError(
                     f"{entry.id} cannot be shown: {shown.reason.rstrip('.')}."

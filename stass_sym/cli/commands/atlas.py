@@ -28,44 +28,38 @@ def command(
     Its table, certificates and map are written to FOLDER, by default proofs. With --html, nothing is
     checked again but the measures named by --only, unless FOLDER has no certificates.
     """
-    from functools import partial
-
-    from tqdm import tqdm
-
     from ...analysis.batch.atlas import regenerate, write_map
     from ...analysis.batch.stored import each_shown, stored
     from ...render import possibility_map
     from ...render.atlas import classes_page, front_page, summary
+    from ...render.atlas_html import atlas_page, row
     from ...render.inequalities import inequalities_page
 
-    end_status()  # it has a bar of its own
-    progress = partial(tqdm, unit=" measures", disable=None)
-    page = folder / PAGE
-    mapped = partial(
-        write_map, folder, possibility_map.map_page, partial(progress, unit=" questions"), is_forced()
-    )
+    page, atlas, mapped = folder / PAGE, None, None
     if map_alone:
         if only or html:
             raise click.UsageError("--map writes the map alone, so it takes neither --only nor --html")
-        emit(mapped(), as_json, possibility_map.summary)
+        emit(write_map(folder, possibility_map.map_page, is_forced()), as_json, possibility_map.summary)
         return
     if html:
         reserve(page)
     if only or not html or not stored(folder):
-        atlas = regenerate(
-            folder, front_page, classes_page, inequalities_page, only, TIMEOUT, jobs, progress, is_forced()
-        )
-        emit(atlas, as_json, summary)
-        if not only:
-            click.echo(possibility_map.summary(mapped()), err=as_json)
-        for id, reason in atlas.failures.items():
-            click.echo(f"{id} was not checked: {reason}", err=True)
-        if atlas.failures:
-            raise SystemExit(1)
+        pages = front_page, classes_page, inequalities_page
+        atlas = regenerate(folder, *pages, only, TIMEOUT, jobs, is_forced())
+        mapped = None if only else write_map(folder, possibility_map.map_page, is_forced())
     elif as_json:
         raise click.UsageError("--json prints the counts of a check, and --html alone checks nothing")
+    failures = atlas.failures if atlas else {}
+    if html and not failures:
+        write(atlas_page(each_shown(folder, row, jobs)), page)
+    end_status()
+    if atlas:
+        emit(atlas, as_json, summary)
+    if mapped:
+        click.echo(possibility_map.summary(mapped), err=as_json)
+    for id, reason in failures.items():
+        click.echo(f"{id} was not checked: {reason}", err=True)
+    if failures:
+        raise SystemExit(1)
     if html:
-        from ...render.atlas_html import atlas_page, row
-
-        write(atlas_page(each_shown(folder, row, jobs, progress)), page)
         click.echo(f"Wrote {page}.", err=as_json)
