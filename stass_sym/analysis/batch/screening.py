@@ -12,8 +12,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...engine.budget import Clock
-from ...engine.decide import FULL, SHORTLISTING, SIFTING, Schedule
+from ...engine.budget import Allowance, Clock
+from ...engine.decide import FULL, MEDIUM, NEIGHBOURS, SAMPLE, SHORTLISTING, SIFTING, SMALL, Schedule
 from ...engine.examiner import Examiner
 from ...engine.results import Result
 from ...errors import InputError
@@ -31,6 +31,7 @@ from .records import MAX_RECORD, Record, decoded, encoded, judged, needs_proving
 from .workers import Lost, spread, valid_jobs
 
 GRACE = 10  # seconds that a formula may overrun its properties' time limits before it is killed
+REFUTING = (SMALL,), (SAMPLE, MEDIUM, NEIGHBOURS)  # with `fail_fast`, for every property before any proof
 
 
 class _Screen(NamedTuple):
@@ -49,28 +50,38 @@ class _Screen(NamedTuple):
     def read(self, text: str) -> Measure:
         return Measure(text, self.notation, undefined=self.undefined)
 
-    def _results(self, measure: Measure, schedule: Schedule, timeout: float) -> Iterator[Result]:
-        examiner = Examiner(
-            measure, over=self.over, condition=self.condition, timeout=timeout, schedule=schedule
-        )
-        for definition in self.properties:
-            yield (result := examiner.result(definition, self.near_misses))
-            if self.fail_fast and result.verdict == "refuted":
-                return
+    def _results(self, measure: Measure, thorough: bool) -> list[Result]:
+        """Each schedule goes on from where the last stopped. All draw on one time limit for each property."""
+        examiner = Examiner(measure, over=self.over, condition=self.condition, timeout=self.timeout)
+        allowances = [Allowance(self.timeout) for _ in self.properties]
+
+        def result(definition: Property, schedule: Schedule, clock: Clock) -> Result:
+            with clock.overall():
+                return examiner.result(definition, self.near_misses, schedule=schedule)
+
+        def under(schedule: Schedule) -> list[Result]:
+            results: list[Result] = []
+            for definition, allowance in zip(self.properties, allowances, strict=True):
+                results.append(allowance.spend(result, definition, schedule))
+                if self.fail_fast and results[-1].verdict == "refuted":
+                    return [found for found in results if found.verdict != "unknown"]
+            return results
+
+        for schedule in REFUTING if self.fail_fast else ():
+            if (results := under(schedule))[-1].verdict == "refuted":
+                return results
+        require_a_value(measure, self.timeout)
+        results = under(FULL if thorough else SIFTING)
+        verdicts = {result.verdict for result in results}
+        return results if thorough or "refuted" in verdicts or "unknown" not in verdicts else under(SHORTLISTING)
 
     def record(self, line: Line, thorough: bool) -> Record:
         if line.error or not line.text:
             return {"error": line.error or "There is no formula on this line."}
         try:
-            require_a_value(measure := self.read(line.text), self.timeout)
+            results = self._results(measure := self.read(line.text), thorough)
         except InputError as error:
             return {"error": str(error)}
-        clock = Clock(self.timeout)
-        results = list(self._results(measure, FULL if thorough else SIFTING, self.timeout))
-        verdicts = {result.verdict for result in results}
-        may_yet_pass = "unknown" in verdicts and "refuted" not in verdicts
-        if may_yet_pass and not thorough and clock.left >= self.timeout / 2:
-            results = list(self._results(measure, SHORTLISTING, clock.left))
         dropped = self.fail_fast and results[-1].verdict == "refuted"
         record = judged(Report(measure, self.over, self.condition, tuple(results)).to_dict(gaps=not dropped))
         return record | ({"sketch": sketch(measure)} if self.group and record["passed"] else {})
@@ -172,7 +183,7 @@ def screen(
     """Yield a record for each formula, in order: its report as `check` gives it, or an "error".
 
     `formulas` is a file's path, or any iterable of formulas or of (name, formula) pairs. The work is done as
-    the records are read. `fail_fast` leaves a formula at its first refuted property, and `group` sorts
+    the records are read. `fail_fast` leaves a formula once any property is refuted, and `group` sorts
     those that pass by ranking. `thorough` adds the slow methods, which settle a few more claims. `output`
     is a JSON Lines file to write or to resume, or with `force` to start afresh. `jobs` is the number of
     local processes, and `scheduler` the address of a Dask cluster to use instead.
