@@ -209,7 +209,7 @@ def agree(found, formula, counts=lambda *cells: True, **setting):
     for (tp, fp, fn, tn), x in values.items():
         at = Evaluation({M: tp + fn, N: fp + tn, RATE: Fraction(tp + fp, tp + fp + fn + tn), **member})
         for side, first in ((-1, found.domain_lower), (1, found.domain_upper)):
-            cases = [(first.where, first), *((k.condition, b) for k, b in first.otherwise)] if first else []
+            cases = [(first.where, first), *first.otherwise] if first else []
             for bound in (bound for where, bound in cases if bound and at.truth(where)):
                 best, (a, b) = approximate(at.value(bound.value)), map(at.value, bound.point)
                 assert side * (x - best) <= 1e-9 * abs(best) + 1e-12

@@ -143,7 +143,7 @@ def describe(report: Edges) -> list[Block]:
     ):
         rows.append((title, _on_a_domain(bound, TRUE if bound is None else bound.where)))
         if bound is not None:
-            rows += [(title, _on_a_domain(other, kind.condition)) for kind, other in bound.otherwise]
+            rows += [(title, _on_a_domain(other, where)) for where, other in bound.otherwise]
             terms.append(bound.value)
     rows.append(("at independence", _independence(report.independence, report.condition)))
     lines: list[list[Inline]] = []

@@ -5,6 +5,8 @@ optimum    a guess by climbing, where the best proportions are no simple ones
 limits     the exact limit along such a line
 nearby     the limit along every path to a table
 gap_limits whether there is one, where the measure is undefined
-edges      poses each guess as a claim
+asking     poses a guess as a claim
+domains    the bounds on one domain
+edges      the bounds over all tables, and the value at independence
 bounds     what is found, with its evidence
 """

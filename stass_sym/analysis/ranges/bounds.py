@@ -10,7 +10,6 @@ from ...display import Displayed
 from ...engine.results import Result, spelling
 from ...kernel.terms import TRUE, Term, all_of, as_term, constant, var
 from ...library.measure import Measure
-from ...logic.faces import DomainKind
 from ...logic.points import json_number
 from ...logic.tables import P
 from ...syntax.printing import to_text
@@ -128,7 +127,7 @@ class DomainBound:
     proof: Result  # that no point passes that one
     attained: Result  # that it is a point of each such domain, and has the value
     where: Term = TRUE
-    otherwise: tuple[tuple[DomainKind, DomainBound | None], ...] = ()  # None if unknown
+    otherwise: tuple[tuple[Term, DomainBound | None], ...] = ()  # for other domains; None if unknown
 
     @property
     def results(self) -> list[Result | None]:
@@ -137,8 +136,7 @@ class DomainBound:
     def to_dict(self) -> dict[str, Any]:
         found = {"value": _number(self.value), "point": [_number(x) for x in self.point]}
         others = [
-            _where(kind.condition) | (bound.to_dict() if bound else {"value": None})
-            for kind, bound in self.otherwise
+            _where(where) | (bound.to_dict() if bound else {"value": None}) for where, bound in self.otherwise
         ]
         return _where(self.where) | found | _basis(*self.results) | ({"otherwise": others} if others else {})
 

@@ -6,40 +6,29 @@ shown by an exact table that reaches it, or an exact limit that approaches it. O
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from ...calculation.floats import Array
 from ...calculation.simplify import simplified
 from ...engine.budget import Clock, collector_at_rest
-from ...engine.decide import DIRECT, PROOF, SMALL, Schedule, decide
-from ...engine.examiner import Examiner
 from ...engine.refute.enumeration import parameter_values
 from ...engine.refute.sweep import fails
 from ...engine.results import Instance, Result
 from ...engine.verdict import Verdict
 from ...errors import InputError
 from ...kernel.exact import Evaluation
-from ...kernel.normal import TooLarge, term_of
-from ...kernel.signs import context
 from ...kernel.terms import (
-    FALSE,
-    ONE,
     TRUE,
     ZERO,
     M,
     N,
     Term,
     all_of,
-    any_of,
     apply,
     as_term,
-    conjuncts,
     defined,
     equal,
     m,
@@ -50,111 +39,37 @@ from ...kernel.terms import (
 )
 from ...library.matrix_measure import MatrixMeasure, is_asked_of_matrices
 from ...library.measure import Measure
-from ...logic.faces import FACES, KINDS, ONLY_NEGATIVES, TWO_CLASS, DomainKind, on_faces
-from ...logic.points import is_never_met
-from ...logic.spaces import DOMAIN, ONE_TABLE, valid_over
-from ...logic.statements import Property, Statement, f
+from ...logic.faces import FACES, KINDS, on_faces
+from ...logic.spaces import valid_over
+from ...logic.statements import f
 from ...logic.tables import D, P, Table, s
 from ..gaps import undefined_where
 from ..report import assumed, valid_timeout
-from .bounds import RATE, Bound, DomainBound, Edges, Independence
-from .extremes import Cells, Extreme, Guesser, number
+from .asking import Asker, says, within
+from .bounds import RATE, Bound, Edges, Independence
+from .domains import domain_bound
+from .extremes import Cells, Extreme, number
 from .gap_limits import gap_limits
 
 ROUNDS = 3  # times that a counterexample to a guessed bound becomes the next guess
 LONG = 150  # symbols in a formula that nobody would read, and that is slow to prove
-LEMMA = (*DIRECT, SMALL, PROOF)
 # Of the cases that have the attribute, in two ways that agree where tp tn = fp fn.
 _SHARES = ((m + n) / (M + N), apply("if", M > 0, m / M, n / N))
-Point = tuple[Term, Term]
-_CORNERS = ((M, ZERO), (ZERO, N), (ZERO, ZERO), (M, N))
-_BESIDE = (
-    (M - 1, ONE),
-    (ONE, N - 1),
-    (M, ONE),
-    (M - 1, ZERO),
-    (ONE, N),
-    (ZERO, N - 1),
-    (ONE, ZERO),
-    (ZERO, ONE),
-)
-
-
-def _within(side: int, bound: Term, strictly: bool = False) -> Term:
-    return Term(("<" if side > 0 else ">") + ("" if strictly else "="), (f(P), bound))
-
-
-def _says(conclusion: Term, *hypotheses: Term) -> Statement:
-    return Statement(conclusion, conjuncts(all_of(*hypotheses)), ONE_TABLE, ("f",))
 
 
 def _cells(found: Instance) -> Cells:
     return tuple(as_term(found.value(cell)) for cell in P.cells.values())
 
 
-class _Search:
-    def __init__(self, measure: Measure, condition: Term, over: str, timeout: float) -> None:
-        self.measure, self.formula, self.condition = measure, measure.term, condition
-        self.over, self.timeout = over, timeout
-        self.examiner = Examiner(measure, over=over, condition=condition)
-        self.guesser = Guesser(measure, condition, over)
-        self.live = {kind: self.guesser.live & self.guesser.small.on(kind.faces) for kind in KINDS}
-        self.kinds = [kind for kind in KINDS if self.live[kind].any() or not self.has_no_value(kind)]
-
-    def posed(self, statements: Iterable[Statement]) -> Property:
-        if self.over == "integral":  # only a domain with both classes has integral points that are not whole
-            either, parts = any_of(equal(M, 0), equal(N, 0)), list(statements)
-            statements = [one._replace(within=DOMAIN) for one in parts]
-            statements += [one._replace(hypotheses=(*one.hypotheses, either)) for one in parts]
-        return Property("edges", "a claim about the measure's range", tuple(statements))
-
-    def verdict(self, clock: Clock, *statements: Statement) -> Result:
-        """The small tables have been looked at already, so a short search for a proof comes first."""
-        definition = self.posed(statements)
-        result = self.by(DIRECT, definition, clock)
-        return result if result.verdict == "proved" else self.examiner.verdict(definition, clock)
-
-    def by(self, schedule: Schedule, definition: Property, clock: Clock) -> Result:
-        claims = self.examiner.claims(definition)
-        verdicts = tuple(decide(claim, self.over, clock, schedule, least=False) for claim in claims)
-        return Result((self.measure,), definition, verdicts, self.condition)
-
-    def proof(self, clock: Clock, *statements: Statement) -> Result | None:
-        result = self.verdict(clock, *statements)
-        return result if result.verdict == "proved" else None
-
-    def lemma(self, clock: Clock, fact: Term, *given: Term) -> Result | None:
-        """A fact on the way to another, wherever the measure has a value. It is worth less effort."""
-        result = self.by(LEMMA, self.posed([_says(fact, defined(self.formula), *given)]), clock)
-        return result if result.verdict == "proved" else None
-
-    def has_no_value(self, kind: DomainKind) -> bool:
-        needs = kind.restricted(all_of(self.measure.ranges, defined(self.formula), self.condition))
-        return (
-            is_never_met(needs) or self.lemma(Clock(min(self.timeout, 1)), FALSE, kind.condition) is not None
-        )
-
-    def on_kinds(self, kinds: Sequence[DomainKind]) -> Term:
-        """A condition on M and N that picks these out of the domains on which the measure has a value."""
-        if set(self.kinds) <= set(kinds):
-            return TRUE
-        if TWO_CLASS not in kinds:
-            return any_of(*(kind.condition for kind in kinds))
-        return all_of(
-            *(M > 0 if kind is ONLY_NEGATIVES else N > 0 for kind in self.kinds if kind not in kinds)
-        )
-
-    def served(self, seems_true: Array, among: Array | bool = True) -> list[DomainKind]:
-        return [kind for kind in self.kinds if seems_true[self.live[kind] & among].all()]
-
+class _Search(Asker):
     def attained(self, best: Extreme, clock: Clock) -> Result | None:
         """That a table has the value: it refutes a claim, or for a family it is proved of every member."""
         table, value = Table.of_cells(*best.cells), as_term(best.value)  # type: ignore[arg-type]
         if self.measure.parameters:
             there, condition = table.put_in(self.formula), table.put_in(self.condition)
             needs = (defined(there), defined(value), defined(condition), condition, equal(there, value))
-            return self.proof(clock, _says(all_of(*needs)))
-        definition = self.posed([_says(Term("!=", (f(P), value)))])
+            return self.proof(clock, says(all_of(*needs)))
+        definition = self.posed([says(Term("!=", (f(P), value)))])
         at: Any = {v: Evaluation({}).value(x) for v, x in zip(P, table, strict=True)}
         for claim in self.examiner.claims(definition):
             if fails(claim, at, self.over):
@@ -167,7 +82,7 @@ class _Search:
         for _ in range(ROUNDS):
             if best is None or isinstance(best.value, float):
                 break
-            result = self.verdict(clock, _says(_within(side, as_term(best.value))))
+            result = self.verdict(clock, says(within(side, as_term(best.value))))
             if result.verdict == "proved":
                 bound = self.sharpened(Bound(side, best, result), best, clock)
                 # A family's guess comes from a few members, and its table may not serve the others.
@@ -188,19 +103,19 @@ class _Search:
     def sharpened(self, bound: Bound, best: Extreme, clock: Clock) -> Bound:
         """With a proof of just where the bound is reached, which may be nowhere."""
         value = as_term(best.value)  # type: ignore[arg-type]
-        short = _within(bound.side, value, strictly=True)
+        short = within(bound.side, value, strictly=True)
         if any(cell.op == "floor" for cell in best.cells):  # that a number is irrational is past the kernel
             return bound
         if not best.is_reached:
-            result = self.verdict(clock, _says(short))
+            result = self.verdict(clock, says(short))
             if result.counterexample is None or self.measure.parameters:
                 return replace(bound, strictly=result if result.verdict == "proved" else None)
             best = best._replace(cells=_cells(result.counterexample))
         bound = replace(bound, best=best, attained=self.attained(best, clock))
         if (where := self.ties(value)) is None:
             return bound
-        elsewhere = [] if where is TRUE else [_says(short, negation(where))]
-        proof = self.proof(clock, _says(equal(f(P), value), where), *elsewhere)
+        elsewhere = [] if where is TRUE else [says(short, negation(where))]
+        proof = self.proof(clock, says(equal(f(P), value), where), *elsewhere)
         return bound if proof is None else replace(bound, strictly=proof, where=where)
 
     def ties(self, value: Term) -> Term | None:
@@ -211,69 +126,16 @@ class _Search:
             return on_faces(at, self.measure.notation, FACES - at - off)
         return equal(N * m, M * n) if (tied == guesser.meets(equal(D, 0)))[guesser.live].all() else None
 
-    def domain_bound(self, side: int) -> DomainBound | None:
-        """One formula for as many kinds of domain as it serves, and one for each of the others."""
-        clock = Clock(self.timeout)
-        points = _CORNERS + (_BESIDE if self.over != "real" else ())
-        if (found := self.bound_on(self.kinds, side, points, clock)) is None:
-            return None
-        first, kinds = found
-        others = (
-            (kind, self.bound_on([kind], side, (first.point, *points), clock))
-            for kind in self.kinds
-            if kind not in kinds
-        )
-        return replace(
-            first, otherwise=tuple((kind, own and replace(own[0], where=TRUE)) for kind, own in others)
-        )
-
-    def bound_on(
-        self, wanted: list[DomainKind], side: int, points: tuple[Point, ...], clock: Clock
-    ) -> tuple[DomainBound, list[DomainKind]] | None:
-        """On the first of these kinds of domain, and on those of the others that it serves."""
-        first, guesser = wanted[0], self.guesser
-        for point in dict.fromkeys((first.restricted(tp), first.restricted(fp)) for tp, fp in points):
-            there = Table(M, N, *point)
-            value, condition = there.put_in(self.formula), there.put_in(self.condition)
-            # The claim says nothing of a domain unless the point is one of it and has a value there.
-            needs = all_of(
-                *(c >= 0 for c in there.cells.values()), defined(value), defined(condition), condition
-            )
-            plausible = side * guesser.signs(self.formula, value) <= 0
-            if first not in self.served(plausible) or first not in self.served(
-                plausible := plausible & guesser.meets(needs)
-            ):
-                continue
-            for short in self.forms(first.restricted(value)):
-                served = self.served(plausible & (guesser.signs(value, short) == 0))
-                kinds = [kind for kind in wanted if kind in served]
-                for chosen in [kinds, [first]][: len(kinds)] if first in kinds else ():
-                    where = self.on_kinds(chosen)
-                    attained = self.lemma(clock, all_of(needs, defined(short), equal(value, short)), where)
-                    if attained is None:
-                        continue
-                    if (proof := self.proof(clock, _says(_within(side, f(there)), where))) is not None:
-                        return DomainBound(short, point, proof, attained, where), chosen
-        return None
-
-    def forms(self, value: Term) -> list[Term]:
-        """Ways to write it, the shortest first."""
-        forms = [self.guesser.tidied(value)]
-        with suppress(TooLarge):  # knowing that M and N are positive settles min, max and branches
-            known = context((M, N), (M > 0, N > 0, *conjuncts(self.measure.ranges)))
-            forms.append(simplified(term_of(known.form(value)), "naish"))
-        return list(dict.fromkeys((*sorted(forms, key=lambda term: term.order[0]), value)))
-
     def independence(self, with_formula: bool = True) -> Independence:
         """Every one-class table has tp tn = fp fn, so all of them count here."""
         clock, guesser, independent = Clock(self.timeout), self.guesser, equal(D, 0)
         among = guesser.live & guesser.meets(independent)
         first = next((guesser.value_on(guesser.small[i]) for i in np.flatnonzero(among.all(axis=0))), None)
         if first is None:
-            result = self.examiner.verdict(self.posed([_says(equal(f(P), ZERO), independent)]), clock)
+            result = self.examiner.verdict(self.posed([says(equal(f(P), ZERO), independent)]), clock)
             return Independence(None, result) if result.vacuous else Independence()
         level = as_term(first.value)  # type: ignore[arg-type]
-        result = self.verdict(clock, _says(all_of(defined(level), equal(f(P), level)), independent))
+        result = self.verdict(clock, says(all_of(defined(level), equal(f(P), level)), independent))
         if (found := result.counterexample) is None:
             return Independence(level, result) if result.verdict == "proved" else Independence()
         setting = {v: num(found.assignment[v]) for v in self.measure.parameters}
@@ -293,7 +155,7 @@ class _Search:
             where = self.on_kinds(chosen)
             if (exists := self.lemma(clock, defined(value), independent, where)) is None:
                 continue
-            if (proof := self.proof(clock, _says(equal(f(P), value), independent, where))) is not None:
+            if (proof := self.proof(clock, says(equal(f(P), value), independent, where))) is not None:
                 return replace(
                     varies, value=substitute(by_rate, {s: RATE}), proof=proof, exists=exists, where=where
                 )
@@ -349,7 +211,7 @@ def edges(
                 f"{measure} has a value on no table{'' if assume is None else f' with {assume}'}."
             )
         lower, upper = map(search.bound, (-1, 1))
-        least, greatest = map(search.domain_bound, (-1, 1))
+        least, greatest = (domain_bound(search, side) for side in (-1, 1))
         gaps = undefined_where(measure, over, KINDS)
         level, limits = search.independence(), gap_limits(measure, over, Clock(search.timeout))
         return Edges(measure, over, condition, gaps, lower, upper, least, greatest, level, limits)
