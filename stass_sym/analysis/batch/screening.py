@@ -73,7 +73,9 @@ class _Screen(NamedTuple):
         require_a_value(measure, self.timeout)
         results = under(FULL if thorough else SIFTING)
         verdicts = {result.verdict for result in results}
-        return results if thorough or "refuted" in verdicts or "unknown" not in verdicts else under(SHORTLISTING)
+        return (
+            results if thorough or "refuted" in verdicts or "unknown" not in verdicts else under(SHORTLISTING)
+        )
 
     def record(self, line: Line, thorough: bool) -> Record:
         if line.error or not line.text:

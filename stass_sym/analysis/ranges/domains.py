@@ -11,9 +11,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import product
+from math import inf
 from typing import NamedTuple
-
-import numpy as np
 
 from ...calculation.floats import Array
 from ...calculation.simplify import simplified
@@ -72,19 +71,26 @@ class Region(NamedTuple):
     @property
     def condition(self) -> Term:
         sizes = zip((M, N), self.least, self.fixed, strict=True)
-        own = (equal(x, low) if fixed else x > low - 1 for x, low, fixed in sizes)
-        return all_of(*own, *[Term(self.order, (M, N))] * bool(self.order))
+        own = [equal(x, low) if fixed else x > low - 1 for x, low, fixed in sizes]
+        if self.order:  # that the larger is positive then goes without saying
+            own = [c for c in own if c is not ((N if "<" in self.order else M) > 0)] + [
+                Term(self.order, (M, N))
+            ]
+        return all_of(*own)
 
     def cuts(self, is_whole: bool) -> Iterator[tuple[Region, Region]]:
         """Ways to cut it in two, with the larger part first."""
         if not any(self.fixed) and not self.order:
-            yield from (tuple(self._replace(order=x) for x in pair) for pair in ((">=", "<"), ("<=", ">")))  # type: ignore[misc]
+            yield from (
+                (self._replace(order=a), self._replace(order=b)) for a, b in ((">=", "<"), ("<=", ">"))
+            )
         for i in (i for i in range(2) if is_whole and not self.fixed[i] and self.least[i] <= FEW):
             least = tuple(x + (j == i) for j, x in enumerate(self.least))
-            yield (
-                self._replace(least=least),
-                self._replace(fixed=(self.fixed[0] or not i, self.fixed[1] or bool(i))),
-            )
+            fixed = tuple(x or j == i for j, x in enumerate(self.fixed))
+            yield self._replace(least=least), self._replace(fixed=fixed)
+
+
+Cover = list[tuple[Region, list[Point]]]  # with the points that seem to serve each
 
 
 class _Search:
@@ -104,12 +110,9 @@ class _Search:
     def value(self, point: Point) -> Term:
         return Table(M, N, *point).put_in(self.ask.formula)
 
-    def serves(self, point: Point, among: Array) -> Array | None:
-        """The small tables that seem not to pass the point. None unless all those `among` are such."""
-        found = self.side * self.guesser.signs(self.ask.formula, self.value(point)) <= 0
-        if found[among].all() and (found := found & self.guesser.meets(self.needs(point)))[among].all():
-            return found
-        return None
+    def bounded(self, point: Point) -> Array:
+        """The small tables that seem not to pass the point, if it is one of their domain."""
+        return self.side * self.guesser.signs(self.ask.formula, self.value(point)) <= 0
 
     def forms(self, value: Term, where: Term) -> list[Term]:
         """Ways to write it, the shortest first."""
@@ -132,7 +135,9 @@ class _Search:
         """On the first of these kinds of domain, and on those of the others that it serves."""
         first, ask = wanted[0], self.ask
         for point in dict.fromkeys((first.restricted(tp), first.restricted(fp)) for tp, fp in points):
-            if (plausible := self.serves(point, ask.live[first])) is None:
+            if first not in ask.served(plausible := self.bounded(point)):
+                continue
+            if first not in ask.served(plausible := plausible & self.guesser.meets(self.needs(point))):
                 continue
             for short in self.forms(first.restricted(value := self.value(point)), TWO_CLASS.condition):
                 served = ask.served(plausible & (self.guesser.signs(value, short) == 0))
@@ -142,30 +147,26 @@ class _Search:
                         return found, chosen
         return None
 
-    def regions(self, kind: DomainKind) -> list[tuple[Region, list[Point]]]:
+    def regions(self, kind: DomainKind) -> Cover:
         """The fewest regions that each seem to have a point, the largest first. Small ones may have none."""
-        live, nowhere = self.ask.live[kind], np.zeros_like(self.ask.live[kind])
+        live, meets = self.ask.live[kind], self.guesser.meets
         near = (*self.points, *_NEAR * self.is_whole)
         points = dict.fromkeys((kind.restricted(tp), kind.restricted(fp)) for tp, fp in near)
-        missed = {point: live & ~self.serves(point, nowhere) for point in points}  # type: ignore[operator]
+        missed = {point: live & ~(self.bounded(point) & meets(self.needs(point))) for point in points}
+
+        def cost(cover: Cover) -> float:
+            return sum(1 if own else MAX_REGIONS if any(region.fixed) else inf for region, own in cover)
 
         @cache
-        def best(region: Region) -> tuple[int, list[tuple[Region, list[Point]]]]:
-            inside = self.guesser.meets(region.condition)
-            if serving := [point for point, tables in missed.items() if not tables[inside].any()]:
-                return 1, [(region, serving)]
-            halves = ((best(a), best(b)) for a, b in region.cuts(self.is_whole))
-            whole = (MAX_REGIONS if any(region.fixed) else MAX_REGIONS**3, [(region, [])])
-            return min((whole, *((a[0] + b[0], a[1] + b[1]) for a, b in halves)), key=lambda way: way[0])
+        def best(region: Region) -> Cover:
+            inside = meets(region.condition)
+            whole = [(region, [point for point, tables in missed.items() if not tables[inside].any()])]
+            cuts = () if whole[0][1] else region.cuts(self.is_whole)
+            return min((whole, *(best(a) + best(b) for a, b in cuts)), key=cost)
 
         empty = tuple(size is ZERO for size in kind.table[:2])
-        cost, found = best(Region(tuple(int(not x) for x in empty), empty))
-        return (
-            found
-            if cost < MAX_REGIONS**3
-            and 1 < len(found) + (found[0][1][:1] != [] and found[0][1][0] not in self.points) <= MAX_REGIONS
-            else []
-        )
+        cover = best(Region(tuple(int(not x) for x in empty), empty))
+        return cover if cost(cover) < inf and 1 < len(cover) <= MAX_REGIONS else []
 
     def on_region(self, region: Region, points: list[Point]) -> DomainBound | None:
         def fixed(term: Term) -> Term:

@@ -198,7 +198,7 @@ def edges(
     if is_asked_of_matrices([measure], classes, notation=options.get("notation")):
         from ..classes import edges as on_matrices
 
-        ask = on_matrices.Asker(classes, over, timeout, assume)
+        ask = on_matrices.MatrixExaminer(classes, over, timeout, assume)
         return on_matrices.edges(MatrixMeasure(measure, **options), ask)
     measure = Measure(measure, **options)
     condition = assumed(assume, measure)

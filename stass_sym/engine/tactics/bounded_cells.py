@@ -57,7 +57,7 @@ def _unmet(claim: Sequent) -> tuple[Term, tuple[Term, ...]] | None:
 
 
 def _by_clash(search: Search, claim: Sequent) -> Step | None:
-    """The hypotheses cannot all hold. Take each whole variable to be 0 or positive, and refute one of them."""
+    """The hypotheses cannot all hold. Split on which whole variables are 0, and refute one."""
     if proof := search.evident(claim):
         return proof
     unmet = _unmet(claim)
