@@ -100,11 +100,20 @@ def _by_classical_inequalities(work: Decision, steps: int = 150) -> None:
     work.search(steps, by_classical_inequalities)
 
 
+def _by_enumeration(work: Decision, steps: int) -> None:
+    from .tactics.finite import by_enumeration
+
+    work.search(steps, by_enumeration)
+
+
+def _is_on_free_tables(work: Decision) -> bool:
+    return _is_written_out(work) and work.claim.statement.space.kind != "domain"
+
+
 def _may_be_classical(work: Decision) -> bool:
     """It is on free tables, or has a parameter in an exponent, as a power mean does."""
     exponents = (t.args[1] for t in subterms(*work.claim.formulas) if t.op == "pow")
-    is_free = work.claim.statement.space.kind != "domain"
-    return _is_written_out(work) and (is_free or any(x.free for x in exponents))
+    return _is_on_free_tables(work) or (_is_written_out(work) and any(x.free for x in exponents))
 
 
 def _has_two_rankings(work: Decision) -> bool:
@@ -163,23 +172,25 @@ FULL: Schedule = (
     *_OPENING,
     Method("a telescoping sum", Cost.LOW, _by_sufficient_claim, _is_of_the_mean, True),
     NEIGHBOURS,
+    Method("each of a few tables", Cost.LOW, partial(_by_enumeration, steps=400), _is_on_free_tables),
     _proving("normal forms, signs of factors, derivatives and case splits", Cost.LOW, 26, 1)._replace(
         reported=True
     ),
     CONSTANTS,
+    _refuting("neighbours on larger domains", Cost.MEDIUM, partial(neighbours, groups=MIDDLE)),
     Method(
         "a first try of the classical inequalities",
         Cost.HIGH,
         partial(_by_classical_inequalities, steps=50),
         _may_be_classical,
     ),
-    _refuting("neighbours on larger domains", Cost.MEDIUM, partial(neighbours, groups=MIDDLE)),
     EVERY,
     PROOF,
     RANDOM,
     CLASSICAL,
     monotone_map()._replace(cost=Cost.HIGH),
     TIES,
+    Method("each of many tables", Cost.GREAT, partial(_by_enumeration, steps=1500), _is_on_free_tables),
     _refuting("neighbours on the largest domains", Cost.HIGH, partial(neighbours, groups=FAR)),
     _proving("a longer search for a proof", Cost.GREAT, 400, 2, whole=True)._replace(reported=True),
     BISECTION,

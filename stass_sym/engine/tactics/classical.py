@@ -13,6 +13,7 @@ from ...kernel.terms import Term, subterms
 from ...logic.claims import Claim
 from . import squares, substitution
 from .convexity import by_completing_the_square
+from .extremes import by_extremes
 from .generalising import by_mediant, by_order_of_entropies
 from .gibbs import by_gibbs
 from .gram import by_gram_determinant
@@ -20,8 +21,10 @@ from .independence import by_taylor, in_rates
 from .next_steps import NextSteps
 from .parts import by_bounding_a_part, by_tight_point
 from .samples import samples
+from .restating import by_contraposition, by_squaring
 from .search import Search
-from .sums_of_squares import sum_of_squares
+from .squares import aim_of, by_multiples
+from .sums_of_squares import MAX_WORK, sum_of_squares
 from .termwise import by_geometric_mean, in_totals, term_by_term
 
 MAX_FAILURES = 3  # of semidefinite programmes, in one search
@@ -60,14 +63,17 @@ def _as_square(claim: Sequent) -> Step | None:
 class _Search(Search):
     def __init__(self, search: Search) -> None:
         super().__init__(search.clock, int(search.steps), search.proved)
-        self.writings: dict[Term, Term | None] = {}
+        self.max_work = MAX_WORK if search.steps > FIRST_TRY else MAX_WORK // 10
+        self.writings: dict[tuple[Term, tuple[Term, ...]], Term | None] = {}
 
     def clear(self, claim: Sequent) -> Step | None:
-        # Solving an equation between tables would break up the cells that the logarithms are gathered by.
-        is_tied = any(relation == "==" for _, relation in substitution.unused_facts(claim))
-        if is_tied and self.steps > 0 and substitution.exact_change(claim, linear_only=True) is None:
+        facts = list(substitution.unused_facts(claim)) if self.steps > 0 else []
+        if facts and substitution.exact_change(claim, linear_only=True) is None:
             with suppress(TooLarge, Undecided):
-                if proof := by_gibbs(self, claim):
+                # Solving an equation would break up the cells that the logarithms are gathered by.
+                if any(relation == "==" for _, relation in facts) and (proof := by_gibbs(self, claim)):
+                    return proof
+                if proof := self.evident(claim) or by_multiples(self, claim):
                     return proof
         return super().clear(claim)
 
@@ -90,34 +96,47 @@ class _Search(Search):
             or claim.context.weak_sign(factor)
         ):
             return None
-        if factor not in self.writings:
-            seen = samples(claim._replace(hypotheses=())).signs(factor) - {0}
-            if len(seen) != 1 or [*self.writings.values()].count(None) >= MAX_FAILURES:
+        facts: tuple[Term, ...] = ()
+        if len(samples(claim._replace(hypotheses=())).signs(factor) - {0}) != 1:
+            facts = tuple(p for p, _ in substitution.unused_facts(claim) if p.free <= factor.free)
+            if not facts:
                 return None
-            if squares.decomposition(claim, factor, aim := seen.pop()) is not None:
-                return None  # the general search will find this shorter one
-            self.writings[factor] = sum_of_squares(factor, aim)
-        writing = self.writings[factor]
+        if (factor, facts) not in self.writings:
+            aim = aim_of(claim if facts else claim._replace(hypotheses=()), factor)
+            if not aim or [*self.writings.values()].count(None) >= MAX_FAILURES:
+                return None
+            writing = squares.decomposition(claim, factor, aim)
+            self.writings[factor, facts] = (
+                writing
+                if writing is not None
+                else sum_of_squares(factor, aim, facts, claim.goal.op in ("<", ">"), self.max_work)
+            )
+        writing = self.writings[factor, facts]
         return None if writing is None or steps.is_noted(writing) else Step("note", (writing,))
 
 
-def directly(search: Search, _: Claim, claim: Sequent) -> Step | None:
-    return search.prove(claim)
+def with_classical_steps(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    """The general tactic, with Gibbs' inequality and sums of squares at hand."""
+    return _Search(search).prove(claim)
 
 
 def by_rates(search: Search, _: Claim, claim: Sequent) -> Step | None:
     return in_rates(search, claim)
 
 
-def by_each_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
-    """max(a, b) <= y is a <= y and b <= y. Which of the two is larger need not be known."""
-    if claim.goal.op not in ("<", "<=") or (most := claim.goal.args[0]).op not in ("abs", "max"):
+def by_each_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    return by_extremes(search, claim, partial(by_classical_inequalities, search, source))
+
+
+def by_each_sign(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """|x| <= y is x <= y and -x <= y. Against another absolute value, both are better squared."""
+    if claim.goal.op not in ("<", "<=") or [side.op == "abs" for side in claim.goal.args] != [True, False]:
         return None
-    a, b = most.args if most.op == "max" else (most.args[0], -most.args[0])
-    prove = partial(by_classical_inequalities, search, source)
+    (x,), y = claim.goal.args[0].args, claim.goal.args[1]
+    prove = partial(search.prove)
     alone = partial(search.from_only, hypotheses=claim.hypotheses, then=prove)
-    first, second = (Step("have", (Term(claim.goal.op, (x, claim.goal.args[1])),)) for x in (a, b))
-    by_cases = partial(search.chain, steps=[Step("cases", ((a >= b, a < b),))], then=search.evident)
+    first, second = (Step("have", (Term(claim.goal.op, (side, y)),)) for side in (x, -x))
+    by_cases = partial(search.chain, steps=[Step("cases", ((x >= 0, x < 0),))], then=search.evident)
     return search.take(claim, first, prove, lambda rest: search.take(rest, second, alone, by_cases))
 
 
@@ -128,9 +147,12 @@ PLANS = (
         by_rates,
         by_tight_point,
         by_bounding_a_part,
-        by_each_branch,
+        by_each_sign,
         by_taylor,
-        directly,
+        by_contraposition,
+        by_squaring,
+        with_classical_steps,
+        by_each_term,
     ),
 )
 

@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 from ...kernel.normal import generators, root_index
 from ...kernel.rules import Sequent, Step
-from ...kernel.signs import difference
-from ...kernel.terms import HALF, SIGNS, Term, any_of, apply, equal, num, substitute, subterms, var
+from ...kernel.terms import HALF, Term, any_of, apply, equal, num, substitute, subterms, var
 from ...syntax.functions import EULER
 from . import substitution
 from .polynomials import Monomial, coefficients, polynomial
 from .rewrites import normal
 from .samples import samples
 from .search import Search
+from .squares import aim_of
 
 MAX_CELLS, MAX_EXPONENT = 16, 8
 x, y = var("x"), var("y")
@@ -137,15 +137,6 @@ def _by_bound(search: Search, claim: Sequent, gathered: Sum, bound: Term) -> Ste
     return search.take(claim, Step("have", (fact,)), bounded, search.clear)
 
 
-def _aim(claim: Sequent, factor: Term) -> int:
-    """The sign that the factor seems to keep. An equation may leave no samples, and then the goal tells."""
-    seen = samples(claim).signs(factor) - {0}
-    if seen or claim.goal.op not in (">", ">=", "<", "<="):
-        return sum(seen)
-    others = normal(claim, difference(claim.goal) / factor)
-    return sum(SIGNS[claim.goal.op]) * claim.context.weak_sign(others)
-
-
 def by_gibbs(search: Search, claim: Sequent) -> Step | None:
     """Settle a factor of the goal that is linear in logarithms."""
     context = claim.context
@@ -155,7 +146,7 @@ def by_gibbs(search: Search, claim: Sequent) -> Step | None:
         # The general search takes the branches first.
         if factor.op != "add" or "log" not in kinds or kinds & {"abs", "if"} or context.weak_sign(factor):
             continue
-        if aim := _aim(claim, factor):
+        if aim := aim_of(claim, factor):
             proofs = (_by_bound(search, claim, *attempt) for attempt in _attempts(claim, factor, aim))
             return next(filter(None, proofs), None)
     return None

@@ -29,6 +29,7 @@ from . import substitution
 from .gibbs import by_gibbs
 from .samples import samples
 from .search import Search, Tactic
+from .substitution import excess
 
 _TOTAL = M + N
 _AT_CHANCE = P._replace(m=M * (m + n) / _TOTAL, n=N * (m + n) / _TOTAL)  # with the same margins
@@ -36,16 +37,9 @@ _INSIDE = (m > 0, n > 0, M > m, N > n)
 _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
 
 
-def is_transcendental(term: Term) -> bool:
-    return any(t.free and (t.op in MONOTONE or t.op == "xlogy") for t in subterms(term))
-
-
-def excess(goal: Term) -> Term | None:
-    """What a weak inequality says is not negative."""
-    if goal.op not in ("<=", ">="):
-        return None
-    larger, smaller = goal.args if goal.op == ">=" else goal.args[::-1]
-    return larger if smaller is ZERO else larger - smaller
+def _is_suited(goal: Term) -> bool:
+    """Whether it is a weak inequality, and not an algebraic one."""
+    return goal.op in ("<=", ">=") and any(t.free and t.op in (*MONOTONE, "xlogy") for t in subterms(goal))
 
 
 def _with_margins(term: Term) -> Term:
@@ -59,16 +53,12 @@ def by_taylor(search: Search, _: Claim, claim: Sequent) -> Step | None:
 
     Differentiating twice removes every x log x.
     """
-    if (
-        set(claim.nonnegative) != set(P)
-        or not is_transcendental(claim.goal)
-        or (h := excess(claim.goal)) is None
-    ):
+    if set(claim.nonnegative) != set(P) or not _is_suited(claim.goal):
         return None
     ranges = tuple(c for c in claim.hypotheses if c.free.isdisjoint(P))
     inside = Sequent((_TP, _FP, _FN, _TN), frozenset(), (_TP * _FP * _FN * _TN > 0, *ranges), TRUE)
     along = {m: num(1), n: num(-1)}
-    slope = derivative(h := _with_margins(h), along)
+    slope = derivative(h := _with_margins(excess(claim.goal)), along)
     expected = (
         (_AT_CHANCE.put_in(h), {0}),
         (_AT_CHANCE.put_in(slope), {0}),
@@ -78,9 +68,9 @@ def by_taylor(search: Search, _: Claim, claim: Sequent) -> Step | None:
         return None
 
     def away(case: Sequent, side: int, times: int) -> Step | None:
-        if not times or (h := excess(case.goal)) is None:
+        if not times:
             return search.from_only(case, (*_INSIDE, *ranges), search.prove)
-        h = _with_margins(h)
+        h = _with_margins(excess(case.goal))
         start, length, v = _AT_CHANCE.put_in(h), side * D / _TOTAL, var("v")
         within = (*_INSIDE, side * D > 0, *ranges)
         path = (
@@ -148,5 +138,4 @@ def in_rates(search: Search, claim: Sequent) -> Step | None:
                 return search.take(case, split, *sides, search.clear)
         return None
 
-    is_suited = excess(claim.goal) is not None and is_transcendental(claim.goal)
-    return search.chain(claim, substitution.opening(claim), in_cells) if is_suited else None
+    return search.chain(claim, substitution.opening(claim), in_cells) if _is_suited(claim.goal) else None

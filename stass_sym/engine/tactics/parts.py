@@ -30,6 +30,7 @@ from . import bounds, substitution
 from .next_steps import NextSteps
 from .samples import samples
 from .search import Search, Tactic
+from .substitution import INEQUALITIES, excess
 
 _X, _Y = var("z0"), var("z1")
 
@@ -139,18 +140,14 @@ def _of_mean(claim: Sequent) -> Iterator[Bound | Step]:
         return
 
 
-def _excess(goal: Term) -> Term:
-    return goal.args[0] - goal.args[1] if goal.op in (">", ">=") else goal.args[1] - goal.args[0]
-
-
 def _replaced(search: Search, claim: Sequent, bound: Bound, then: Tactic) -> Step | None:
     def at(z: Term) -> Term:
         return substitute(claim.goal, {bound.part: z if bound.sign > 0 else -z})
 
     size, easier = bound.part if bound.sign > 0 else -bound.part, at(bound.value)
-    gain = _excess(at(size)) - _excess(easier)
+    gain = excess(at(size)) - excess(easier)
     if {-1, 1} <= samples(claim).signs(gain):  # the direction depends on the sign of another factor
-        factors = claim.context.form(_excess(at(_X)) - _excess(at(_Y))).powers
+        factors = claim.context.form(excess(at(_X)) - excess(at(_Y))).powers
         mixed = (f for f, _ in factors if f.free.isdisjoint((_X, _Y)) and not claim.context.weak_sign(f))
         return next((search.take(claim, substitution.split(claim, f), then) for f in mixed), None)
     if samples(claim).refuting(easier) is not None or samples(claim).refuting(gain >= 0) is not None:
@@ -162,10 +159,10 @@ def _replaced(search: Search, claim: Sequent, bound: Bound, then: Tactic) -> Ste
     # A case that only chose the bound would get in the way.
     plain = tuple(h for h in kept if h in claim.frame or h.op == "!=")
     needed = kept if samples(claim._replace(hypotheses=plain)).refuting(easier) else plain
-    fact = _excess(at(_X)) - _excess(at(_Y)) >= 0
+    fact = excess(at(_X)) - excess(at(_Y)) >= 0
     given = (*kept, *conjuncts(defined(fact)), _X >= _Y if bound.side > 0 else _X <= _Y)
     monotone = Step("lemma", ((_X, _Y), given, fact, (size, bound.value)))
-    add_up = partial(search.chain, steps=[Step("note", (gain + _excess(easier),))], then=search.evident)
+    add_up = partial(search.chain, steps=[Step("note", (gain + excess(easier),))], then=search.evident)
 
     def with_easier(case: Sequent) -> Step | None:
         return bound.shown(search, case, lambda rest: search.take(rest, monotone, search.prove, add_up))
@@ -175,9 +172,7 @@ def _replaced(search: Search, claim: Sequent, bound: Bound, then: Tactic) -> Ste
 
 
 def _found(claim: Sequent) -> Iterator[Bound | Step]:
-    for kind in (
-        (_of_mean, _of_logarithm, _of_whole_number) if claim.goal.op in ("<", "<=", ">", ">=") else ()
-    ):
+    for kind in (_of_mean, _of_logarithm, _of_whole_number) if claim.goal.op in INEQUALITIES else ():
         yield from kind(claim)
 
 

@@ -30,12 +30,14 @@ from ...logic.tables import IN_CELLS, TO_SECOND, P
 from . import substitution
 from .bounded_cells import by_bounded_cells
 from .derivatives import A_TABLE, by_derivative
+from .extremes import by_extremes, extreme_in
 from .gaps import across_a_gap
 from .lexicographic import COUNTS, by_lexicographic_order
 from .pointwise import by_one_branch, by_threshold, same_up_to_scale
 from .restating import by_contraposition, by_subadditivity
 from .samples import samples
 from .search import Search
+from .squares import by_multiples
 
 Plan = Callable[[Search, Claim, Sequent], Step | None]
 
@@ -143,6 +145,23 @@ def by_classes(search: Search, source: Claim, claim: Sequent) -> Step | None:
     return case(claim, splits) if splits else None
 
 
+def by_terms(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    """Take apart a minimum or a maximum: in a hypothesis, or in a goal on several tables."""
+
+    def at_once(case: Sequent) -> Step | None:
+        return search.evident(case) or by_multiples(search, case) or search.prove(case)
+
+    if any(map(extreme_in, claim.hypotheses)):
+        return by_extremes(search, claim, search.prove)
+    if not all(map(extreme_in, conjuncts(claim.goal))) or len(claim.nonnegative) < 2 * len(P):
+        return None
+    each = [Step("each")] if claim.goal.op == "and" else []
+    alone = partial(
+        search.from_only, hypotheses=claim.hypotheses, then=partial(by_extremes, search, then=at_once)
+    )
+    return search.chain(claim, each, alone if each else partial(by_extremes, search, then=at_once))
+
+
 def no_instance(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The hypotheses cannot all hold."""
 
@@ -164,7 +183,15 @@ def plans_for(statement: Statement, scope: str, general: int) -> tuple[Plan, ...
         return shortcuts if len(statement.calls) > 2 else (*shortcuts, directly)
     order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
     if statement.space.kind != "domain":
-        return (*shortcuts, by_subadditivity, directly, by_contraposition, by_one_branch, by_classes)
+        return (
+            *shortcuts,
+            by_subadditivity,
+            by_terms,
+            by_contraposition,
+            directly,
+            by_one_branch,
+            by_classes,
+        )
     return (
         *shortcuts,
         across_a_gap,

@@ -42,13 +42,14 @@ def _ordered(claim: Sequent, poly: Polynomial, aim: int) -> Iterator[Step]:
     # Near an irrational zero the splitting would go on for ever.
     if sum(h.op in ("<", ">=") and bool(h.args[1].free) for h in claim.frame) > MAX_ORDERINGS:
         return
+    is_far = len(poly.degrees) > 2 and sum(h.op in ("<", ">=") and h.args[1] is ONE for h in claim.frame) > 2
     known: dict[Term, Any] = {**poly.ring.known, ONE: 1}
     variables = [x for x in claim.nonnegative if x in poly.degrees]
     scores = []
     homogeneous = len({sum(powers) for powers in poly.coefficients}) == 1
     for x, y in [
         *combinations(variables, 2),
-        *((x, ONE) for x in variables if not (homogeneous or x in claim.whole)),
+        *((x, ONE) for x in variables if not (homogeneous or is_far or x in claim.whole)),
     ]:
         if len(claim.context.possible(x - y)) == 3:
             up = _wrong(_shifted(poly, {x: known[x] + known[y]}), aim)

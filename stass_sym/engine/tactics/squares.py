@@ -5,12 +5,20 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import islice
 from math import sqrt
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ...kernel.rules import Sequent
+import numpy as np
+
+from ...kernel.normal import is_rational, term_of
+from ...kernel.rules import Sequent, Step
 from ...kernel.terms import Term, num
 from .polynomials import Monomial, Polynomial, coefficients
-from .substitution import unused_facts
+from .samples import samples
+from .semidefinite import linear_programme
+from .substitution import INEQUALITIES, excess, unused_facts
+
+if TYPE_CHECKING:
+    from .search import Search
 
 MAX_TERMS, MAX_PIECES = 400, 3000
 Piece = tuple[Monomial, Any, int]  # a monomial times a polynomial to the power 1 or 2
@@ -48,22 +56,12 @@ def _weights(target: dict[Monomial, int], columns: list[dict[Monomial, int]]) ->
     """Non-negative multiples of the columns that leave no negative coefficient, if there seem to be any."""
     if len(columns) == 1:
         return [max(Fraction(c, columns[0].get(powers, c)) for powers, c in target.items() if c < 0)]
-    import highspy  # few proofs need it
-
-    solver = highspy.Highs()
-    solver.silent()
-    solver.setOptionValue("threads", 1)
-    rows = {
-        powers: i for i, powers in enumerate(dict.fromkeys(e for table in (target, *columns) for e in table))
-    }
-    for powers in rows:
-        solver.addRow(-highspy.kHighsInf, target.get(powers, 0), 0, [], [])
-    for column in columns:
-        solver.addCol(1, 0, highspy.kHighsInf, len(column), [rows[e] for e in column], list(column.values()))
-    solver.run()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-        return None
-    return [Fraction(x).limit_denominator(10**6) for x in solver.getSolution().col_value]
+    rows = {e: i for i, e in enumerate(dict.fromkeys(e for table in (target, *columns) for e in table))}
+    matrix = np.zeros((1 + len(columns), len(rows)))
+    for line, table in zip(matrix, (target, *columns), strict=True):
+        line[[rows[e] for e in table]] = list(table.values())
+    found = linear_programme(matrix[1:], np.full(len(rows), -np.inf), matrix[0])
+    return None if found is None else [Fraction(x).limit_denominator(10**6) for x in found]
 
 
 def decomposition(claim: Sequent, factor: Term, aim: int) -> Term | None:
@@ -96,3 +94,23 @@ def decomposition(claim: Sequent, factor: Term, aim: int) -> Term | None:
             parts += [num(c) * poly.term(poly.built({powers: 1})) for powers, c in rest.items() if c]
             return Term("add", tuple(parts)) if aim > 0 else -Term("add", tuple(parts))
     return None
+
+
+def aim_of(claim: Sequent, factor: Term) -> int:
+    """The sign that a factor of the goal seems to keep, or 0. If there are no samples, the goal tells."""
+    seen = samples(claim).signs(factor) - {0}
+    if seen or claim.goal.op not in INEQUALITIES:
+        return sum(seen)
+    return claim.context.weak_sign(term_of(claim.context.form(excess(claim.goal) / factor)))
+
+
+def by_multiples(search: Search, claim: Sequent) -> Step | None:
+    """The goal is a combination of the hypotheses, so that none has to be solved for a variable."""
+    if claim.goal.op not in INEQUALITIES:
+        return None
+    context = claim.context
+    factors = [f for f, k in context.form(excess(claim.goal)).powers if k % 2 and not context.weak_sign(f)]
+    if len(factors) != 1 or not is_rational(factors[0]) or not (aim := aim_of(claim, factors[0])):
+        return None
+    writing = decomposition(claim, factors[0], aim)
+    return None if writing is None else search.chain(claim, [Step("note", (writing,))], search.evident)

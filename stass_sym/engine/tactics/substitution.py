@@ -20,6 +20,7 @@ from ...kernel.signs import difference
 from ...kernel.terms import ONE, SIGNS, TRUE, ZERO, M, N, Term, constant, equal, m, n, var
 from .polynomials import polynomial
 
+INEQUALITIES = ("<", "<=", ">", ">=")
 FEW = 12  # values of a bounded whole variable that are taken one by one
 
 
@@ -44,6 +45,16 @@ def sides(condition: Term) -> tuple[Term, ...]:
         if condition.op in SIGNS
         else ()
     )
+
+
+def smaller_and_larger(inequality: Term) -> tuple[Term, ...]:
+    return inequality.args if inequality.op in ("<", "<=") else inequality.args[::-1]
+
+
+def excess(inequality: Term) -> Term:
+    """The larger side minus the smaller."""
+    smaller, larger = smaller_and_larger(inequality)
+    return larger if smaller is ZERO else larger - smaller
 
 
 def tidy(term: Term) -> Term:
@@ -189,8 +200,10 @@ def between_integers(claim: Sequent, factor: Term) -> Step | None:
 
 def _on_a_zero(claim: Sequent, divisor: Term) -> Step | None:
     """Cases on a variable by which the divisor may vanish, or else on the divisor. None if it cannot."""
-    if 0 not in claim.context.possible(divisor):
+    if 0 not in (signs := claim.context.possible(divisor)):
         return None
+    if len(divisor.free) > 3 and len(signs) > 1:  # one by one, they would repeat the main case many times
+        return split(claim, divisor)
     variables = sorted(divisor.free, key=_preference)
     return split(claim, next((v for v in variables if 0 in claim.context.possible(v)), divisor))
 
@@ -212,6 +225,8 @@ def costly_changes(claim: Sequent, about: frozenset[Term]) -> Iterator[Step]:
             pairs = [(x, y) for x, y in pairs if len(context.possible(x - y)) == 3]
             if pairs and len(poly.coefficients) > 2:
                 x, y = min(pairs, key=lambda pair: pair[0].value.rstrip("'") != pair[1].value.rstrip("'"))
+                weights = {v: a for v, a, *_ in parts}
+                y = y if claim.whole else tidy(-weights[y] / weights[x] * y)
                 yield Step("cases", ((x >= y, x < y),))
                 return
         for x, a, b, up, rest in parts:

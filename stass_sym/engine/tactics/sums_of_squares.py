@@ -1,36 +1,48 @@
-"""A polynomial in non-negative variables as a sum of monomials times squares of any length.
+"""A polynomial in non-negative variables as a sum of squares, each times a monomial and perhaps a hypothesis.
 
-A semidefinite programme finds a Gram matrix for each monomial. Where the inequality is tight the matrices
+A semidefinite programme finds a Gram matrix for each multiplier. Where the inequality is tight the matrices
 are singular, so their ranges are rounded to exact bases and it is solved again (facial reduction). A linear
 programme then picks a few squares in those bases, whose weights are worked out exactly.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, product
-from math import lcm, prod
+from math import ceil, log2, prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpz_mat
 
 from ...kernel.normal import interruption
-from ...kernel.terms import Term, num
-from .polynomials import Monomial, Polynomial, coefficients, polynomial
-from .semidefinite import Matrix, interior_point
+from ...kernel.terms import ONE, Term, num
+from .polynomials import Monomial, Polynomial, coefficients
+from .semidefinite import Matrix, interior_point, linear_programme
 
 MAX_VARIABLES, MAX_BOX, MAX_MONOMIALS, MAX_REDUCTIONS = 8, 10**5, 420, 5
 MAX_WORK = 2 * 10**8  # multiplications in one iteration of the solver
 
 
 class Block(NamedTuple):
-    """The squares that one square-free monomial multiplies."""
+    """The squares that one square-free monomial and one hypothesis multiply."""
 
+    fact: Any  # a polynomial that is not negative, perhaps 1
     weight: Monomial
     monomials: list[Monomial]
     basis: Matrix  # whole numbers: each row is a polynomial in the monomials
+
+
+class Piece(NamedTuple):
+    fact: Any
+    monomial: Any
+    base: Any
+
+    @property
+    def value(self) -> Any:
+        return self.fact * self.monomial * self.base**2
 
 
 def _newton_polytope(support: Any) -> list[Monomial]:
@@ -49,24 +61,30 @@ def _newton_polytope(support: Any) -> list[Monomial]:
     return [tuple(map(int, point)) for point in points]
 
 
-def _blocks(points: list[Monomial]) -> list[Block]:
+def _blocks(fact: Any, points: list[Monomial]) -> list[Block]:
+    """For the multiples of the fact that stay among the points."""
+    exponents = np.array(list(coefficients(fact)))
+    shifted = ({tuple(p) for p in (np.array(points) - e).tolist() if min(p) >= 0} for e in exponents)
     halves: dict[Monomial, list[Monomial]] = {}
-    for point in points:
+    for point in sorted(set.intersection(*shifted)):
         halves.setdefault(tuple(e % 2 for e in point), []).append(tuple(e // 2 for e in point))
-    return [Block(weight, monomials, np.eye(len(monomials))) for weight, monomials in halves.items()]
+    return [Block(fact, weight, monomials, np.eye(len(monomials))) for weight, monomials in halves.items()]
 
 
-def _products(block: Block) -> list[Monomial]:
-    return [
-        tuple(map(sum, zip(block.weight, *pair, strict=True))) for pair in product(block.monomials, repeat=2)
-    ]
+def _products(block: Block) -> Iterator[tuple[list[Monomial], int]]:
+    """For each term of the fact, its product with each pair of the monomials, and its coefficient."""
+    monomials = np.array(block.monomials)
+    pairs = (monomials[:, None] + monomials + block.weight).reshape(-1, len(block.weight))
+    for powers, c in coefficients(block.fact).items():
+        yield list(map(tuple, (pairs + powers).tolist())), c
 
 
 def _equations(block: Block, rows: dict[Monomial, int]) -> Matrix:
     """For each monomial, its coefficient in the product of any two polynomials of the basis."""
     size = len(block.monomials)
     plain = np.zeros((len(rows), size * size))
-    plain[[rows[powers] for powers in _products(block)], range(size * size)] = 1
+    for products, c in _products(block):
+        plain[[rows[powers] for powers in products], range(size * size)] = c
     return block.basis @ plain.reshape(-1, size, size) @ block.basis.T
 
 
@@ -78,14 +96,10 @@ def _rounded_span(vectors: Matrix) -> Matrix:
         row = rows[i] / rows[i, pivot]
         rows -= np.outer(rows[:, pivot], row)
         rows[i] = row
-    for row in rows:
-        nearest = ((Fraction(x).limit_denominator(d) for d in (1, 4, 12, 60, 400)) for x in row)
-        exact = [
-            next((q for q in near if abs(q - x) < 0.02 / q.denominator), Fraction(round(x)))
-            for near, x in zip(nearest, row, strict=True)
-        ]
-        row[:] = np.array(exact) * lcm(*(q.denominator for q in exact))
-    return rows
+    # By Dirichlet's theorem, one of these multiples of an entry is that close to a whole number.
+    multiples = rows[..., None] * np.arange(1, 51)
+    denominators = 1 + np.argmax(abs(multiples - multiples.round()) < 0.02, axis=-1)
+    return (rows * denominators).round() * (np.lcm.reduce(denominators, axis=1)[:, None] // denominators)
 
 
 def _reduced(blocks: list[Block], grams: list[Matrix]) -> list[Block] | None:
@@ -114,77 +128,95 @@ def _candidates(gram: Matrix, precision: int) -> Matrix:
     return np.array(found)
 
 
-def _chosen(columns: Matrix, target: Matrix) -> list[int]:
-    """The columns that a non-negative solution uses, with the short ones preferred."""
-    import highspy  # few proofs need it
-
-    solver = highspy.Highs()
-    solver.silent()
-    solver.setOptionValue("threads", 1)
-    for value in target:
-        solver.addRow(value, value, 0, [], [])
-    for column in columns:
-        used = np.flatnonzero(column)
-        solver.addCol(1, 0, highspy.kHighsInf, len(used), used, column[used] / abs(column).max())
-    solver.run()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-        return []
-    return [i for i, x in enumerate(solver.getSolution().col_value) if x > 1e-9]
-
-
-def _exactly(poly: Polynomial, value: Any, pieces: list[tuple[Any, Any]]) -> Term | None:
-    """The value as a sum of the pieces, each a monomial times a square, if no weight is negative."""
-    tables = [*(coefficients(monomial * base**2) for monomial, base in pieces), coefficients(value)]
+def _exactly(value: Any, pieces: list[Piece]) -> list[tuple[Fraction, Piece]] | None:
+    """The value as a sum of the pieces, if no weight is negative."""
+    tables = [dict(p.terms()) for p in (*(piece.value for piece in pieces), value)]
     rows = [[table.get(powers, 0) for table in tables] for powers in set().union(*tables)]
     echelon, divisor, rank = fmpz_mat(rows).rref()
-    parts = []
-    for row in echelon.tolist()[:rank]:
-        i = next(i for i, entry in enumerate(row) if entry)
-        weight = Fraction(int(row[-1]), int(divisor))
+    parts, i = [], 0
+    for row in range(rank):
+        while not echelon[row, i]:
+            i += 1
+        weight = Fraction(int(echelon[row, len(pieces)]), int(divisor))
         if i == len(pieces) or weight < 0:
             return None
-        monomial, base = pieces[i]
-        factors = (
-            [poly.term(monomial * base**2)] if len(base) == 1 else [poly.term(monomial), poly.term(base) ** 2]
+        parts += [(weight, pieces[i])] if weight else []
+    return parts
+
+
+def _piece(poly: Polynomial, block: Block, row: Matrix) -> Piece:
+    base = dict(zip(block.monomials, map(int, row @ block.basis), strict=True))
+    return Piece(block.fact, poly.built({block.weight: 1}), poly.built(base))
+
+
+def _written(poly: Polynomial, weight: Fraction, piece: Piece) -> Term:
+    fact, monomial, base = piece
+    factors = (
+        [poly.term(monomial * base**2)] if len(base) == 1 else [poly.term(monomial), poly.term(base) ** 2]
+    )
+    return Term("mul", (num(weight), *(f for f in (poly.term(fact), *factors) if f is not ONE)))
+
+
+def _rounded(
+    poly: Polynomial, value: Any, blocks: list[Block], grams: list[Matrix], rows: dict[Monomial, int]
+) -> list[tuple[Fraction, Piece]] | None:
+    """The value as a few pieces, with the short ones preferred."""
+    wanted = coefficients(value)
+    target = np.array([wanted.get(powers, 0) for powers in rows], dtype=float)
+    target /= min(map(abs, wanted.values()))
+    equations = [_equations(block, rows) for block in blocks]
+    for precision in (0, 10, 100, 1000):
+        interruption.get()()
+        squares = [_candidates(gram, precision) for gram in grams]
+        columns = np.vstack(
+            [((a @ s.T) * s.T).sum(axis=1).T for a, s in zip(equations, squares, strict=True)]
         )
-        parts += [Term("mul", (num(weight), *factors))] if weight else []
-    return Term("add", tuple(parts))
+        sizes = np.maximum(abs(columns).max(axis=1, keepdims=True), 1)
+        if (weights := linear_programme(columns / sizes, target, target)) is not None:
+            bases = [(block, row) for block, s in zip(blocks, squares, strict=True) for row in s]
+            if parts := _exactly(value, [_piece(poly, *bases[i]) for i in np.flatnonzero(weights > 1e-9)]):
+                return parts
+    return None
 
 
 @lru_cache(64)
-def sum_of_squares(factor: Term, aim: int) -> Term | None:
-    """The factor, written so that it evidently has the weak sign `aim`. No generator may be negative."""
-    poly, tick = polynomial(factor), interruption.get()
-    wanted = coefficients(aim * poly.value)
+def sum_of_squares(
+    factor: Term, aim: int, facts: tuple[Term, ...] = (), strict: bool = False, max_work: int = MAX_WORK
+) -> Term | None:
+    """The factor, written so that it evidently has the weak sign `aim`. No generator or fact may be negative.
+
+    If `strict`, it has a share of each monomial that it can, so that its zeros show too.
+    """
+    poly = Polynomial(factor, *facts)
+    value = aim * poly.value
+    wanted = coefficients(value)
     points = _newton_polytope(np.array(list(wanted)))
     if not 0 < len(points) <= MAX_MONOMIALS or max(map(abs, wanted.values())) > 10**12:
         return None
-    blocks = _blocks(points)
-    if len(points) ** 2 * sum(len(block.monomials) ** 2 for block in blocks) > MAX_WORK:
+    blocks = [block for fact in (ONE, *facts) for block in _blocks(poly.ring.expand(fact), points)]
+    if len(points) ** 2 * sum(len(block.monomials) ** 2 for block in blocks) > max_work:
         return None
-    rows = {powers: i for i, powers in enumerate(dict.fromkeys(e for b in blocks for e in _products(b)))}
+    products = (powers for block in blocks for some, _ in _products(block) for powers in some)
+    rows = {powers: i for i, powers in enumerate(dict.fromkeys(products))}
     target = np.array([wanted.get(powers, 0) for powers in rows], dtype=float)
     for _ in range(MAX_REDUCTIONS):
-        equations = [_equations(block, rows) for block in blocks]
-        if (grams := interior_point(equations, target, tick)) is None:
+        if (
+            grams := interior_point([_equations(b, rows) for b in blocks], target, interruption.get())
+        ) is None:
             return None
         if (smaller := _reduced(blocks, grams)) is None:
             break
         blocks = smaller
     else:
         return None
-    for precision in (0, 10, 100, 1000):
-        tick()
-        squares = [_candidates(gram, precision) for gram in grams]
-        columns = [((a @ s.T) * s.T).sum(axis=1).T for a, s in zip(equations, squares, strict=True)]
-        bases = [(block, row) for block, s in zip(blocks, squares, strict=True) for row in s @ block.basis]
-        pieces = [
-            (
-                poly.built({block.weight: 1}),
-                poly.built(dict(zip(block.monomials, map(int, row), strict=True))),
-            )
-            for block, row in map(bases.__getitem__, _chosen(np.vstack(columns), target))
-        ]
-        if pieces and (writing := _exactly(poly, aim * poly.value, pieces)) is not None:
-            return writing if aim > 0 else -writing
-    return None
+    spare, scale = [], 1
+    if strict:
+        units = (_piece(poly, block, row) for block in blocks for row in np.eye(len(block.basis)))
+        spare = [piece for piece in units if len(piece.base) == 1]
+        scale = 2 ** max(0, ceil(3 - log2(min(np.linalg.eigvalsh(gram)[0] for gram in grams))))
+    parts = _rounded(poly, scale * value - sum(piece.value for piece in spare), blocks, grams, rows)
+    if parts is None:
+        return None
+    parts += [(Fraction(1), piece) for piece in spare]
+    writing = Term("add", tuple(_written(poly, weight / scale, piece) for weight, piece in parts))
+    return writing if aim > 0 else -writing

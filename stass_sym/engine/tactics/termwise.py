@@ -11,8 +11,10 @@ from ...kernel.terms import Term, all_of, apply, constant, equal, num, substitut
 from ...logic.claims import Claim
 from .samples import samples
 from .search import Search
+from .substitution import smaller_and_larger
 
 MAX_TERMS = 4
+_WEAK = ("<=", ">=")
 
 
 def _terms(term: Term) -> list[Term]:
@@ -25,13 +27,9 @@ def _terms(term: Term) -> list[Term]:
     return [term]
 
 
-def _smaller_and_larger(goal: Term) -> tuple[Term, ...]:
-    return goal.args if goal.op == "<=" else goal.args[::-1] if goal.op == ">=" else ()
-
-
 def term_by_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The claim is linear in one measure, and holds of each of its terms, as concavity may."""
-    if len(source.formulas) != 1 or len(source.statement.calls) < 2 or not _smaller_and_larger(claim.goal):
+    if len(source.formulas) != 1 or len(source.statement.calls) < 2 or claim.goal.op not in _WEAK:
         return None
     terms = _terms(source.formulas[0])
     facts = [substitute(source.statement.conclusion, source._replace(formulas=(t,)).values) for t in terms]
@@ -51,9 +49,9 @@ def term_by_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
 
 def by_geometric_mean(search: Search, _: Claim, claim: Sequent) -> Step | None:
     """The larger side is a sum of k terms, and so is at least k times their geometric mean."""
-    if not _smaller_and_larger(claim.goal):
+    if claim.goal.op not in _WEAK:
         return None
-    smaller, larger = _smaller_and_larger(claim.goal)
+    smaller, larger = smaller_and_larger(claim.goal)
     terms = _terms(larger)
     if not 1 < len(terms) <= MAX_TERMS or not claim.entails(all_of(*(t >= 0 for t in terms))):
         return None
@@ -77,7 +75,7 @@ def in_totals(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """On tables of one size, compare each entropy times its table's size: those add up cell by cell."""
     if len(source.statement.calls) < 3 or not any(h.op == "==" for h in claim.hypotheses):
         return None
-    if not _smaller_and_larger(claim.goal) or all(t.op != "xlogy" for t in subterms(claim.goal)):
+    if claim.goal.op not in _WEAK or all(t.op != "xlogy" for t in subterms(claim.goal)):
         return None
     sizes = {}
     for call in source.statement.calls:
