@@ -14,6 +14,7 @@ from ...logic.claims import Claim
 from . import squares, substitution
 from .convexity import by_completing_the_square
 from .extremes import by_extremes
+from .faces import by_moving_to_a_face
 from .generalising import by_mediant, by_order_of_entropies
 from .gibbs import by_gibbs
 from .gram import by_gram_determinant
@@ -21,8 +22,9 @@ from .independence import by_taylor, in_rates
 from .next_steps import NextSteps
 from .parts import by_bounding_a_part, by_tight_point
 from .samples import samples
-from .restating import by_contraposition, by_squaring
+from .restating import by_contraposition, by_squaring, subadditive
 from .search import Search
+from .shannon import by_shannon
 from .squares import aim_of, by_multiples
 from .sums_of_squares import MAX_WORK, sum_of_squares
 from .termwise import by_geometric_mean, in_totals, term_by_term
@@ -115,6 +117,17 @@ class _Search(Search):
         return None if writing is None or steps.is_noted(writing) else Step("note", (writing,))
 
 
+class _Descent(_Search):
+    def _choose(self, claim: Sequent) -> Step | None:
+        return (self.steps > 0 and by_moving_to_a_face(self, claim)) or super()._choose(claim)
+
+
+def by_descent(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    """The same, but variables are first removed where that only makes the goal harder to meet."""
+    is_suited = any(root_index(t) and t.free for t in subterms(claim.goal))
+    return _Descent(search).prove(claim) if is_suited else None
+
+
 def with_classical_steps(search: Search, _: Claim, claim: Sequent) -> Step | None:
     """The general tactic, with Gibbs' inequality and sums of squares at hand."""
     return _Search(search).prove(claim)
@@ -122,6 +135,10 @@ def with_classical_steps(search: Search, _: Claim, claim: Sequent) -> Step | Non
 
 def by_rates(search: Search, _: Claim, claim: Sequent) -> Step | None:
     return in_rates(search, claim)
+
+
+def by_roots_of_a_metric(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    return subadditive(search, claim, partial(by_classical_inequalities, search, source))
 
 
 def by_each_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
@@ -141,7 +158,15 @@ def by_each_sign(search: Search, source: Claim, claim: Sequent) -> Step | None:
 
 
 PLANS = (
-    *(by_gram_determinant, by_order_of_entropies, by_mediant, term_by_term, by_geometric_mean, in_totals),
+    *(
+        by_gram_determinant,
+        by_shannon,
+        by_order_of_entropies,
+        by_mediant,
+        term_by_term,
+        by_geometric_mean,
+        in_totals,
+    ),
     *(
         by_completing_the_square,
         by_rates,
@@ -152,6 +177,8 @@ PLANS = (
         by_contraposition,
         by_squaring,
         with_classical_steps,
+        by_descent,
+        by_roots_of_a_metric,
         by_each_term,
     ),
 )

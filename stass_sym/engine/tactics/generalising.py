@@ -19,23 +19,23 @@ _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
 _SHARES = [apply("abs", _TP * _TN - _FP * _FN) / ((_TP + a) * (b + _TN)) for a, b in ((_FN, _FP), (_FP, _FN))]
 
 
-def _logs(term: Term) -> int:
+def count_logs(term: Term) -> int:
     return sum(t.op in ("log", "xlogy") and bool(t.free) for t in subterms(term))
 
 
-def _is_linear(term: Term) -> bool:
+def is_linear_in_logs(term: Term) -> bool:
     """Whether it is linear in logarithms."""
-    parts = [arg for arg in term.args if _logs(arg)]
+    parts = [arg for arg in term.args if count_logs(arg)]
     if term.op in ("log", "xlogy"):
         return not parts
-    scales = (term.op == "mul" and len(parts) == 1) or (term.op == "div" and not _logs(term.args[1]))
-    return (scales or term.op in ("add", "neg")) and all(map(_is_linear, parts))
+    scales = (term.op == "mul" and len(parts) == 1) or (term.op == "div" and not count_logs(term.args[1]))
+    return (scales or term.op in ("add", "neg")) and all(map(is_linear_in_logs, parts))
 
 
 def _entropies(claim: Sequent, term: Term) -> Iterator[Term]:
     """The smallest sums of several logarithms in the term that seem never to be negative."""
-    inner = [found for arg in term.args if _logs(arg) > 1 for found in _entropies(claim, arg)]
-    if not _is_linear(term) or not _logs(substitute(term, dict.fromkeys(inner, var("z")))):
+    inner = [found for arg in term.args if count_logs(arg) > 1 for found in _entropies(claim, arg)]
+    if not is_linear_in_logs(term) or not count_logs(substitute(term, dict.fromkeys(inner, var("z")))):
         yield from inner
     elif term.op not in CONDITIONS and samples(claim).signs(term) - {0} == {1}:
         yield term
@@ -79,7 +79,7 @@ def _generalised(search: Search, claim: Sequent, parts: tuple[Term, ...], guesse
 
 def by_order_of_entropies(search: Search, _: Claim, claim: Sequent) -> Step | None:
     """Prove the claim for any numbers that are in the same order as its entropies."""
-    if all(_is_linear(side) or not _logs(side) for c in conjuncts(claim.goal) for side in c.args):
+    if all(is_linear_in_logs(side) or not count_logs(side) for c in conjuncts(claim.goal) for side in c.args):
         return None
 
     def in_cells(case: Sequent) -> Step | None:

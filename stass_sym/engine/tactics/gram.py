@@ -104,13 +104,13 @@ def by_gram_determinant(search: Search, _: Claim, claim: Sequent) -> Step | None
         return None
     sides = (claim.goal.args[0], *claim.goal.args[1].args)
     outermost = [
-        [t for t in subterms(side) if t.free and (t.op == "acos" or t.args[1:] == (HALF,))][-1:]
+        [t for t in subterms(side) if t.free and (t.op in ("acos", "asin") or t.args[1:] == (HALF,))][-1:]
         for side in sides
     ]
     if not all(outermost) or len(kinds := {found[0].op for found in outermost}) > 1:
         return None
     inside = [found[0].args[0] for found in outermost]
-    is_angle = kinds == {"acos"}
+    is_angle = kinds != {"pow"}  # pi/2 - asin(s) is acos(s)
     # The root of 1 - s is often scaled, to lie in [0, 1] or to be a chord.
     choices = [inside] if is_angle else [[1 - k * s for s in inside] for k in (ONE, num(2), HALF)]
     cosines = next((each for each in choices if _may_be_cosines(claim, each)), None)

@@ -148,8 +148,10 @@ def by_classes(search: Search, source: Claim, claim: Sequent) -> Step | None:
 def by_terms(search: Search, _: Claim, claim: Sequent) -> Step | None:
     """Take apart a minimum or a maximum: in a hypothesis, or in a goal on several tables."""
 
+    brief = Search(search.clock, int(search.steps) // 3, search.proved)
+
     def at_once(case: Sequent) -> Step | None:
-        return search.evident(case) or by_multiples(search, case) or search.prove(case)
+        return search.evident(case) or by_multiples(search, case) or brief.prove(case)
 
     if any(map(extreme_in, claim.hypotheses)):
         return by_extremes(search, claim, search.prove)

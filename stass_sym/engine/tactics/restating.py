@@ -22,6 +22,7 @@ from ...kernel.terms import (
 from ...logic.claims import Claim
 from .samples import samples
 from .search import Search, Tactic
+from .squares import by_multiples
 from .substitution import INEQUALITIES, excess
 
 
@@ -70,28 +71,44 @@ def by_squaring(search: Search, _: Claim, claim: Sequent) -> Step | None:
     given = (*filter(is_rational, claim.hypotheses), *conjuncts(defined(fact)))
     # What is under a root is not negative, though the signs of its factors may not show.
     held = {t.args[0]: apply("hold", t.args[0]) for t in subterms(*sides) if root_index(t) and t.free}
-    note = Step("note", (substitute(squares[0] ** HALF - squares[1] ** HALF, held),))
-    unsquared = partial(search.chain, steps=[Step("hold", (tuple(held),)), note], then=search.evident)
+    steps = [Step("hold", (tuple(held),))]
+    for side, square in zip(sides, squares, strict=True):
+        old, new = substitute(side, held), substitute(square, held) ** HALF
+        steps += [Step("put", (old, new))] if old is not new else []
+    unsquared = partial(search.chain, steps=steps, then=search.evident)
     return search.take(claim, Step("lemma", ((), given, fact, ())), search.prove, unsquared)
 
 
-def by_subadditivity(search: Search, _: Claim, claim: Sequent) -> Step | None:
-    """sqrt(a) <= sqrt(b) + sqrt(c) if a <= b + c: the root of a metric is a metric."""
+def subadditive(search: Search, claim: Sequent, then: Tactic) -> Step | None:
+    """sqrt(a) <= sqrt(b) + sqrt(c) if a <= b + c, so that the root of a metric is a metric.
+
+    It is enough that a <= b + 3c and a <= 3b + c, since 2 sqrt(bc) is at least twice the smaller.
+    """
     if claim.goal.op != "<=" or claim.goal.args[1].op != "add":
         return None
     roots = (claim.goal.args[0], *claim.goal.args[1].args)
-    if any(root.op != "pow" or root.args[1] is not HALF for root in roots):
+    if len(roots) != 3 or any(root_index(root) != 2 for root in roots):
         return None
-    a, *rest = inside = tuple(root.args[0] for root in roots)
-    fact = a <= apply("add", *rest)
-    if samples(claim).refuting(fact) is not None:
-        return None
-    x, *others = names = tuple(var(f"z{i}") for i in range(len(inside)))
-    general = x**HALF <= apply("add", *(y**HALF for y in others))
-    use = Step("lemma", (names, (x <= apply("add", *others),), general, inside))
-    return search.take(
-        claim,
-        Step("have", (fact,)),
-        search.prove,
-        lambda left: search.take(left, use, search.prove, search.evident),
-    )
+    names = x, y, z = tuple(var(f"z{i}") for i in range(3))
+    inside = {name: root.args[0] for name, root in zip(names, roots, strict=True)}
+    for given in ((x <= y + z,), (x <= y + 3 * z, x <= 3 * y + z)):
+        if samples(claim).refuting(fact := substitute(all_of(*given), inside)) is None:
+            use = Step("lemma", (names, given, x**HALF <= y**HALF + z**HALF, tuple(inside.values())))
+            return search.take(
+                claim,
+                Step("have", (fact,)),
+                then,
+                lambda left: search.take(left, use, search.prove, search.evident),
+            )
+    return None
+
+
+def by_subadditivity(search: Search, _: Claim, claim: Sequent) -> Step | None:
+    def prove(part: Sequent) -> Step | None:
+        if part.goal.op == "and":
+            return search.take(
+                part, Step("each"), partial(search.from_only, hypotheses=claim.hypotheses, then=prove)
+            )
+        return search.opened(part) or by_multiples(search, part) or search.prove(part)
+
+    return subadditive(search, claim, prove)

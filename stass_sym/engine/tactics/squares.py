@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .search import Search
 
 MAX_TERMS, MAX_PIECES = 400, 3000
+FEW_DEBTS = 20  # negative terms, with which a polynomial may be longer
 Piece = tuple[Monomial, Any, int]  # a monomial times a polynomial to the power 1 or 2
 
 
@@ -69,7 +70,12 @@ def decomposition(claim: Sequent, factor: Term, aim: int) -> Term | None:
     facts = [(p, relation) for p, relation in unused_facts(claim) if p.free & factor.free]
     poly = Polynomial(factor, *(p for p, _ in facts))
     target = coefficients(aim * poly.value)
-    if len(target) > MAX_TERMS or min(target.values()) > 0 or max(map(abs, target.values())) > 10**15:
+    debts = sum(c < 0 for c in target.values())
+    if (
+        not debts
+        or (len(target) > MAX_TERMS and debts > FEW_DEBTS)
+        or max(map(abs, target.values())) > 10**15
+    ):
         return None
     pieces = _squares(poly, target)
     for p, relation in facts:
