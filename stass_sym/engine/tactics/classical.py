@@ -21,8 +21,8 @@ from .gram import by_gram_determinant
 from .independence import by_taylor, in_rates
 from .next_steps import NextSteps
 from .parts import by_bounding_a_part, by_tight_point
-from .samples import samples
 from .restating import by_contraposition, by_squaring, subadditive
+from .samples import samples
 from .search import Search
 from .shannon import by_shannon
 from .squares import aim_of, by_multiples

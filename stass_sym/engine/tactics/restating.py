@@ -91,16 +91,13 @@ def subadditive(search: Search, claim: Sequent, then: Tactic) -> Step | None:
         return None
     names = x, y, z = tuple(var(f"z{i}") for i in range(3))
     inside = {name: root.args[0] for name, root in zip(names, roots, strict=True)}
-    for given in ((x <= y + z,), (x <= y + 3 * z, x <= 3 * y + z)):
-        if samples(claim).refuting(fact := substitute(all_of(*given), inside)) is None:
-            use = Step("lemma", (names, given, x**HALF <= y**HALF + z**HALF, tuple(inside.values())))
-            return search.take(
-                claim,
-                Step("have", (fact,)),
-                then,
-                lambda left: search.take(left, use, search.prove, search.evident),
-            )
-    return None
+    choices = ((x <= y + z,), (x <= y + 3 * z, x <= 3 * y + z))
+    given = next((c for c in choices if not samples(claim).refuting(substitute(all_of(*c), inside))), None)
+    if given is None:
+        return None
+    fact = Step("have", (substitute(all_of(*given), inside),))
+    use = Step("lemma", (names, given, x**HALF <= y**HALF + z**HALF, tuple(inside.values())))
+    return search.take(claim, fact, then, lambda left: search.take(left, use, search.prove, search.evident))
 
 
 def by_subadditivity(search: Search, _: Claim, claim: Sequent) -> Step | None:

@@ -56,12 +56,23 @@ def _combination(term: Term) -> Term | None:
 
 def _entropies(term: Term) -> Iterator[tuple[Term, Term]]:
     """The largest parts of the term that are such combinations."""
-    if term.op not in CONDITIONS and count_logs(term) and is_linear_in_logs(term):
-        if term.free <= set(REGIONS) and (found := _combination(term)) is not None:
-            yield term, found
-            return
-    for arg in term.args:
-        yield from _entropies(arg)
+    is_linear = term.op not in CONDITIONS and count_logs(term) and is_linear_in_logs(term)
+    if is_linear and term.free <= set(REGIONS) and (found := _combination(term)) is not None:
+        yield term, found
+    else:
+        yield from (pair for arg in term.args for pair in _entropies(arg))
+
+
+def _basic(search: Search, claim: Sequent) -> Step | None:
+    """Gibbs' inequality gives the informations. Splitting each part in two gives the conditional entropy."""
+    if claim.goal.args[0] is not _BASIC[0]:
+        return search.prove(claim)
+    x, y = var("x"), var("y")
+    gain = apply("xlogy", x + y, x + y) - apply("xlogy", x, x) - apply("xlogy", y, y)
+    pairs = list(zip(REGIONS[:X], REGIONS[X:], strict=True))
+    note = Step("note", (sum_of([substitute(gain, {x: a, y: b}) for a, b in pairs]) / sum_of(REGIONS),))
+    add_up = partial(search.chain, steps=[note], then=search.evident)
+    return search.take(claim, Step("lemma", ((x, y), (), gain >= 0, *pairs)), search.prove, add_up)
 
 
 def by_shannon(search: Search, source: Claim, claim: Sequent) -> Step | None:
@@ -77,7 +88,7 @@ def by_shannon(search: Search, source: Claim, claim: Sequent) -> Step | None:
     steps = [Step("put", (old, substitute(new, meanings))) for old, new in found.items()]
 
     def alone(part: Sequent) -> Step | None:
-        return search.from_only(part, part.hypotheses[:1], search.prove)
+        return search.from_only(part, part.hypotheses[:1], partial(_basic, search))
 
     each = partial(search.chain, steps=[Step("each")], then=alone)
     conclude = partial(
