@@ -85,7 +85,8 @@ def by_shannon(search: Search, source: Claim, claim: Sequent) -> Step | None:
     others = [other >= 0 for part in _PARTS[7:] if (other := _combination(part)) is not None]
     basic = Step("lemma", (REGIONS, (sum_of(REGIONS) > 0,), all_of(*(p >= 0 for p in _BASIC)), *_TURNS))
     general = Step("lemma", (_NAMES, (*others, *conjuncts(defined(goal))), goal, tuple(meanings.values())))
-    steps = [Step("put", (old, substitute(new, meanings))) for old, new in found.items()]
+    largest_first = sorted(found, key=lambda term: term.order, reverse=True)  # one may hold another
+    steps = [Step("put", (old, substitute(found[old], meanings))) for old in largest_first]
 
     def alone(part: Sequent) -> Step | None:
         return search.from_only(part, part.hypotheses[:1], partial(_basic, search))
