@@ -13,6 +13,7 @@ from stass_sym.analysis.classes.gaps import undefined_where
 from stass_sym.analysis.saving import certificate
 from stass_sym.certificate.verification import replay
 from stass_sym.cli import main
+from stass_sym.engine.results import Result
 
 from .brute_classes import counterexample, every, faults, frozen, in_python, random_formula
 from .test_classes_values import by_hand
@@ -86,6 +87,13 @@ def test_a_property_with_no_instance_is_vacuous():
     found = check("log(sum(C[i,i] for i))", "minimal-agreement")
     assert found[0].to_dict()["vacuous"] and not found
     assert [c.claim for c in replay(certificate(found)).claims] == ["proved vacuously for every K"]
+
+
+def test_a_result_on_k_classes_is_a_result_like_any_other():
+    for found in (report("purity")["maximal-agreement"], report("purity")["scale-invariant"]):
+        assert isinstance(found, Result) and found.measure == Measure("purity") and found.holds_if is None
+        assert [claim.status for claim in replay(certificate(found)).claims] == ["confirmed"]
+        assert found.id in found.to_html() and found.id in found.to_latex()
 
 
 def test_an_assumption_binds_both_matrices():

@@ -76,7 +76,7 @@ def prove(
     """
     where = sources_of(where)
     if is_asked_of_matrices(where.values(), classes, notation=notation) or is_on_matrices(statement, where):
-        from ..library import matrix_properties
+        from ..library.matrix_properties import MatrixStatement
         from .classes.results import MatrixExaminer
 
         if undefined is not None:
@@ -84,7 +84,7 @@ def prove(
                 "On K classes, fill gaps inside the statement, as in macro(precision, undefined=0)."
             )
         ask = MatrixExaminer(classes, over, timeout, assume)
-        return ask(matrix_properties.Stated.read(statement, where, params, notation))
+        return ask(MatrixStatement.read(statement, where, params, notation))
     if over not in ("whole", "real"):
         raise InputError(f"over must be 'whole' or 'real', not {over!r}.")
     clock = Clock(seconds := valid_timeout(timeout))

@@ -73,17 +73,14 @@ def certificate(found: Any) -> str:
     results = [found] if isinstance(found, Result) else list(getattr(found, "results", ()))
     if not results:
         raise InputError("There is nothing to save: no claim was settled by a proof or a counterexample.")
-    packer, first, head = Packer(), results[0], dict[str, Any]()
-    if isinstance(found, Report):
-        head["measure"] = found.measure.to_dict()
-    head["over"] = first.over
-    if first.space.kind == "matrices":
+    if results[0].space.kind == "matrices":
         from .classes.saving import matrix_file
 
-        return matrix_file(head, results)
+        return matrix_file(results)
+    packer, head = Packer(), dict[str, Any](over=results[0].over)
     if isinstance(found, Report):
         measure = Measure.from_dict(found.measure.to_dict())
-        head |= assume_key(found.condition, measure.notation)
+        head = {"measure": found.measure.to_dict()} | head | assume_key(found.condition, measure.notation)
         results += found.distances
         subjects = [_as_a_property(result, measure) for result in results]
     elif (stated := getattr(found, "stated", None)) is not None:

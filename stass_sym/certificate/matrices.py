@@ -15,7 +15,7 @@ from ..kernel.rules import Rejected, Step
 from ..kernel.terms import FALSE
 from ..kernel.theorems import Theorem
 from ..library.matrix_measure import MatrixMeasure
-from ..library.matrix_properties import MATRIX_PROPERTIES, Stated, claims_of, condition_on
+from ..library.matrix_properties import MATRIX_PROPERTIES, MatrixStatement, claims_of, condition_on
 from ..library.measure import Measure
 from ..logic.assignments import read_number
 from ..logic.claims import Assignment, Claim
@@ -54,7 +54,7 @@ def subject(entry: dict[str, Any], measure: Measure | None, assume: str | None) 
     words = verdict + " vacuously" * bool(entry.get("vacuous"))
     words += " for every K" if size == "all" else f" for K = {size}"
     if key != "property":
-        definition, _, formulas, _ = Stated.from_saved(key, entry[key])
+        definition, _, formulas, _ = MatrixStatement.from_saved(key, entry[key])
     elif isinstance(measure, MatrixMeasure) and entry[key] in MATRIX_PROPERTIES:
         definition, formulas = MATRIX_PROPERTIES[entry[key]], (measure.formula,)
     else:

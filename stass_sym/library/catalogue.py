@@ -6,6 +6,7 @@ import json
 import os
 import re
 import unicodedata
+from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, NamedTuple
@@ -25,17 +26,25 @@ class Entry(NamedTuple):
     distance: bool = False  # lower means more alike
     paper: bool = False  # one of the 30 of Naish's paper and Szczęch and Susmaga's slides
 
+    def mentions(self, text: str, spelt: Callable[[str], str]) -> bool:
+        """Whether its names or origin hold each word of the text, once both are so spelt."""
+        names = " ".join(map(spelt, (self.id, self.name, *self.aliases, self.origin)))
+        return all(spelt(word) in names for word in text.split())
+
     def to_dict(self) -> dict[str, Any]:
         return self._asdict() | {"aliases": list(self.aliases), "params": list(self.params)}
 
 
+def entries_in(name: str, **shared: Any) -> tuple[Entry, ...]:
+    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+        rows = json.load(file)["measures"]
+    lists = ("aliases", "params")
+    return tuple(Entry(**row | {key: tuple(row.get(key, ())) for key in lists}, **shared) for row in rows)
+
+
 @cache
 def entries() -> tuple[Entry, ...]:
-    with open(os.path.join(os.path.dirname(__file__), "catalogue.json"), encoding="utf-8") as file:
-        rows = json.load(file)["measures"]
-    return tuple(
-        Entry(**row | {key: tuple(row.get(key, ())) for key in ("aliases", "params")}) for row in rows
-    )
+    return entries_in("catalogue.json")
 
 
 def _key(name: str) -> str:
@@ -93,11 +102,6 @@ def search(text: str = "", field: str | None = None) -> list[Entry]:
     chosen = [f for f in fields if _key(field or "").replace("z", "s") in _key(f)]
     if not chosen:
         raise InputError(f"unknown field {field!r}: choose from {', '.join(fields)}")
-    words, exact = list(map(_key, text.split())), meanings(text)
-    found = [
-        entry
-        for entry in entries()
-        for names in [" ".join(map(_key, (entry.id, entry.name, *entry.aliases, entry.origin)))]
-        if entry.field in chosen and all(word in names for word in words)
-    ]
+    found = [entry for entry in entries() if entry.field in chosen and entry.mentions(text, _key)]
+    exact = meanings(text)
     return sorted(found, key=lambda entry: entry not in exact)

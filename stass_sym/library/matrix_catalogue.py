@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import json
-import os
 import re
 from functools import cache
 
-from .catalogue import Entry, _key, meanings
+from .catalogue import Entry, _key, entries_in, meanings
 
 FIELD = "many classes"
-_NAME = re.compile(
-    r"(?=.{1,200}$)\w+(?:(?:[-‐–'’]|,? +)\w+)*"
-)  # so that -accuracy and macro(-f1) are formulas
+# So that -accuracy and macro(-f1) are formulas.
+_NAME = re.compile(r"(?=.{1,200}$)\w+(?:(?:[-‐–'’]|,? +)\w+)*")
 
 
 @cache
 def entries() -> tuple[Entry, ...]:
-    with open(os.path.join(os.path.dirname(__file__), "matrix_catalogue.json"), encoding="utf-8") as file:
-        rows = json.load(file)["measures"]
-    return tuple(Entry(**row | {"aliases": tuple(row.get("aliases", ()))}, field=FIELD) for row in rows)
+    return entries_in("matrix_catalogue.json", field=FIELD)
 
 
 def _spelt(name: str) -> str:
@@ -39,11 +34,4 @@ def published(name: str, shared: bool = True) -> Entry | None:
 
 
 def search(text: str = "") -> list[Entry]:
-    """The entries whose names or origin hold each word of the text."""
-    words = list(map(_spelt, text.split()))
-    return [
-        entry
-        for entry in entries()
-        for names in [" ".join(map(_spelt, (entry.id, entry.name, *entry.aliases, entry.origin)))]
-        if all(word in names for word in words)
-    ]
+    return [entry for entry in entries() if entry.mentions(text, _spelt)]

@@ -50,10 +50,8 @@ def counts_of(matrix: Any) -> np.ndarray:
     matrix = np.asarray(matrix) if isinstance(matrix, np.ndarray) else matrix
     size = len(matrix)
     if odd := [(i, len(row)) for i, row in enumerate(matrix, 1) if len(row) != size]:
-        raise InputError(
-            f"A confusion matrix is square, but this has {size} rows, and row {odd[0][0]} has"
-            f" {odd[0][1]} counts."
-        )
+        rows, (i, width) = f"{size} row{'s' * (size > 1)}", odd[0]
+        raise InputError(f"A confusion matrix is square. This has {rows}, and {width} counts in row {i}.")
     if not 2 <= size <= MAX_SIZE:
         raise InputError(
             f"A confusion matrix has from 2 classes to the limit of {MAX_SIZE}, and this has {size}."

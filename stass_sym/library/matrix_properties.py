@@ -222,7 +222,7 @@ _RANKING = Statement(
 _KINDS = {"statement": ANY, "diagonal": DIAGONAL, "independent": INDEPENDENT}
 
 
-class Stated(NamedTuple):
+class MatrixStatement(NamedTuple):
     """A statement on one matrix, or that two measures rank alike. `saved` needs no catalogue to be read."""
 
     definition: Property
@@ -231,7 +231,7 @@ class Stated(NamedTuple):
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def from_saved(cls, kind: str, saved: Any) -> Stated:
+    def from_saved(cls, kind: str, saved: Any) -> MatrixStatement:
         plain = vocabulary([], {})
         if kind in _KINDS:
             conclusion, given = read_matrix_statement(saved, plain)
@@ -244,16 +244,18 @@ class Stated(NamedTuple):
         formulas = tuple(read_matrix_formula(text, plain).term for text in saved)
         return cls(Property(words, words, (_RANKING,)), {kind: saved}, formulas)
 
-    def called(self, id: str, words: str) -> Stated:
+    def called(self, id: str, words: str) -> MatrixStatement:
         return self._replace(definition=self.definition._replace(id=id, words=words))
 
     @classmethod
-    def of(cls, conclusion: Term, id: str, kind: str = "statement", given: Term = TRUE) -> Stated:
+    def of(cls, conclusion: Term, id: str, kind: str = "statement", given: Term = TRUE) -> MatrixStatement:
         text = matrix_text(conclusion) + ("" if given is TRUE else f" if {matrix_text(given)}")
         return cls.from_saved(kind, text).called(id, id + f" on {kind} matrices" * (kind != "statement"))
 
     @classmethod
-    def read(cls, text: str, where: Any = None, params: Any = None, notation: str | None = None) -> Stated:
+    def read(
+        cls, text: str, where: Any = None, params: Any = None, notation: str | None = None
+    ) -> MatrixStatement:
         notes: dict[str, None] = {}
         conclusion, given = read_matrix_statement(
             text, vocabulary(declarations(params), where or {}, notation, notes)
@@ -265,5 +267,5 @@ def condition_on(text: str | None) -> Term:
     """What the user assumes of every matrix. It is read as it will be saved."""
     if text is None:
         return TRUE
-    ((conclusion, given, *_),) = Stated.read(text).definition.statements
+    ((conclusion, given, *_),) = MatrixStatement.read(text).definition.statements
     return any_of(negation(all_of(*given)), conclusion) if given else conclusion

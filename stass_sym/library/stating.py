@@ -20,7 +20,7 @@ from ..kernel.terms import (
 )
 from ..logic.parameters import Declaration, Params, declarations, names_of, overriding, settled
 from ..logic.spaces import cells_of, tables
-from ..logic.statements import Property, Statement, call, called, has_value
+from ..logic.statements import Property, Statement, call, called, comparisons, has_value
 from ..logic.tables import P, Table
 from ..syntax.functions import SPELLINGS, sign
 from ..syntax.limits import Limits
@@ -220,11 +220,6 @@ class _Lowering:
         return Term(term.op, args)
 
 
-def _comparisons(condition: Term) -> Iterator[Term]:
-    joins = ("and", "or")
-    return (part for part in subterms(condition, into=lambda x: x.op in joins) if part.op not in joins)
-
-
 def _written_out(term: Term, measures: Mapping[str, Measure]) -> Term:
     """With each measure's formula put in, which must keep within the limits on a formula."""
     calls = filter(called, subterms(term))
@@ -244,7 +239,7 @@ def _statements(
     for part in parts:
         _written_out(part, measures)
     framed = {*space.tables.values(), *(Table(*one.args) for one in calls)}
-    needs = [defined(comparison) for part in parts for comparison in _comparisons(part)]
+    needs = [defined(comparison) for comparison in comparisons(*parts)]
     needs += [space.is_table(table) for table in lowering.uncalled if table not in framed]
     names = tuple(dict.fromkeys(map(called, calls)))
     statements = []

@@ -44,7 +44,7 @@ from ..syntax.cells import product_of, sum_of
 from ..syntax.sums import BINDERS, COUNTS, C, K, cell, col, is_index, loose, row, total
 from .claims import Claim
 from .spaces import Space, space
-from .statements import Statement
+from .statements import Statement, sides
 from .tables import Table, s
 
 MAX_CLASSES = 8  # in a claim about one K
@@ -215,11 +215,6 @@ class Matrices(Space):
         raise InputError("A property of measures on K classes cannot be asked of one on 2x2 tables.")
 
 
-def _sides(*conditions: Term) -> tuple[Term, ...]:
-    parts = subterms(*conditions, into=lambda t: t.op in ("and", "or"))
-    return tuple(side for t in parts if t.op in SIGNS for side in t.args)
-
-
 class MatrixClaim(NamedTuple):
     conclusion: Term
     hypotheses: tuple[Term, ...]
@@ -239,7 +234,7 @@ class MatrixClaim(NamedTuple):
         return MatrixClaim(
             conclusion,
             conjuncts(all_of(*given, *(matrix.put_in(claim.condition) for matrix in space.matrices))),
-            tuple(values.values()) or _sides(conclusion, *given),
+            tuple(values.values()) or sides(conclusion, *given),
             space.matrices,
             treats_classes_alike(*(claim.formulas if values else parts), claim.condition),
         )

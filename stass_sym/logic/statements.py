@@ -36,6 +36,16 @@ def same_sign(x: Term, y: Term) -> Term:
     return apply("same", x, y)
 
 
+def comparisons(*conditions: Term) -> list[Term]:
+    """What they join by `and` and `or`."""
+    joins = ("and", "or")
+    return [t for t in subterms(*conditions, into=lambda t: t.op in joins) if t.op not in joins]
+
+
+def sides(*conditions: Term) -> tuple[Term, ...]:
+    return tuple(side for comparison in comparisons(*conditions) for side in comparison.args)
+
+
 def has_value(term: Term) -> Term:
     """A hypothesis that only mentions the term, so that it must be defined."""
     return same_sign(term, term)

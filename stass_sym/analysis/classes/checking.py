@@ -36,5 +36,5 @@ class MatrixReport(Report):
 def report(source: Any, properties: Any, sets: Any, ask: MatrixExaminer, **options: Any) -> MatrixReport:
     measure, chosen = MatrixMeasure(source, **options), selected(properties, sets)
     require_a_value(measure, ask.classes)
-    results = tuple(ask.verdict(one, measure.formula) for one in counted(chosen, "properties"))
+    results = tuple(ask.verdict(one, measure) for one in counted(chosen, "properties"))
     return MatrixReport(measure, "whole", ask.condition, results, timeout=ask.timeout, classes=ask.classes)

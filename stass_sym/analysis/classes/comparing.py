@@ -20,7 +20,7 @@ from ...engine.tactics import fingerprint
 from ...kernel.terms import Term, equal
 from ...library import matrix_catalogue
 from ...library.matrix_measure import MatrixMeasure
-from ...library.matrix_properties import Stated
+from ...library.matrix_properties import MatrixStatement
 from ...syntax.sums import matrix_text
 from .results import MatrixExaminer, MatrixResult
 
@@ -37,7 +37,7 @@ class MatrixComparison(Displayed):
 
     @cached_property
     def identical(self) -> MatrixResult:
-        return self.ask(Stated.of(equal(self.f.formula, self.g.formula), "f = g"))
+        return self.ask(MatrixStatement.of(equal(self.f.formula, self.g.formula), "f = g"))
 
     @cached_property
     def rankings(self) -> dict[str, MatrixResult]:
@@ -46,7 +46,7 @@ class MatrixComparison(Displayed):
         f, g = self.f.formula, self.g.formula
         for relation, words, other in (("same-ranking", "alike", g), ("reversed-ranking", "in reverse", -g)):
             if not self.identical and not any(found.values()):
-                stated = Stated.from_saved("same_ranking", [matrix_text(f), matrix_text(other)])
+                stated = MatrixStatement.from_saved("same_ranking", [matrix_text(f), matrix_text(other)])
                 found[relation] = self.ask(stated.called(relation, f"f and g rank {words}"))
         return found
 
@@ -55,7 +55,7 @@ class MatrixComparison(Displayed):
         """Whether one never exceeds the other."""
         f, g = self.f.formula, self.g.formula
         asked = () if self.identical else ((f <= g, "f <= g"), (f >= g, "f >= g"))
-        return [self.ask(Stated.of(*one)) for one in asked]
+        return [self.ask(MatrixStatement.of(*one)) for one in asked]
 
     @property
     def relation(self) -> str:

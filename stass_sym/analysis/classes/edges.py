@@ -21,7 +21,7 @@ from ...kernel.exact import Evaluation, Undecided, approximate, compare
 from ...kernel.normal import TooLarge
 from ...kernel.terms import ONE, TRUE, Term, all_of, apply, equal, num
 from ...library.matrix_measure import MatrixMeasure
-from ...library.matrix_properties import Stated
+from ...library.matrix_properties import MatrixStatement
 from ...library.measure import DefinedNowhere
 from ...logic.matrices import MAX_CLASSES
 from ...syntax.sums import K, T, matrix_text
@@ -129,7 +129,7 @@ class _Search:
         whole = num(ceil(utmost - 1e-9) if side > 0 else floor(utmost + 1e-9))
         for value in dict.fromkeys((*_fitting(extremes), *_fitting(dict.fromkeys(extremes, utmost)), whole)):
             relation = "<=" if side > 0 else ">="
-            stated = Stated.of(
+            stated = MatrixStatement.of(
                 apply(relation, self.measure.formula, value), f"f {relation} {matrix_text(value)}"
             )
             if result := self.ask(stated):
@@ -146,7 +146,7 @@ class _Search:
         values = {size: approximate(x) for size, x in exact.items() if x is not None}
         for value in _fitting(values) if values else ():
             text = f"f = {matrix_text(value)}"
-            if result := self.ask(Stated.of(equal(self.measure.formula, value), text, kind)):
+            if result := self.ask(MatrixStatement.of(equal(self.measure.formula, value), text, kind)):
                 return Figure(value, result)
         return None
 

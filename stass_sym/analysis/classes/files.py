@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import csv
 import re
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from ...errors import InputError
 from ...library.matrix_counts import counts_of, in_order
+from ..data.datafile import lines_of
 
 MAX_BYTES = 120 * 10**6
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|\.\d+)(?:[eE][-+]?\d+)?")
@@ -28,7 +29,9 @@ class MatrixFile(NamedTuple):
 
 def _cells(text: str) -> list[list[str]]:
     lines = [
-        line for line in text.splitlines() if line.strip(" \t,;") and not line.startswith(("# ", "sep="))
+        line
+        for line in text.splitlines()
+        if line.strip(" \t,;") and not line.startswith(("# ", "sep=", "```"))
     ]
     if lines and re.match(r"\s*(?:array\()?\[", lines[0]) and not lines[0].lstrip().startswith("[,"):
         return [
@@ -66,15 +69,16 @@ def _parts(rows: list[list[str]]) -> tuple[str, list[str] | None, list[str] | No
     has_header = any(map(_is_label, first[1:] if len(rows) < width else first))
     has_header |= len(rows) == width + 1 and first in numbered
     body = rows[has_header:]
-    has_side = bool(body) and (
-        all(_is_label(row[0]) for row in body if row)
-        or (has_header and _is_label(first[0]) and len(body) == width - 1)
-    )
+    left = [row[0].strip() for row in body if row]
+    # Under a word, numbers are labels only if the rows and the columns share some.
+    has_corner = has_header and _is_label(first[0]) and len(body) == width - 1
+    has_corner &= not first[0] or any(map(_is_label, first[1:])) or not set(left).isdisjoint(first)
+    has_side = bool(body) and (has_corner or all(map(_is_label, left)))
     if has_header and not has_side and len(body) != width and any(not _is_label(x) for x in first):
         has_header = len(rows) != width or not first[0]  # a stray word in a plain matrix is a bad count
         body = rows[has_header:]
     top = first[has_side:] if has_header else None
-    side = [row[0].strip() for row in body] if has_side else None
+    side = left if has_side else None
     return first[0] if has_header and has_side else "", top, side, [row[has_side:] for row in body]
 
 
@@ -111,14 +115,10 @@ def read_matrix(source: str) -> MatrixFile:
         return _read(source)
     if not (path := Path(source)).exists() or path.is_dir():
         raise InputError(f"There is no file {source}. Give a CSV file, or rows such as [[7, 2], [3, 5]].")
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
     try:
-        if len(data) > MAX_BYTES:
-            raise InputError(f"It is past the limit of {MAX_BYTES // 10**6} MB.")
-        text = from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if text is None or "\0" in str(text):
-            raise InputError("It is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV.")
-        return _read(str(text))
+        with ExitStack() as stack:
+            if len(data := stack.enter_context(path.open("rb")).read(MAX_BYTES + 1)) > MAX_BYTES:
+                raise InputError(f"It is past the limit of {MAX_BYTES // 10**6} MB.")
+            return _read("".join(lines_of(BytesIO(data), stack)))
     except InputError as error:
-        raise InputError(f"Cannot read a confusion matrix from {source}. {error}") from None
+        raise InputError(f"Cannot read a confusion matrix from {source}: {error}") from None

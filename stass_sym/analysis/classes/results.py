@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,7 +15,8 @@ from ...engine.summing.lemmas import Lemmas
 from ...engine.verdict import Verdict
 from ...errors import InputError
 from ...kernel.terms import TRUE, Term
-from ...library.matrix_properties import Stated, claims_of, condition_on
+from ...library.matrix_measure import MatrixMeasure
+from ...library.matrix_properties import MatrixStatement, claims_of, condition_on
 from ...logic.claims import Claim
 from ...logic.matrices import MAX_CLASSES
 from ...logic.statements import Property
@@ -51,7 +52,7 @@ class MatrixResult(Result):
     """A result that also says which K it is about. `stated` is None for a property."""
 
     topic = "classes"
-    stated: Stated | None = field(kw_only=True, compare=False)
+    stated: MatrixStatement | None = field(kw_only=True, compare=False)
 
     @cached_property
     def counterexample(self) -> MatrixInstance | None:
@@ -102,8 +103,16 @@ class MatrixExaminer:
         self.condition = condition_on(assume)
         self.lemmas: Lemmas = {}
 
+    def verdict(self, definition: Property, measure: MatrixMeasure) -> MatrixResult:
+        return replace(self._result(definition, (measure.formula,), None), measures=(measure,))
+
+    def __call__(self, stated: MatrixStatement) -> MatrixResult:
+        return self._result(stated.definition, stated.formulas, stated)
+
     @collector_at_rest()
-    def verdict(self, definition: Property, *formulas: Term, stated: Stated | None = None) -> MatrixResult:
+    def _result(
+        self, definition: Property, formulas: tuple[Term, ...], stated: MatrixStatement | None
+    ) -> MatrixResult:
         claims, clock = claims_of(definition, formulas, self.condition, self.classes), Clock(self.timeout)
         verdicts = tuple(together(claims, clock, schedule_for(self.classes), self.lemmas))
         is_tie = (found := _least(verdicts)) is not None and found.is_tie
@@ -113,6 +122,3 @@ class MatrixExaminer:
     def _reversal(self, claims: list[Claim], clock: Clock) -> MatrixInstance | None:
         weak = [allowing_ties(claim) for claim in claims if claim.statement.conclusion.op in ("<", ">")]
         return _least(together(weak, clock, glance_for(self.classes), self.lemmas))
-
-    def __call__(self, stated: Stated) -> MatrixResult:
-        return self.verdict(stated.definition, *stated.formulas, stated=stated)

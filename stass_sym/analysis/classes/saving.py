@@ -7,7 +7,6 @@ from typing import Any
 
 from ...certificate.packing import Packer
 from ...engine.verdict import Verdict
-from ...errors import InputError
 from ..saving import file_text
 from .results import MatrixResult, assume_key
 
@@ -41,9 +40,9 @@ def _entries(result: MatrixResult, packer: Packer) -> Iterator[dict[str, Any]]:
     yield from map(proved, result.proved_for)
 
 
-def matrix_file(head: dict[str, Any], results: Sequence[Any]) -> str:
-    if "measure" not in head and results[0].stated is None:
-        raise InputError("Save the whole report, which has the measure that the property is about.")
+def matrix_file(results: Sequence[Any]) -> str:
+    first = results[0]
+    head = ({} if first.stated else {"measure": first.measure.to_dict()}) | {"over": first.over}
     packer = Packer()
     entries = [entry for result in results for entry in _entries(result, packer)]
-    return file_text(head | assume_key(results[0].condition), entries, packer)
+    return file_text(head | assume_key(first.condition), entries, packer)

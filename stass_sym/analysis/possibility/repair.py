@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...calculation.floats import Array
-from ...engine.impossibility.tables import Tables
+from ...engine.impossibility.tables import Tables, whole
 from ...engine.refute.enumeration import parameter_values
+from ...engine.tactics.fingerprint import order
 from ...kernel.terms import Term, num, substitute
 from ...library.measure import Measure
-from ...logic.tables import P
 from .formulas import Candidate, changed, tidied
 from .sifting import values
 
@@ -33,27 +33,18 @@ class Agreement(NamedTuple):
 
 
 @cache
-def _pairs() -> tuple[Tables, Array, Array]:
-    tables = Tables({P.M: np.ones((1, 1))}, "whole")
-    for size in range(2, SIZE + 1):
-        tables.add_whole(size)
-    first, second = tables.beside(tables.points)
-    return tables, first[first < second], second[first < second]
-
-
-def _order(formula: Term) -> Array:
-    tables, first, second = _pairs()
-    value, error = values(formula, tables)
-    gap = value[first] - value[second]
-    bound = error[first] + error[second]  # type: ignore[index]
-    return np.where(np.isfinite(bound), np.sign(gap) * (np.abs(gap) > bound), np.nan)
+def _pairs() -> tuple[Tables, Array]:
+    tables = whole(SIZE, "whole")
+    pairs = np.array(tables.beside(tables.points))
+    return tables, pairs[:, pairs[0] < pairs[1]]
 
 
 def agreement(old: Term, new: Term) -> Agreement:
-    before, after = _order(old), _order(new)
-    pairs = int(np.count_nonzero(~np.isnan(before + after)))
-    kept, reversed_ = (int(x.sum()) / max(pairs, 1) for x in (before == after, before * after < 0))
-    return Agreement(kept, reversed_, pairs)
+    tables, pairs = _pairs()
+    before, after = (order(values(formula, tables), pairs) for formula in (old, new))
+    both = int(np.count_nonzero(before.defined & after.defined))
+    reversed_ = int(np.count_nonzero(before.sign * after.sign < 0)) / max(both, 1)
+    return Agreement(float(before.agreement(after, 1)), reversed_, both)
 
 
 def members(measure: Measure) -> list[Candidate]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...calculation.floats import Array, Estimate, Guesses, estimate_of
-from ...engine.impossibility.instances import Instance, among
+from ...engine.impossibility.instances import Constraint, among
 from ...engine.impossibility.tables import Tables, keys, up_to
 from ...kernel.terms import Term
 from ...logic.statements import Property, Statement
@@ -30,7 +30,7 @@ def _columns(statement: Statement, tables: Tables) -> tuple[Array, Array]:
 
 
 @lru_cache(1 << 15)
-def _failure(formula: Term, statement: Statement, tables: Tables) -> Instance | None:
+def _failure(formula: Term, statement: Statement, tables: Tables) -> Constraint | None:
     if not (found := among(statement, tables)):
         return None
     (places, constants), (value, error) = _columns(statement, tables), values(formula, tables)
@@ -45,10 +45,10 @@ class Sieve:
     def __init__(self, properties: Iterable[Property], over: str) -> None:
         self.tables = up_to(SIZE, over, (one for definition in properties for one in definition.statements))
 
-    def instances(self, definition: Property) -> list[Instance]:
+    def instances(self, definition: Property) -> list[Constraint]:
         return [one for statement in definition.statements for one in among(statement, self.tables)]
 
-    def failures(self, formula: Term, definition: Property) -> Iterator[Instance]:
+    def failures(self, formula: Term, definition: Property) -> Iterator[Constraint]:
         found = (_failure(formula, statement, self.tables) for statement in definition.statements)
         return filter(None, found)
 

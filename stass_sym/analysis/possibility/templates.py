@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from ...calculation.polynomials import signed_sum
 from ...engine.budget import Clock
 from ...engine.impossibility.cores import Solver, smt
-from ...engine.impossibility.instances import Instance
+from ...engine.impossibility.instances import Constraint
 from ...engine.impossibility.tables import number
 from ...kernel.terms import ZERO, Term, all_of, any_of, negation, unequal, var
 from ...logic.statements import Property
@@ -39,7 +39,7 @@ def _solved(
     )
     solver, bounds = Solver(clock, EFFORT), list(BOUNDS)
 
-    def at(one: Instance) -> Term:
+    def at(one: Constraint) -> Term:
         rows = ([number(column[i]) for column in columns] for i in one.tables)
         return one.condition([Term("add", tuple(map(Term.__mul__, row, unknowns))) for row in rows])
 

@@ -9,7 +9,7 @@ from functools import cache
 
 from ...kernel.terms import Term
 from ..budget import Clock
-from .instances import Instance, Shape
+from .instances import Constraint, Shape
 
 EFFORT = 3_000_000  # in z3's own steps, so that an answer does not depend on the machine
 _NAMES = {"add": "+", "mul": "*", "neg": "-", "div": "/", "==": "=", "!=": "distinct"}
@@ -53,7 +53,7 @@ class Solver:
 
 
 class _Problem(Solver):
-    def __init__(self, found: Sequence[Instance], clock: Clock) -> None:
+    def __init__(self, found: Sequence[Constraint], clock: Clock) -> None:
         super().__init__(clock)
         shapes: dict[Shape, int] = {one.shape: 0 for one in found}
         text = [f"(declare-const t{i} Real)" for i in sorted({i for one in found for i in one.tables})]
@@ -71,7 +71,7 @@ class _Problem(Solver):
         return sorted(map(int, re.findall(r"\d+", self.run("(get-unsat-core)"))))
 
 
-def _irredundant(found: Sequence[Instance], clock: Clock) -> list[Instance]:
+def _irredundant(found: Sequence[Constraint], clock: Clock) -> list[Constraint]:
     """The last are the first to be dropped."""
     problem, kept = _Problem(found, clock), list(range(len(found)))
     for i in reversed(range(len(found))):
@@ -80,9 +80,9 @@ def _irredundant(found: Sequence[Instance], clock: Clock) -> list[Instance]:
     return [found[i] for i in kept]
 
 
-def clashing(found: Sequence[Instance], clock: Clock) -> list[Instance] | None:
+def clashing(found: Sequence[Constraint], clock: Clock) -> list[Constraint] | None:
     """Some of the instances that cannot all hold, though any fewer of those can."""
-    distinct: dict[tuple, Instance] = {}
+    distinct: dict[tuple, Constraint] = {}
     for one in sorted(found, key=lambda one: not one.is_general):
         distinct.setdefault(one[:3], one)
     found = list(distinct.values())

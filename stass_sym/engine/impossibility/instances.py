@@ -92,7 +92,9 @@ def shape(statement: Statement) -> Shape | None:
     return None if found is None else Shape(found, *map(tuple, parts.values()))
 
 
-class Instance(NamedTuple):
+class Constraint(NamedTuple):
+    """What one instance of a statement asks of the values of f."""
+
     shape: Shape
     tables: tuple[int, ...]  # positions, one for each call
     constants: tuple[float, ...]  # the shape's numbers and signs, at the leading sample
@@ -107,7 +109,7 @@ class Instance(NamedTuple):
 
 def instances_at(
     statement: Statement, columns: Columns, tables: Tables, use: Callable[[int], Use]
-) -> Iterator[Instance]:
+) -> Iterator[Constraint]:
     """The rows that are instances at the leading sample, with all their tables among those given."""
     if (own := shape(statement)) is None:
         return
@@ -131,7 +133,7 @@ def instances_at(
     kept = np.flatnonzero(np.all([is_usable, *(place >= 0 for place in places)], axis=0))
     lists = (np.reshape(x, (len(x), len(rows))).T[kept].tolist() for x in (places, constants))
     for i, where, fixed in zip(kept.tolist(), *lists, strict=True):
-        yield Instance(own, tuple(where), tuple(fixed), bool(is_general[i]), partial(use, rows[i]))
+        yield Constraint(own, tuple(where), tuple(fixed), bool(is_general[i]), partial(use, rows[i]))
 
 
 @cache
@@ -166,7 +168,7 @@ def _settings(statement: Statement, tables: Tables) -> Iterator[tuple[Array, Arr
     yield first[kept], second[kept], solved[1]
 
 
-def _on_three_sets(statement: Statement, tables: Tables) -> Iterator[Instance]:
+def _on_three_sets(statement: Statement, tables: Tables) -> Iterator[Constraint]:
     regions = statement.space.variables
     rows = [row for row in product(range(3), repeat=len(regions)) if sum(row) <= MAX_CASES]
     counts = np.repeat(np.array(rows, dtype=float).T[:, :, None], tables.values.shape[2], axis=2)
@@ -174,7 +176,7 @@ def _on_three_sets(statement: Statement, tables: Tables) -> Iterator[Instance]:
     return instances_at(statement, columns, tables, lambda i: Use(statement, tuple(map(num, rows[i]))))
 
 
-def instances(statement: Statement, tables: Tables) -> Iterator[Instance]:
+def instances(statement: Statement, tables: Tables) -> Iterator[Constraint]:
     if statement.space.kind == "sets":
         yield from _on_three_sets(statement, tables)
     if P.M not in statement.space.counts:
@@ -195,7 +197,7 @@ def instances(statement: Statement, tables: Tables) -> Iterator[Instance]:
 
 
 @lru_cache(256)
-def among(statement: Statement, tables: Tables) -> list[Instance]:
+def among(statement: Statement, tables: Tables) -> list[Constraint]:
     """For tables that are no longer added to."""
     return list(instances(statement, tables))
 

@@ -24,7 +24,7 @@ from ..refute.enumeration import Exhaustive
 from ..tactics.search import EVIDENT, Search
 from . import linear
 from .cores import clashing
-from .instances import Instance, among, instances, instances_at, shape
+from .instances import Constraint, among, instances, instances_at, shape
 from .tables import CORNER, MIDWAY, Columns, Tables, evaluated, holds, tidy, up_to
 
 SAMPLES, MAX_CASES, STEPS = 12, 24, 40
@@ -58,7 +58,7 @@ def _shown(claim: Sequent, clock: Clock) -> Step:
     return proof if hard is claim.goal else Step("have", (hard,), (proof, _shown(claim.given(hard), clock)))
 
 
-def _sign_facts(one: Instance) -> list[Term]:
+def _sign_facts(one: Constraint) -> list[Term]:
     signs, use = one.constants[len(one.shape.numbers) :], one.use()
     facts = (
         apply(linear.RELATIONS[frozenset([int(sign)])], use.put_in(term), 0)
@@ -68,7 +68,12 @@ def _sign_facts(one: Instance) -> list[Term]:
 
 
 def _explained(
-    goal: Statement, over: str, condition: Term, core: list[Instance], denied: Instance | None, clock: Clock
+    goal: Statement,
+    over: str,
+    condition: Term,
+    core: list[Constraint],
+    denied: Constraint | None,
+    clock: Clock,
 ) -> Explained:
     """Argue again from the instances that z3 chose, now in exact terms."""
     unknowns, known = Unknowns(), arguments.region(goal, over, condition)
@@ -160,7 +165,7 @@ class _Implication:
                 grow(tables)
                 yield from [tables] * (len(tables) > before)
 
-    def core(self, samples: Columns) -> tuple[list[Instance], Instance] | None:
+    def core(self, samples: Columns) -> tuple[list[Constraint], Constraint] | None:
         """Instances that clash with the goal denied: if possible, ones that need no further case."""
         fallback, whole = None, Use(self.goal, self.goal.space.variables)
         for tables in self.universes(samples):

@@ -17,6 +17,7 @@ from ...logic.arguments import NO_EMPTY_MARGIN
 from ...logic.spaces import DOMAIN
 from ...logic.statements import Statement
 from ...logic.tables import P, Q, Table
+from ..refute.enumeration import small_tables
 
 Y = Table(*(var(f"Y.{x.value}") for x in P))  # a second table, of any domain
 Columns = Mapping[Term, Array]  # a row for each instance, and a column for each sample
@@ -119,11 +120,6 @@ class Tables:
         values = evaluated((x for table in tables for x in table), self.samples)
         self._add(values.reshape(len(tables), 4, -1), [(table, None, None) for table in tables])
 
-    def add_whole(self, size: int) -> None:
-        """Every whole table of so many cases."""
-        own = [(a, size - a, b, c) for a in range(1, size) for b in range(a + 1) for c in range(size - a + 1)]
-        self.add([Table(*map(num, table)) for table in own])
-
     @property
     def points(self) -> Array:
         """The tables that a property may start from."""
@@ -171,11 +167,16 @@ class Tables:
 _CORE = tuple(statement for definition in CORE.values() for statement in definition.statements)
 
 
+def whole(size: int, over: str) -> Tables:
+    """Every whole table of at most so many cases."""
+    tables = Tables({P.M: np.ones((1, 1))}, over)
+    tables.add([Table(*map(num, table)) for table in small_tables(size).T.tolist()])
+    return tables
+
+
 @lru_cache(16)
 def _up_to(size: int, over: str, others: tuple[Statement, ...]) -> Tables:
-    tables = Tables({P.M: np.ones((1, 1))}, over)
-    for own in range(2, size + 1):
-        tables.add_whole(own)
+    tables = whole(size, over)
     tables.add_images((*_CORE, *others))
     return tables
 

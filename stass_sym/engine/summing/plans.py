@@ -9,6 +9,7 @@ from itertools import combinations, permutations, product
 from ...kernel.rules import Rejected
 from ...kernel.terms import ONE, SIGNS, ZERO, Term, conjuncts, equal, substitute, subterms
 from ...logic.matrices import OTHERS, I, J, MatrixClaim, placed
+from ...logic.statements import sides
 from ...logic.summation import (
     GeneralTheorem,
     Line,
@@ -37,11 +38,6 @@ def _gap(goal: Term) -> Term | None:
         return None
     a, b = goal.args[:: -1 if "<" in goal.op else 1]
     return Term(goal.op.replace("<", ">"), (a if b is ZERO else a - b, ZERO))
-
-
-def _sides(goal: Term) -> list[Term]:
-    comparisons = subterms(goal, into=lambda t: t.op in ("and", "or"))
-    return [side for t in comparisons if t.op not in ("and", "or") for side in t.args]
 
 
 def _scaled(coefficient: Term, combination: Term) -> Term:
@@ -91,7 +87,7 @@ class _Planner(Lifter):
     def restated(self, goal: Term) -> tuple[Term, list[Term]]:
         """The goal with each linear part as a multiple of a polynomial, and those polynomials."""
         shapes = {}
-        for part in linear_parts(*_sides(goal)):
+        for part in linear_parts(*sides(goal)):
             if sums_in(written := self.rewritten(part)):
                 shapes[part] = self.guess.primitive(written)
         kept = {x: x for x in sums_in(goal)}
@@ -107,7 +103,7 @@ class _Planner(Lifter):
         given = (*conjuncts(needs), *facts)
         if not self.leaf(same, 0, given, tuple(parts), steps=MORE_STEPS):
             return False
-        pairs = [pair for pair in zip(_sides(goal), _sides(same), strict=False) if pair[0] is not pair[1]]
+        pairs = [pair for pair in zip(sides(goal), sides(same), strict=False) if pair[0] is not pair[1]]
         alike = [equal(*pair) for pair in pairs if self.leaf(equal(*pair), 0)]
         return self.leaf(goal, 0, (same, *alike), tuple(x for h in alike for x in h.args))
 
@@ -211,7 +207,7 @@ class _Planner(Lifter):
         """Each sum is a few sums of products of counts. The goal's factor is signed by bounds on those."""
         if _gap(goal) is None or len(factors := self.factors(goal)) != 1:
             return False
-        (factor,), signs = factors, self.signs(linear_parts(*_sides(goal)))
+        (factor,), signs = factors, self.signs(linear_parts(*sides(goal)))
         sums = sums_in(factor)
         if len(sums) > 4 or any(x.args[2] is not INDEX or x.op != "sum" for x in sums):
             return False
