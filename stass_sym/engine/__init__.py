@@ -12,7 +12,7 @@ once it fails in exact arithmetic.
     convincing   counterexamples with no empty cell and no tie
     results      a property's verdict and instances, as users see them
     budget       time limits
-    classes      the schedule for claims on K classes
+    classes      the methods and the schedule for claims on confusion matrices
     refute/      the search for counterexamples
     tactics/     the search for proofs
     summing/     the search for proofs for every K
