@@ -5,6 +5,7 @@ from math import inf
 import pytest
 import sympy
 from click.testing import CliRunner
+from .running import flat, printed, stass
 from hypothesis import assume, given, settings
 
 from stass_sym import InputError, Measure, save, verify
@@ -48,10 +49,34 @@ def test_bounds_and_independence(formula, lower, upper, on_a_domain, independent
 
 @pytest.mark.parametrize(
     ("formula", "value"),
-    [("j-measure", "1/exp(1)"), ("fisher", 1), ("sqrt(m/(M + N))*n/(M + N)", "2*sqrt(3)/9")],
+    [
+        ("j-measure", "1/exp(1)"),
+        ("fisher", 1),
+        ("sqrt(m/(M + N))*n/(M + N)", "2*sqrt(3)/9"),
+        ("-m/(m + n)*log((M + N)*m/((m + n)*M))", "1/exp(1)"),  # tp and fp in proportion, and far below fn
+    ],
 )
 def test_upper_bounds_that_no_small_table_shows(formula, value):
     assert edges(formula, timeout=60).upper.value == value
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("(fp - fn)^2/(fp + fn)", {"N > 0 and M >= N": "M", "M > 0 and M < N": "N", "M = 0": "N", "N = 0": "M"}),
+        ("(fp + fn)/(tp + fp + fn - 1)", {"M > 1 and N > 0": "M/(M - 1)", "M = 1 and N > 0": 2}),
+    ],
+)
+def test_the_greatest_value_on_a_domain_by_regions(text, expected):
+    found = edges(text, timeout=60)
+    first = found.to_dict()["on_each_domain"]["upper"]
+    assert expected.items() <= {x["where"]: x["value"] for x in (first, *first["otherwise"])}.items()
+    agree(found, brute.Formula(text))
+
+
+def test_the_least_value_on_a_real_domain_may_be_at_its_centre():
+    least = edges("chi2", "real", timeout=60).to_dict()["on_each_domain"]["lower"]
+    assert (least["value"], least["point"]) == (0, ["M/2", "N/2"])
 
 
 def test_one_class_tables_count():
@@ -106,6 +131,7 @@ def test_a_bound_that_is_not_proved_is_unknown():
         ("tversky", {"alpha": 2, "beta": 3}, ("reached", 0), ("reached", 1)),
         # With both weights 0 it is 1 wherever it is defined, so 0 is not every member's least value.
         ("tversky", None, ("unknown", None), ("reached", 1)),
+        ("tp/(tp + a*fp + 1) - a", "a>0", ("reached", "-a"), ("approached", "1 - a")),
         ("a*m", "a>=0", ("reached", 0), ("unknown", None)),
     ],
 )
@@ -196,7 +222,7 @@ def test_cancellation_never_gives_a_wrong_limit(text, true):
 
 def agree(found, formula, counts=lambda *cells: True, **setting):
     """Every claim of `edges`, on small tables."""
-    values = {c: float(x) for c in all_cells((0, 1, 3, 20)) if (x := value(formula, *c)) is not None}
+    values = {c: float(x) for c in all_cells((0, 1, 2, 20)) if (x := value(formula, *c)) is not None}
     values = {cells: x for cells, x in values.items() if counts(*cells)}
     member = {parameter(name): x for name, x in setting.items()}
     for bound in (found.lower, found.upper):
@@ -260,13 +286,13 @@ def test_families_and_assumptions_against_brute_force(text):
 
 def test_the_command(tmp_path):
     path = tmp_path / "edges.json"
-    saving = CliRunner().invoke(main, ["edges", "f1", "--assume", "tp > 0", "--save", str(path)])
+    saving = stass("edges", "f1", "--assume", "tp > 0", "--save", path)
     assert "never reached" in saving.output and verify(path)
-    result = CliRunner().invoke(main, ["edges", "tp/(tp+fp)", "--json"])
+    result = stass("edges", "tp/(tp+fp)", "--json")
     assert json.loads(result.output)["undefined_in_words"] == "no case has the attribute"
-    filled = CliRunner().invoke(main, ["edges", "tp/(tp+fp)", "--undefined", "2", "--json"])
+    filled = stass("edges", "tp/(tp+fp)", "--undefined", "2", "--json")
     assert json.loads(filled.output)["upper"]["just_where"] == "tp + fp = 0"
-    assert CliRunner().invoke(main, ["edges", "tp/("]).exit_code == 2
+    assert stass("edges", "tp/(").exit_code == 2
 
 
 def test_every_rendering_carries_the_proofs():

@@ -5,11 +5,12 @@ import signal
 import subprocess
 import sys
 import time
-from itertools import count, islice
+from itertools import count, islice, product
 
 import psutil
 import pytest
 from click.testing import CliRunner
+from .running import flat, printed, stass
 
 from stass_sym import InputError, check
 from stass_sym.analysis.batch import workers
@@ -17,6 +18,7 @@ from stass_sym.analysis.batch.listing import lines
 from stass_sym.analysis.batch.screening import screen
 from stass_sym.cli import main
 
+from . import brute
 from .troubles import obey
 
 FORMULAS = ["ef - ep", "ef/(ef + ep + nf)", "ef +", "", "2*(ef - ep)", "ef - 2*ep", "(ef - ep)^3", "ep - ef"]
@@ -55,6 +57,30 @@ def test_a_formula_that_may_pass_gets_more_effort():
     assert record["passed"]
 
 
+def test_a_small_counterexample_to_any_property_comes_before_a_proof():
+    (record,) = screen(["sqrt(ef) + np"], PROPERTIES, fail_fast=True, jobs=1)
+    assert [(r["property"], r["verdict"]) for r in record["results"]] == [("uniform-scalable", "refuted")]
+    assert record["results"] == check("sqrt(ef) + np", PROPERTIES, near_misses=False).to_dict()["results"][1:]
+
+
+@pytest.mark.parametrize(
+    ("formula", "has_a_value"),
+    [
+        ("sqrt(sqrt(ep/nf) - sqrt(ep + nf))", False),
+        ("sqrt(sqrt(np)*(ep - np) - ep*ep - sqrt(nf))", False),
+        ("ep*sqrt(sqrt(sqrt(ep)) - 2*ep - ef)", True),
+        ("sqrt(sqrt(sqrt(np)) - sqrt(nf) - np*nf)", True),
+    ],
+)
+def test_a_formula_with_a_value_on_few_whole_tables_or_none(formula, has_a_value):
+    (record,) = screen([formula], PROPERTIES, jobs=1, timeout=120)
+    assert [result["verdict"] for result in record["results"]] == ["proved", "proved"]
+    assert has_a_value or all(result["vacuous"] for result in record["results"])
+    own = brute.Formula(formula)
+    tables = [c for c in product(range(4), repeat=4) if c[0] + c[2] and c[1] + c[3]]
+    assert any(value(own, *cells) is not None for cells in tables) == has_a_value
+
+
 def test_dropping_grouping_and_resuming(path, tmp_path):
     output = tmp_path / "out.jsonl"
     arguments = [
@@ -70,7 +96,7 @@ def test_dropping_grouping_and_resuming(path, tmp_path):
         str(output),
     ]
     arguments += ["--fail-fast", "--group"]
-    result = CliRunner().invoke(main, arguments)
+    result = stass(*arguments)
     assert "passed: 4, refuted: 2, unknown: 0, errors: 1, groups: 2" in result.stderr
     assert "line 3:" in result.stderr
     whole = output.read_bytes()
@@ -79,7 +105,7 @@ def test_dropping_grouping_and_resuming(path, tmp_path):
     assert len(records[1]["results"]) == 1
     for cut in (whole.index(b"\n") + 4, len(whole) - 1, len(whole)):
         output.write_bytes(whole[:cut])
-        assert CliRunner().invoke(main, arguments).stderr == result.stderr
+        assert stass(*arguments).stderr == result.stderr
         assert output.read_bytes() == whole
     for formulas, properties, message in [
         (["ef"], PROPERTIES, "other formulas"),
@@ -131,12 +157,12 @@ def test_a_vacuous_proof_does_not_pass(tmp_path):
     output = tmp_path / "out.jsonl"
     arguments = ["screen", str(path), "-p", "monotone", "--group", "-j", "1", "-o", str(output)]
     summary = "passed: 0, refuted: 0, unknown: 0, errors: 0, vacuous: 1\n"
-    assert CliRunner().invoke(main, arguments).stderr == summary
+    assert stass(*arguments).stderr == summary
     record = json.loads(output.read_text())
     assert (record["passed"], record["vacuous"], "group" in record) == (False, ["monotone"], False)
     passing = {key: record[key] for key in record if key != "vacuous"} | {"passed": True}
     output.write_text(json.dumps(passing | {"sketch": "0", "group": 1}) + "\n")
-    assert CliRunner().invoke(main, arguments).stderr == summary
+    assert stass(*arguments).stderr == summary
     assert json.loads(output.read_text()) == record
 
 
@@ -195,8 +221,12 @@ def test_an_unguarded_script_that_is_ended_leaves_no_process(tmp_path, ending):
         finally:
             process.kill()
     assert len(children) >= 2
-    time.sleep(0.2)
-    assert not [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE]
+    for _ in range(600):  # they have closed the pipe, but may take a moment to go
+        running = (p for p in psutil.process_iter(["status"]) if p.info["status"] != psutil.STATUS_ZOMBIE)
+        if not (left := set(children).intersection(running)):
+            break
+        time.sleep(0.1)
+    assert not left
 
 
 def _passes(formula):
@@ -209,7 +239,7 @@ def test_inside_a_pool_of_daemons():
 
 
 def test_standard_input():
-    result = CliRunner().invoke(main, ["screen", "-", "-p", "monotone", "-j", "1"], input="ef - ep\nep\n")
+    result = stass("screen", "-", "-p", "monotone", "-j", "1", input="ef - ep\nep\n")
     assert [json.loads(line)["passed"] for line in result.stdout.splitlines()] == [True, False]
 
 

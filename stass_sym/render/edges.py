@@ -126,9 +126,10 @@ def _legend(report: Edges, terms: list[Term]) -> Inline:
     names = [Math(_tuple(m, n, notation="naish"), " = ", _tuple(m, n))] if terms else []
     names += [Math(x.value, " = ", x) for x in (M, N) if terms]
     words += [" Here ", listed(names), "."] if names and report.measure.notation != "naish" else []
+    real = "real tables" if report.condition is TRUE else "all real tables, whatever is assumed"
     return [
         *words,
-        " Limits at gaps are over real tables, and are not checked by the kernel." * bool(report.gap_limits),
+        f" Limits at gaps are over {real}, and are not checked by the kernel." * bool(report.gap_limits),
         [" ", Math(RATE), " is the share of the cases that have the attribute."] * (RATE in symbols),
     ]
 

@@ -14,7 +14,8 @@ from ...logic.points import json_number
 from ...logic.tables import P
 from ...syntax.printing import to_text
 from ..gaps import in_words
-from .extremes import Cells, Extreme
+from ...engine.refute.grids import Cells
+from .extremes import Extreme
 from .gap_limits import GapLimit
 
 RATE = var("$r")  # the share of the cases that have the attribute

@@ -1,6 +1,6 @@
 """The least and greatest values on one domain, as formulas in M and N.
 
-A point at or beside a corner is guessed from the small tables, and is proved to serve. If none serves every
+A point at or beside a corner, or the centre of a real domain, is guessed from the small tables, and is proved to serve. If none serves every
 domain, they are cut into regions, such as M = 1 and M > N, that each have one.
 """
 
@@ -93,13 +93,18 @@ class Region(NamedTuple):
 Cover = list[tuple[Region, list[Point]]]  # with the points that seem to serve each
 
 
+def _on(kind: DomainKind, point: Point) -> Point:
+    """With 0 for the count of an empty class."""
+    return ZERO if kind.table.M is ZERO else point[0], ZERO if kind.table.N is ZERO else point[1]
+
+
 class _Search:
     """For the greatest value if `side` is 1, and the least if -1."""
 
     def __init__(self, ask: Asker, side: int) -> None:
         self.ask, self.side, self.clock = ask, side, Clock(ask.timeout)
         self.guesser, self.is_whole = ask.guesser, ask.over != "real"
-        self.points = _CORNERS + _BESIDE * self.is_whole
+        self.points = _CORNERS + (_BESIDE if self.is_whole else ((M / 2, N / 2),))
 
     def needs(self, point: Point) -> Term:
         """A claim about a point says nothing of a domain unless it is a point of it, and has a value."""
@@ -134,7 +139,7 @@ class _Search:
     ) -> tuple[DomainBound, list[DomainKind]] | None:
         """On the first of these kinds of domain, and on those of the others that it serves."""
         first, ask = wanted[0], self.ask
-        for point in dict.fromkeys((first.restricted(tp), first.restricted(fp)) for tp, fp in points):
+        for point in dict.fromkeys(_on(first, point) for point in points):
             if first not in ask.served(plausible := self.bounded(point)):
                 continue
             if first not in ask.served(plausible := plausible & self.guesser.meets(self.needs(point))):
@@ -151,7 +156,7 @@ class _Search:
         """The fewest regions that each seem to have a point, the largest first. Small ones may have none."""
         live, meets = self.ask.live[kind], self.guesser.meets
         near = (*self.points, *_NEAR * self.is_whole)
-        points = dict.fromkeys((kind.restricted(tp), kind.restricted(fp)) for tp, fp in near)
+        points = dict.fromkeys(_on(kind, point) for point in near)
         missed = {point: live & ~(self.bounded(point) & meets(self.needs(point))) for point in points}
 
         def cost(cover: Cover) -> float:

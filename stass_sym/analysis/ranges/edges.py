@@ -48,7 +48,8 @@ from ..report import assumed, valid_timeout
 from .asking import Asker, says, within
 from .bounds import RATE, Bound, Edges, Independence
 from .domains import domain_bound
-from .extremes import Cells, Extreme, number
+from ...engine.refute.grids import Cells
+from .extremes import Extreme, number
 from .gap_limits import gap_limits
 
 ROUNDS = 3  # times that a counterexample to a guessed bound becomes the next guess

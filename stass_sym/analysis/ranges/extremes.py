@@ -19,6 +19,7 @@ from ...calculation.floats import Array, Estimate, Floats, Guesses, estimate_of
 from ...calculation.simplify import simplified
 from ...engine.budget import Clock
 from ...engine.refute.enumeration import parameter_values
+from ...engine.refute.grids import Cells, face, grids
 from ...engine.tactics.fingerprint import restricted
 from ...kernel.exact import Evaluation, Undecided, compare, simplest
 from ...kernel.terms import ONE, ZERO, Operand, Rational, Term, as_term, constant, num, substitute, subterms
@@ -28,11 +29,9 @@ from ...logic.tables import P, Table, k, operands
 from . import optimum
 from .limits import Limit, limit
 
-Cells = tuple[Term, ...]  # tp, fp, fn, tn: numbers, or terms in k
-SMALL = 6  # the largest cell of a small table
 NEAR, FAR = 2**10, 2**20  # values of k at which a line is looked at
 LINES = 8  # tried exactly, of those that end highest and of those that rise fastest
-MEMBERS, COUNTS = 4, 3  # how many settings of the parameters, and counts from an assumption, are tried
+MEMBERS = 4  # settings of the parameters that are tried
 
 
 class Extreme(NamedTuple):
@@ -42,61 +41,6 @@ class Extreme(NamedTuple):
     @property
     def is_reached(self) -> bool:
         return not any(cell.free for cell in self.cells)
-
-
-def face(cells: Cells) -> Face:
-    return tuple(cell is not ZERO for cell in cells)
-
-
-class Grid:
-    """Every table, or line of tables, whose cells are among some choices.
-
-    Those with two classes come first; then the simplest, by the places of the cells among the choices.
-    """
-
-    def __init__(self, choices: tuple[Term, ...]) -> None:
-        places = np.array(list(product(range(len(choices)), repeat=4))[1:])
-        if (grows := np.array([bool(choice.free) for choice in choices])).any():
-            places = places[grows[places].any(axis=1)]
-        one_class = (places[:, 0] + places[:, 2]) * (places[:, 1] + places[:, 3]) == 0
-        self.choices = choices
-        self.places = places[np.lexsort((*-places.T[::-1], places.sum(axis=1), one_class))]
-
-    def __getitem__(self, i: int | np.integer) -> Cells:
-        return tuple(self.choices[place] for place in self.places[i])
-
-    @cached_property
-    def _faces(self) -> Array:
-        return (self.places > 0) @ (8, 4, 2, 1)
-
-    def on(self, faces: Faces) -> Array:
-        return np.isin(self._faces, [np.dot(one, (8, 4, 2, 1)) for one in faces])
-
-    def faces(self, among: Array) -> Faces:
-        return frozenset(face(self[i]) for i in np.flatnonzero(among)[np.unique(self._faces[among], True)[1]])
-
-    @lru_cache(16)  # noqa: B019
-    def variables(self, at: int) -> dict[Term, Estimate]:
-        values = np.array([Evaluation({k: at}).value(choice) for choice in self.choices], dtype=object)
-        tp, fp, fn, tn = values[self.places].T
-        return dict(zip(P, map(estimate_of, (tp + fn, fp + tn, tp, fp)), strict=True))
-
-
-@lru_cache(8)
-def _grids(over: str, counts: tuple[int, ...]) -> tuple[Grid, Grid]:
-    """The small tables and the lines."""
-    small = map(num, (*range(SMALL + 1), *counts, *[Fraction(1, 2)] * (over == "real")))
-    growths = [ZERO, ONE, k, k + 1, *(x for c in counts for x in (num(c), c * k, c * k + 1)), 2 * k, k**2]
-    growths += [1 / k, 1 / k**2] * (over == "real")
-    return Grid(tuple(dict.fromkeys(small))), Grid(tuple(dict.fromkeys(growths)))
-
-
-def _counts(condition: Term) -> tuple[int, ...]:
-    """Cells that may lie on the edge of a condition: a rate of 17/20 takes 17 against 3."""
-    found: list[Rational] = []
-    for c in (abs(Fraction(c)) for part in subterms(condition) if (c := constant(part)) is not None):
-        found += [c.numerator, abs(c.denominator - c.numerator), c.denominator * (c > 1)]
-    return tuple(dict.fromkeys(int(c) for c in found if 1 < c < 10**6))[:COUNTS]
 
 
 def _best(scores: Array, count: int) -> list[int]:
@@ -110,7 +54,7 @@ class Guesser:
         self.measure, self.condition, self.is_whole = measure, condition, over != "real"
         settings = parameter_values(measure.parameters, measure.ranges)[:MEMBERS]
         self.members = [{v: num(x) for v, x in setting} for setting in settings]
-        self.small, self.lines = _grids(over, _counts(condition))
+        self.small, self.lines = grids(over, condition)
         self.values = self.estimates(measure.term)
         self.live = np.isfinite(self.values.value) & np.isfinite(self.values.bound) & self.meets(condition)
 
@@ -151,6 +95,7 @@ class Guesser:
         with suppress(Undecided):
             if any(cell.free for cell in cells):
                 found = limit(term, condition, self.measure.ranges)
+                found = self.tidied(found) if isinstance(found, Term) and found.free else found
             elif all(Evaluation({}).truth(substitute(condition, one)) for one in self.members):
                 found = self.tidied(term) if term.free else term
         if isinstance(found, Term) and not found.free:

@@ -41,7 +41,8 @@ from ...library.measure import Measure
 from ...logic.faces import Face, on_faces
 from ...logic.tables import IN_CELLS, P, Table, k
 from ..gaps import lost_faces
-from .extremes import Cells, Extreme
+from ...engine.refute.grids import Cells
+from .extremes import Extreme
 from .limits import Limit, Unsettled, limit
 from .nearby import Nearby
 

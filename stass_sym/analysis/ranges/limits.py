@@ -60,6 +60,10 @@ class _Lead(NamedTuple):
         )
 
 
+def _is_fixed(term: Term) -> bool:
+    return all(v.value.startswith("$") for v in term.free)
+
+
 class _Arithmetic(Algebra):
     """Of leading terms. A size may be a term in parameters, if it has one sign all over their ranges."""
 
@@ -185,6 +189,10 @@ class _Eventually(_Arithmetic):
     def limit(self, term: Term) -> Limit:
         with suppress(Unsettled):
             return self._limit(self.lead(term))
+        if term.op == "add":  # perhaps the limit has no one sign, as 1 - alpha has not
+            parts = [x if _is_fixed(x) else self.limit(x) for x in term.args]
+            if not any(isinstance(x, float) for x in parts):
+                return apply("add", *parts)  # type: ignore[arg-type]
         if term.op != "exp":  # perhaps a power such as k^alpha, whose order is no number
             power = term_of(self.form(term))
             if power.op != "pow" or self.sign(power.args[0]) <= 0:
@@ -194,7 +202,7 @@ class _Eventually(_Arithmetic):
         return max(exponent, 0) if isinstance(exponent, float) else self._value("exp", exponent)
 
     def _by_parts(self, term: Term) -> _Lead:
-        if all(v.value.startswith("$") for v in term.free):
+        if _is_fixed(term):
             return _Lead(self._value("hold", term))
         if term.op == "var":
             return _Lead(1, (1, 0))

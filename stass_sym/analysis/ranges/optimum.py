@@ -60,24 +60,29 @@ def _climbed(term: Term, start: Array) -> Array:
     return best
 
 
+def _in_proportion(cells: Array, size: Term, whole: bool) -> list[Term] | None:
+    """Multiples of the size, if the cells' proportions are simple numbers."""
+    for unit in cells:
+        ratios = [ratio for x in cells if (ratio := _recognised(x / unit)) is not None]
+        if len(ratios) == len(cells):
+            scale = lcm(*(ratio.value.denominator for ratio in ratios if ratio.op == "num"))
+            return [_multiple(ratio, scale, size, whole) for ratio in ratios]
+    return None
+
+
 def lines(term: Term, start: tuple[Term, ...], whole: bool) -> Iterator[tuple[Term, ...]]:
-    """Lines of tables towards the local maximum nearest a table, if its proportions are simple numbers."""
+    """Lines of tables towards the local maximum nearest a table. Cells far below the rest grow slower."""
     best = _climbed(term, np.array([approximate(cell) for cell in start]))
     is_large = best > 1e-5 * SIZE
-    for unit in best[is_large]:
-        ratios = [_recognised(x / unit) for x in best[is_large]]
-        if known := [ratio for ratio in ratios if ratio is not None] if None not in ratios else []:
-            scale = lcm(*(ratio.value.denominator for ratio in known if ratio.op == "num"))
-            growing = (_multiple(ratio, scale, whole) for ratio in known)
-            yield tuple(
-                next(growing) if large else ONE if x else ZERO
-                for x, large in zip(best, is_large, strict=True)
-            )
-            return
+    lesser = best[(best > 0) & ~is_large]
+    ways = [(k, [ONE] * len(lesser))] + [(k**2, _in_proportion(lesser, k, whole))] * (len(lesser) > 1)
+    for size, small in ways:
+        if small is not None and (large := _in_proportion(best[is_large], size, whole)):
+            yield tuple((large if big else small).pop(0) if x else ZERO for x, big in zip(best, is_large, strict=True))
 
 
-def _multiple(ratio: Term, scale: int, whole: bool) -> Term:
+def _multiple(ratio: Term, scale: int, size: Term, whole: bool) -> Term:
     if ratio.op == "num":
-        return k if ratio.value * scale == 1 else ratio.value * scale * k
-    cell = ratio * (k if scale == 1 else scale * k)
+        return size if ratio.value * scale == 1 else ratio.value * scale * size
+    cell = ratio * (size if scale == 1 else scale * size)
     return apply("floor", cell) if whole else cell

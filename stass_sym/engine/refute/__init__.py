@@ -2,6 +2,7 @@
 
 enumeration  every instance up to a size, smallest first
 sampling     random instances: large, lopsided and near the edges
+grids        tables and lines of tables with cells from a short list, for guessing bounds
 sweep        a claim's truth on a batch of instances
 neighbours   two rankings of a whole domain, compared by sorting
 bisection    the places where a part of the formula changes sign
