@@ -4,15 +4,12 @@ from math import inf
 
 import pytest
 import sympy
-from click.testing import CliRunner
-from .running import flat, printed, stass
 from hypothesis import assume, given, settings
 
 from stass_sym import InputError, Measure, save, verify
 from stass_sym.analysis.ranges.bounds import RATE
 from stass_sym.analysis.ranges.edges import edges
 from stass_sym.analysis.ranges.limits import limit
-from stass_sym.cli import main
 from stass_sym.kernel.exact import Evaluation, approximate
 from stass_sym.kernel.terms import M, N, as_term
 from stass_sym.syntax.notations import parameter
@@ -21,6 +18,8 @@ from stass_sym.syntax.symbols import to_sympy
 from tests import brute
 from tests.random_formulas import formulas
 from tests.small_tables import all_cells, value
+
+from .running import stass
 
 
 @pytest.mark.parametrize(
@@ -63,7 +62,10 @@ def test_upper_bounds_that_no_small_table_shows(formula, value):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("(fp - fn)^2/(fp + fn)", {"N > 0 and M >= N": "M", "M > 0 and M < N": "N", "M = 0": "N", "N = 0": "M"}),
+        (
+            "(fp - fn)^2/(fp + fn)",
+            {"N > 0 and M >= N": "M", "M > 0 and M < N": "N", "M = 0": "N", "N = 0": "M"},
+        ),
         ("(fp + fn)/(tp + fp + fn - 1)", {"M > 1 and N > 0": "M/(M - 1)", "M = 1 and N > 0": 2}),
     ],
 )

@@ -9,16 +9,15 @@ from itertools import count, islice, product
 
 import psutil
 import pytest
-from click.testing import CliRunner
-from .running import flat, printed, stass
 
 from stass_sym import InputError, check
 from stass_sym.analysis.batch import workers
 from stass_sym.analysis.batch.listing import lines
 from stass_sym.analysis.batch.screening import screen
-from stass_sym.cli import main
 
 from . import brute
+from .running import stass
+from .small_tables import value
 from .troubles import obey
 
 FORMULAS = ["ef - ep", "ef/(ef + ep + nf)", "ef +", "", "2*(ef - ep)", "ef - 2*ep", "(ef - ep)^3", "ep - ef"]

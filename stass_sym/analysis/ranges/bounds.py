@@ -7,6 +7,7 @@ from typing import Any
 
 from ...calculation.simplify import simplified
 from ...display import Displayed
+from ...engine.refute.grids import Cells
 from ...engine.results import Result, spelling
 from ...kernel.terms import TRUE, Term, all_of, as_term, constant, var
 from ...library.measure import Measure
@@ -14,7 +15,6 @@ from ...logic.points import json_number
 from ...logic.tables import P
 from ...syntax.printing import to_text
 from ..gaps import in_words
-from ...engine.refute.grids import Cells
 from .extremes import Extreme
 from .gap_limits import GapLimit
 

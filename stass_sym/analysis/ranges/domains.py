@@ -1,7 +1,7 @@
 """The least and greatest values on one domain, as formulas in M and N.
 
-A point at or beside a corner, or the centre of a real domain, is guessed from the small tables, and is proved to serve. If none serves every
-domain, they are cut into regions, such as M = 1 and M > N, that each have one.
+A point at or beside a corner, or the centre of a real domain, is guessed from the small tables and is proved
+to serve. If none serves every domain, they are cut into regions, such as M = 1 and M > N, that each have one.
 """
 
 from __future__ import annotations

@@ -15,6 +15,7 @@ import numpy as np
 from ...calculation.simplify import simplified
 from ...engine.budget import Clock, collector_at_rest
 from ...engine.refute.enumeration import parameter_values
+from ...engine.refute.grids import Cells
 from ...engine.refute.sweep import fails
 from ...engine.results import Instance, Result
 from ...engine.verdict import Verdict
@@ -48,7 +49,6 @@ from ..report import assumed, valid_timeout
 from .asking import Asker, says, within
 from .bounds import RATE, Bound, Edges, Independence
 from .domains import domain_bound
-from ...engine.refute.grids import Cells
 from .extremes import Extreme, number
 from .gap_limits import gap_limits
 

@@ -7,24 +7,22 @@ family's value is a term in its parameters, and its members at a few settings st
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
-from functools import cached_property, lru_cache
 from itertools import product
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from ...calculation.floats import Array, Estimate, Floats, Guesses, estimate_of
+from ...calculation.floats import Array, Estimate, Floats, Guesses
 from ...calculation.simplify import simplified
 from ...engine.budget import Clock
 from ...engine.refute.enumeration import parameter_values
 from ...engine.refute.grids import Cells, face, grids
 from ...engine.tactics.fingerprint import restricted
 from ...kernel.exact import Evaluation, Undecided, compare, simplest
-from ...kernel.terms import ONE, ZERO, Operand, Rational, Term, as_term, constant, num, substitute, subterms
+from ...kernel.terms import ONE, ZERO, Operand, Term, as_term, num, substitute, subterms
 from ...library.measure import Measure
-from ...logic.faces import TWO_CLASS, Face, Faces
+from ...logic.faces import TWO_CLASS
 from ...logic.tables import P, Table, k, operands
 from . import optimum
 from .limits import Limit, limit

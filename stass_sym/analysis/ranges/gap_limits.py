@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from ...calculation.simplify import simplified
 from ...engine.budget import Clock, OutOfTime
+from ...engine.refute.grids import Cells
 from ...engine.tactics.substitution import linear_parts, tidy
 from ...kernel.exact import Evaluation, Undecided
 from ...kernel.normal import TooLarge, is_rational, rational_form
@@ -41,7 +42,6 @@ from ...library.measure import Measure
 from ...logic.faces import Face, on_faces
 from ...logic.tables import IN_CELLS, P, Table, k
 from ..gaps import lost_faces
-from ...engine.refute.grids import Cells
 from .extremes import Extreme
 from .limits import Limit, Unsettled, limit
 from .nearby import Nearby

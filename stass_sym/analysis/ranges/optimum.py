@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from math import lcm
+from math import isclose, lcm
 
 import numpy as np
 
@@ -54,7 +54,8 @@ def _climbed(term: Term, start: Array) -> Array:
             term
         )
         scores = np.broadcast_to(np.where(found.bound < 1e-6, found.value, -np.inf), len(tables))
-        best, step = (tables[i], step) if scores[i := scores.argmax()] > scores[0] else (tables[0], step / 2)
+        gains = scores[i := scores.argmax()] > scores[0] and not isclose(scores[i], scores[0], rel_tol=1e-13)
+        best, step = (tables[i], step) if gains else (tables[0], step / 2)
         if step < 1e-8:
             break
     return best
@@ -78,7 +79,9 @@ def lines(term: Term, start: tuple[Term, ...], whole: bool) -> Iterator[tuple[Te
     ways = [(k, [ONE] * len(lesser))] + [(k**2, _in_proportion(lesser, k, whole))] * (len(lesser) > 1)
     for size, small in ways:
         if small is not None and (large := _in_proportion(best[is_large], size, whole)):
-            yield tuple((large if big else small).pop(0) if x else ZERO for x, big in zip(best, is_large, strict=True))
+            yield tuple(
+                (large if big else small).pop(0) if x else ZERO for x, big in zip(best, is_large, strict=True)
+            )
 
 
 def _multiple(ratio: Term, scale: int, size: Term, whole: bool) -> Term:
