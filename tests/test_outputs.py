@@ -10,7 +10,7 @@ from PIL import Image
 
 from stass_sym import InputError, check, save
 from stass_sym.cli import main
-from stass_sym.outputs import replacing
+from stass_sym.outputs import replacing, write_file
 
 from .running import stass
 
@@ -23,7 +23,7 @@ LINES = [
     "latex {} -p monotone --fragment -o out.tex",
     pytest.param("latex {} -p monotone -o out.pdf", marks=TEX),
     *(f"table {{}} -p monotone -o out.{ending}" for ending in ("txt", "md", "tex", "csv", "json", "html")),
-    *(f"plot contours {{}} -o out.{ending}" for ending in ("png", "pdf", "svg", "eps", "jpg")),
+    *(f"plot contours {{}} -o out.{ending}" for ending in ("png", "pdf", "svg", "jpg")),
     "rank data.csv --base failed --measure {} -o out.csv",
     "roc {} --model M1 --tests 3 -o out.png",
     "models {} --model M1 --tests 3 -o out.svg",
@@ -83,6 +83,12 @@ def test_a_document_with_no_checksum_is_replaced_only_by_the_same(line):
     assert "no checksum" in run(f"{line} -o out").stderr and Path("out").read_text() == edited
     Path("out").write_text(run(line).stdout)
     assert run(f"{line} -o out").exit_code == 0
+
+
+def test_postscript_has_a_checksum_too():
+    for picture in (b"%!PS-Adobe-3.0 EPSF-3.0\n1\n", b"%!PS-Adobe-3.0 EPSF-3.0\n2\n"):
+        write_file(path := Path("out.eps"), picture, False)
+        assert path.read_bytes().startswith(picture + b"% ")
 
 
 def test_pictures_with_a_checksum_are_sound():

@@ -1,7 +1,6 @@
 """`identify` and `compare` against SymPy and z3, in CPU time: python -m tests.benchmarks.comparing"""
 
 from statistics import median
-from time import process_time
 
 import sympy
 from tabulate import tabulate
@@ -11,6 +10,8 @@ from stass_sym.analysis.equivalence.comparison import compare
 from stass_sym.analysis.equivalence.identification import identify
 from stass_sym.analysis.parameters.families import parameter_sets
 from stass_sym.library import catalogue
+
+from .timing import timed
 
 NEW = [
     "1 - (fp+fn)/(2*tp+fp+fn)",
@@ -34,11 +35,6 @@ PAIRS = [
     ("mcc", "kappa"),
 ]
 SAMPLE = 16  # SymPy is timed on one catalogue entry in so many
-
-
-def timed(function, *args, **options):
-    start = process_time()
-    return function(*args, **options), process_time() - start
 
 
 def by_sympy(formula, others):

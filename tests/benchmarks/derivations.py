@@ -1,17 +1,11 @@
 """The time to describe a report, against the time to find it, on the measures of the two papers."""
 
-import gc
 from statistics import median
-from time import process_time
 
 from stass_sym import check
 from stass_sym.library import catalogue
 
-
-def timed(work, *args):
-    gc.collect()  # so that neither pays for the garbage of the other
-    start = process_time()
-    return work(*args), process_time() - start
+from .timing import timed
 
 
 def searched(id):

@@ -1,12 +1,11 @@
 """`stass rank` on wide coverage data, against pandas' read_csv with NumPy: whole processes, by CPU time."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+
+from .cold import cold_run
 
 SHAPES = [(20, 30_000), (1000, 50_000), (4000, 50_000), (1_000_000, 20)]
 WITH_PANDAS = """
@@ -33,10 +32,9 @@ def write(path, tests, units):
 
 def cost(*arguments):
     """CPU seconds and peak megabytes."""
-    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    status, *spent = cold_run(arguments)
     assert status == 0
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    return spent
 
 
 def main():

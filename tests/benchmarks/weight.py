@@ -5,13 +5,14 @@ is NumPy and the same tau, and is not exact: the last column says if its answer 
 """
 
 from fractions import Fraction
-from time import process_time
 
 import numpy as np
 from scipy.stats import kendalltau
 from tabulate import tabulate
 
 from stass_sym.analysis.weighing.weight import cardinality_weight, set_weight
+
+from .timing import timed
 
 # In floats, and as the top and bottom of a fraction that ranks alike.
 MEASURES = {
@@ -23,11 +24,6 @@ MEASURES = {
         lambda M, m, n: ((m - n) * abs(m - n), (m + n) * (2 * M - m - n)),
     ),
 }
-
-
-def timed(function, *args):
-    start = process_time()
-    return function(*args), process_time() - start
 
 
 def by_tau(M, m, n, values):
