@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 from scipy.special import gamma
 
-from stass_sym.kernel.terms import M, N, Term, m, n, substitute, subterms, var
+from stass_sym.kernel.terms import ZERO, M, N, Term, m, n, substitute, subterms, var
 from stass_sym.logic.claims import frame
 from stass_sym.logic.statements import called
 from stass_sym.render.document import Display, Math, Nested, Role
@@ -179,6 +179,10 @@ class Referee:
 
     def formula(self, formula):
         terms, words = links(formula), formula.spelt("text")
+        if len(formula.parts) == 3 and formula.parts[2] == "0" and isinstance(formula.parts[1], Math):
+            self.formula(formula.parts[0])  # a = b > 0
+            self.assertion(Term(formula.parts[1].parts[0].op, (self.last, ZERO)), f"false: {words}")
+            return
         sides = [t.args[0] if t.op in SIGNS else t for t in terms]
         for a, b in zip(sides, sides[1:], strict=False):
             x, y = self.value(a), self.value(b)
@@ -197,10 +201,10 @@ class Referee:
             return
         about = f"{words!r} of {self.last}"
         if (said := re.search(r"which (?:is|the assumptions make) ([\w-]+)", words)) and said[1] in WORDS:
-            self.assertion(Term(WORDS[said[1]], (self.last, Term("num", (), 0))), about)
+            self.assertion(Term(WORDS[said[1]], (self.last, ZERO)), about)
         for phrase, op in (("every factor is positive", ">"), ("no factor is negative", ">=")):
             for factor in factors(self.last) if phrase in words else ():
-                self.assertion(Term(op, (factor, Term("num", (), 0))), about)
+                self.assertion(Term(op, (factor, ZERO)), about)
         if "every factor is positive" in words:  # which a reader must be able to see
             for factor in factors(self.last):
                 parts = factor.args if factor.op == "add" and not is_linear(factor) else ()
@@ -211,9 +215,9 @@ class Referee:
             while total.op in ("neg", "mul", "div"):
                 total = total.args[-1 if total.op == "mul" else 0]
             for part in total.args if total.op == "add" else [total]:
-                self.assertion(
-                    Term("<=" if said[1] == "positive" else ">=", (part, Term("num", (), 0))), about
-                )
+                self.assertion(Term("<=" if said[1] == "positive" else ">=", (part, ZERO)), about)
+            if "not all are 0" in words:
+                self.assertion(Term("!=", (total, ZERO)), about)
 
     def role(self, words):
         if words.role == "claim":

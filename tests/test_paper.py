@@ -116,7 +116,7 @@ def test_no_implication_leads_from_proofs_to_a_refutation(id):
     proved = {claim for claim, verdict in status.items() if verdict.status == "proved"}
     for claim, verdict in status.items():
         if verdict.status == "refuted":
-            assert not any(proved.issuperset(claims) for claims, _ in premises(verdict))
+            assert not any(proved.issuperset(claims) for claims, _ in premises(verdict, "naish"))
         else:
             assert all(c in proved for c in consequences(claim) if c in status)
     assert proved

@@ -7,6 +7,7 @@ variable are undone rather than told, and what the reader has been shown is cite
     derivation_cases, _lemmas, _slope, _gibbs  the rules and patterns that need more than a few lines
     derivation_evident, _signs, _forced        why a step that the kernel finds evident is so
     derivation_known                           steps that earlier facts, or bounds on branches, settle
+    derivation_shortest                        another proof, where the first is long
     derivation_gist                            a proof in a few words
 """
 
@@ -21,18 +22,22 @@ from ..engine.verdict import Verdict
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Sequent, Step, premises
 from ..kernel.signs import difference
-from ..kernel.terms import FALSE, SIGNS, TRUE, Term, all_of, conjuncts, defined
+from ..kernel.terms import FALSE, SIGNS, TRUE, Term, all_of, conjuncts, defined, substitute
+from ..logic.claims import Claim
 from ..logic.statements import has_calls
+from ..logic.tables import P, Q
 from . import derivation_known as known
-from .derivation_cases import cases, for_a_reader, is_symmetric
+from .derivation_cases import cases, for_a_reader, is_accepted, is_symmetric
 from .derivation_evident import Leaf
 from .derivation_forced import clash, forced, rewritten, zeros
 from .derivation_gibbs import by_gibbs
 from .derivation_lemmas import lemma
 from .derivation_place import Place, Shown, essence, is_direct, numbered
+from .derivation_shortest import shortest
 from .derivation_signs import equation
 from .derivation_slope import slope
 from .derivation_substitution import BOOKKEEPING, Substitution
+from .derivation_view import known_at
 from .document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, chain, listed
 from .statements import printer_of, relation
 
@@ -51,7 +56,7 @@ def _evident(at: Place, _: Step) -> list[Any]:
     leaf = Leaf(at.claim, at.substitution, at.printer)
     try:
         if not leaf.context.faces:
-            return clash(at.claim, at.substitution, at.printer)
+            return clash(at.claim, at.substitution, at.printer, at.lead)
         unsaid = [x for x in zeros(at.claim) if essence(at.substitution.back(x)) not in at.said]
         told = forced(at.claim, at.substitution, at.printer, unsaid)
         lead = "Then" if told else at.lead
@@ -97,6 +102,9 @@ def _have(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any]:
     if not has_calls(label) and at.printer.tidy(label) is TRUE:  # it goes without saying
         return at.tell(rest, claim=then)
     at, told = _with_letters(at, label)
+    if _holds_at_images(at, first.goal):
+        words = ["The same argument at the two images shows that ", at.printer.condition(label), "."]
+        return [*told, Paragraph(words), *at.tell(rest, claim=then, lead="Now")]
     is_announced = proof.rule != "slope" and not is_direct(proof)  # the others state it themselves
     body = at.tell(proof, claim=first, label=label, name=None, lead="We have" if is_announced else at.lead)
     if first.goal is FALSE or label is at.label and rest.rule == "evident":
@@ -106,7 +114,22 @@ def _have(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any]:
             Paragraph(["We show that ", at.printer.condition(label), "."]),
             Nested(numbered(at.printer, body)),
         ]
-    return told + body + at.tell(rest, claim=then, lead="Hence")
+    links = (*at.links, (first.goal, proof)) if is_announced and label.op == "same" else at.links
+    return told + body + at.tell(rest, claim=then, lead="Hence", links=links)
+
+
+def _holds_at_images(at: Place, goal: Term) -> bool:
+    """Whether the goal is an earlier fact at the images of the two points, and its proof serves there."""
+    tables, variables = at.printer.statement.tables, (*P, Q.m, Q.n)
+    if len(tables) != 4 or tables[:2] != (P, Q):
+        return False
+    images, own = (*tables[2], *tables[3][2:]), {*variables, *at.substitution.claim.parameters}
+    given = tuple(h for h in at.claim.hypotheses if h.free <= own and h.op != "same")
+    for fact, proof in at.links:
+        if substitute(fact, dict(zip(variables, images, strict=True))) is goal:
+            step = Step("lemma", (variables, given, fact, images), (proof, Step("evident")))
+            return is_accepted(at.claim.show(goal), step)
+    return False
 
 
 def _is_the_goal(claim: Sequent, fact: Term) -> bool:
@@ -192,6 +215,11 @@ RULES: dict[str, Callable[..., list[Any]]] = {
 }
 
 
+def _without_gaps(source: Claim, claim: Sequent) -> Sequent:
+    """With only the assumptions that the reader is given."""
+    return claim._replace(hypotheses=()).given(*(substitute(c, source.values) for c in source.assumptions))
+
+
 def derivation(outcome: Verdict, notation: str, shown: Shown | None = None) -> list[Block]:
     """The proof of a claim, in prose. `shown` gathers what the reader has seen."""
     assert outcome.proof is not None and outcome.scope is not None
@@ -206,10 +234,10 @@ def derivation(outcome: Verdict, notation: str, shown: Shown | None = None) -> l
         Substitution.of(claim),
         claim.statement.conclusion,
     )
-    told = start.tell(outcome.proof, said=frozenset(map(essence, given)), symmetric=is_symmetric(claim))
+    told = start.tell(shortest(outcome), said=frozenset(map(essence, given)), symmetric=is_symmetric(claim))
     needs = printer.tidy(all_of(*map(defined, claim.values.values()))) if outcome.vacuous else TRUE
-    if needs not in (TRUE, FALSE):
+    if needs not in (TRUE, FALSE) and known_at(_without_gaps(claim, start.claim)).faces:
         told.insert(
             0, Paragraph(["The values are defined only if ", printer.condition(needs, "mention"), "."])
         )
-    return numbered(printer, [*known.opening(start, told), *told])
+    return numbered(printer, [*known.opening(start, told), *shown.introduced(told)])

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from ..calculation.local import TOO_HARD
 from ..calculation.polynomials import summands
 from ..engine.budget import Clock
+from ..engine.tactics.next_steps import routine
 from ..engine.tactics.search import Search, Untrue
 from ..kernel.calculus import comparisons
-from ..kernel.normal import TooLarge, is_rational, rational_form
+from ..kernel.normal import TooLarge, is_rational, rational_form, root_index
 from ..kernel.rules import Rejected, Sequent, Step, check, is_identity, premises
 from ..kernel.signs import difference
 from ..kernel.terms import (
@@ -22,7 +23,6 @@ from ..kernel.terms import (
     ZERO,
     Term,
     all_of,
-    any_of,
     conjuncts,
     equal,
     negation,
@@ -32,16 +32,18 @@ from ..kernel.terms import (
 from ..logic.claims import Claim
 from ..logic.tables import P, Q, of_both_points
 from .derivation_evident import Leaf
-from .derivation_forced import derived, joined, rewritten
+from .derivation_forced import derived, rewritten
 from .derivation_known import settled
 from .derivation_place import EXCHANGE, Case, Place, essence, is_direct
+from .derivation_signs import RELATIONS
 from .derivation_substitution import BOOKKEEPING, steps
 from .derivation_view import View, known_at
 from .document import Display, Inline, Paragraph, Role
-from .statements import is_held, is_linear
+from .statements import is_held, is_linear, joined
 
 EVIDENT = Step("evident")
 QUICK = 2  # steps of a search
+MAX_CHANGES = 4  # of variable, in looking for a proof by squares
 MAX_GUARDS = 2  # of a step that is split so that no formula has branches in it
 
 
@@ -52,7 +54,7 @@ class _Branch(NamedTuple):
     proof: Step
 
 
-def _is_accepted(claim: Sequent, proof: Step) -> bool:
+def is_accepted(claim: Sequent, proof: Step) -> bool:
     with suppress(Rejected, TooLarge):
         return not check(claim, proof)
     return False
@@ -81,14 +83,45 @@ def for_a_reader(at: Place, step: Step) -> Step:
                 return shorter
     # The kernel reads the signs of both branches at once, where a reader wants a case for each.
     with suppress(TooLarge):
+        if step == EVIDENT and (split := _by_sign(at)):
+            return split
         if (
             step == EVIDENT
             and at.claim.goal.op != "=="
             and 0 < len(guards := _open_guards(at.claim)) <= MAX_GUARDS
         ):
             split = Step("cases", ((negation(guards[0]), guards[0]),), (step, step))
-            return split if _is_accepted(at.claim, split) else step
+            return split if is_accepted(at.claim, split) else step
     return step
+
+
+def _by_sign(at: Place) -> Step | None:
+    """A case for each sign, where two terms have the same sign but neither is a multiple of the other."""
+    goal = at.claim.goal
+    if goal.op != "same" or is_held(goal) or _open_guards(at.claim):
+        return None
+    leaf, y = Leaf(at.claim, at.substitution, at.printer), goal.args[1]
+    signs = leaf.context.possible(y)
+    if len(signs) < 2 or leaf.is_a_multiple() or leaf.by_powers(at.label, at.lead):
+        return None
+    alternatives = tuple(Term(RELATIONS[sign,], (y, ZERO)) for sign in reversed(signs))
+    split = Step("cases", (alternatives,), (EVIDENT,) * len(signs))
+    return split if is_accepted(at.claim, split) else None
+
+
+def _by_squares(at: Place) -> list[Any]:
+    """Where the search split a claim on roots into cases, their squares may need none."""
+    if at.label.op != "same" or not any(map(root_index, subterms(at.claim.goal))) or _open_guards(at.claim):
+        return []
+    told: list[Any] = []
+    for _ in range(MAX_CHANGES):
+        if blocks := Leaf(at.claim, at.substitution, at.printer).by_powers(at.label, at.lead):
+            return told + blocks
+        if (step := routine(at.claim)) is None or step.rule not in BOOKKEEPING:
+            break
+        more, at = rewritten(at, step)
+        told += more
+    return []
 
 
 def _is_chain(proof: Step) -> bool:
@@ -98,7 +131,7 @@ def _is_chain(proof: Step) -> bool:
 def _replayed(claim: Sequent, proof: Step) -> Step | None:
     """A chain of steps, less those that do not apply to this claim, if it still proves it."""
     if proof == EVIDENT:
-        return proof if _is_accepted(claim, proof) else None
+        return proof if is_accepted(claim, proof) else None
     try:
         (then,) = premises(claim, proof.rule, proof.terms)
     except Rejected:
@@ -118,11 +151,13 @@ def _cannot_arise(claim: Sequent, proof: Step) -> bool:
 def _simple(at: Place, step: Step) -> Step | list[Any] | None:
     """A proof with no split, or its text, if there is one."""
     alternatives: Any = step.terms[0]
-    with suppress(TooLarge):
+    with suppress(TooLarge, Rejected):
         if all(proof == EVIDENT for proof in step.proofs):
             if is_held(alternatives[0]) and at.name is None:
                 return [Paragraph([at.lead, " ", at.printer.condition(at.label), "."])]
-            return Leaf(at.claim, at.substitution, at.printer).by_powers(at.label, at.lead) or None
+            return _by_squares(at) or None
+        if told := _by_squares(at):
+            return told
         if all(map(_is_chain, step.proofs)) and not _open_guards(at.claim):
             return next(filter(None, (_replayed(at.claim, proof) for proof in step.proofs)), None)
     return None
@@ -131,21 +166,21 @@ def _simple(at: Place, step: Step) -> Step | list[Any] | None:
 def _branches(at: Place, step: Step, so_far: Term, notes: list[Any]) -> Iterator[_Branch]:
     """The cases that can arise, with those of any split that comes next."""
     alternatives: Any = step.terms[0]
-    live, dead = [], []
+    live, dead = [], []  # type: list[tuple[Term, Place, Step]], list[tuple[Term, Place, Step]]
     for alternative, part, proof in zip(
         alternatives, premises(at.claim, "cases", step.terms), step.proofs, strict=True
     ):
         condition = TRUE
         with suppress(TooLarge):
             condition = View(at.claim, at.substitution, at.printer).condition(alternative)
-        if _cannot_arise(part, proof):
-            dead += [] if condition in (TRUE, FALSE) else [condition]
+        if (is_dead := _cannot_arise(part, proof)) and condition in (TRUE, FALSE):
             continue
         condition = at.substitution.fact(alternative, at.printer) if condition in (TRUE, FALSE) else condition
         said = at.said | {essence(condition), essence(at.substitution.back(alternative))}
         if condition.op == "==" and condition.args[1] is ZERO and is_linear(condition.args[0]):
             said |= {essence(equal(cell, 0)) for cell in summands(condition.args[0])}  # all are empty
-        live.append((condition, at._replace(claim=part, said=said, symmetric=False, lead="Then"), proof))
+        there = at._replace(claim=part, said=said, symmetric=False, lead="Then")
+        (dead if is_dead else live).append((condition, there, proof))
     # A case that must hold is no condition. The search may have treated others, which it did not see through.
     sure = (
         (why, case)
@@ -154,14 +189,8 @@ def _branches(at: Place, step: Step, so_far: Term, notes: list[Any]) -> Iterator
     )
     if found := next(sure, None):
         notes, live = notes + found[0], [(TRUE, *found[1][1:])]
-    elif dead and len(live) == 1:
-        forced: Inline = ["The assumptions force ", at.printer.condition(live[0][0]), "."]
-        notes, live = [*notes, Paragraph(forced)], [(TRUE, *live[0][1:])]
-    elif dead:
-        notes = [
-            *notes,
-            Paragraph(["The assumptions rule out ", at.printer.condition(any_of(*dead), "deny"), "."]),
-        ]
+    else:
+        live += dead  # each with the reason why it cannot arise
     for condition, there, proof in live:
         condition, ahead, rest = joined(so_far, condition), there, proof
         while rest.rule in BOOKKEEPING and not (moved := rewritten(ahead, rest))[0]:

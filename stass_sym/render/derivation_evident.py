@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from math import lcm
 
 from ..calculation.simplify import simplified
@@ -14,6 +17,8 @@ from ..kernel.terms import (
     TRUE,
     ZERO,
     Term,
+    all_of,
+    apply,
     conjuncts,
     constant,
     equal,
@@ -27,6 +32,14 @@ from .derivation_signs import LARGEST, LONGEST, Signs, equation
 from .derivation_view import factors
 from .document import Block, Inline, Paragraph, Role, listed
 from .statements import has_branches, is_held, written_out
+
+
+def _unordered(term: Term) -> object:
+    """Equal for terms that differ only in the order of sums, products, minima and maxima."""
+    parts = list(map(_unordered, term.args))
+    if term.op in ("add", "mul", "min", "max"):
+        return term.op, frozenset(Counter(parts).items())
+    return (term.op, *parts) if parts else term
 
 
 class Leaf(Signs):
@@ -76,6 +89,9 @@ class Leaf(Signs):
         own = self.substitution.forth(right if right.args == P else left)
         if has_branches(b) and is_rational(branch := self.as_taken(own)):
             common = simplified(self.substitution.back(branch), self.printer.notation, factored=False)
+            if lead == "Then" and called(left) and has_calls(right):
+                both = all_of(equal(left, common), equal(right, common))
+                return equation([Role("assert", both), "Both sides equal"], self.printer.math(common))
         images = {
             call: written_out(formula, Table(*call.args), self.printer.notation)
             for call in self.printer.statement.calls
@@ -84,11 +100,32 @@ class Leaf(Signs):
         if called(left) and left.args == P and has_calls(right):
             left, right = right, left  # from the image to the measure itself
         links = [substitute(left, images), common]
+        if (
+            label is self.printer.statement.conclusion
+            and {left, right} <= images.keys()
+            and _unordered(images[left]) == _unordered(images[right])
+        ):
+            how = "leaves" if images[left] is images[right] else "only reorders terms or factors in"
+            words = f"The substitution {how} the formula{' as it is' * (how == 'leaves')}."
+            return [Paragraph(Role("assert", label, words))]
+        if right in images and images[right].order[0] <= common.order[0]:
+            links[1] = images[right]
+        if not (called(right) and right.args == P) and has_calls(right) and links[0] is not left:
+            links = links[: 1 + (common.order[0] < links[0].order[0])]
         if any(t.op in ("min", "max", "log", "xlogy") for t in subterms(b)):  # whose normal forms run long
             written = [self.as_written(self.substitution.forth(side)) for side in (left, right)]
             is_better = written[0] is written[1] or written[1].order[0] < common.order[0]
             links = written if is_better else links
-        return equation(lead, self._chain(left, *links, right))
+        return equation(lead, self._chain(left, *links, right), self._cancelling(*links[:2]))
+
+    def _cancelling(self, before: Term, after: Term = ZERO) -> Inline:
+        """Why a scale leaves a sum of logarithms."""
+        inside = [x.args[-1] for x in subterms(before) if x.op == "xlogy"]
+        scales = [v for v in self.printer.statement.space.scales if v not in after.free]
+        logs = [
+            self.printer.math(apply("log", v)) for v in scales if any((v, 1) in factors(x) for x in inside)
+        ]
+        return ["as the terms in ", listed(logs), " cancel"] if logs else ""
 
     def _agreement(self, label: Term, lead: Inline) -> list[Block]:
         """Two terms have one sign: one is a positive multiple of the other, or each has a known sign."""
@@ -111,6 +148,11 @@ class Leaf(Signs):
                 words: Inline = "where the first factor is positive" if scale.free else ""
                 if scale.op in ("add", "mul") or not scale.args:
                     words = ["where ", self.printer.math(scale > 0)] if scale.free else ""
+                if scale.op == "div" and scale.args[0] is ONE and not has_calls(right):
+                    words = "where the denominator is positive" if scale.free else ""
+                    return equation(lead, self._chain(left, right / scale.args[1]), words) + self.reasons(
+                        scale
+                    )
                 return equation(lead, self._chain(left, scale * right), words) + self.reasons(scale)
         if is_held(self.claim.goal):
             return [Paragraph([lead, " ", self.printer.condition(label), "."])]
@@ -125,34 +167,68 @@ class Leaf(Signs):
         """Two terms have one sign, if one has a factor a - b and a^q - b^q is a multiple of the other."""
         if self.claim.goal.op != "same" or label.op != "same" or is_held(self.claim.goal):
             return []
-        x, y = map(self.context.form, self.claim.goal.args)
-        shown = self.shown(x) if x.number and y.number and term_of(x).order[0] <= LONGEST else ZERO
+        (left, other), printer = label.args, self.printer
+        if has_calls(left) and (pair := operands(left)) and (found := self._powers(*pair, other)):
+            q, result, after, why = found
+            signs = listed(printer.math(value >= 0) for value in pair)
+            told = equation(
+                ["As ", signs, ", their difference has the sign of"],
+                self._chain(pair[0] ** q - pair[1] ** q, result),
+                after,
+            )
+            return told + why()
+        x = self.context.form(self.claim.goal.args[0])
+        shown = self.shown(x) if x.number and term_of(x).order[0] <= LONGEST else ZERO
         for gap, k in factors(shown):
-            q = lcm(*(Fraction(constant(t.args[1]) or 1).denominator for t in subterms(gap) if t.op == "pow"))
-            if k != 1 or q == 1 or (pair := operands(gap)) is None or any(-1 in self.sign(z) for z in pair):
+            if k != 1 or not (pair := operands(gap)) or not (found := self._powers(*pair, other)):
                 continue
-            a, b = (self.substitution.forth(z) for z in pair)
-            scale = product((self.context.form(a**q - b**q), 1), (y, -1))
-            unless = [] if self._is_positive(scale) else [unequal(self.claim.goal.args[1], 0)]
-            there = Leaf(self.claim.given(*unless), self.substitution, self.printer)
-            has_poles = any(k < 0 and 0 in self.context.possible(factor) for factor, k in scale.powers)
-            is_positive = there.context.faces and there._is_positive(scale) and not has_poles
-            if is_positive and self.sign(substitute(shown, {gap: ONE})) == (1,):
-                factor, other = self.shown(scale), label.args[1]
-                result = other if factor is ONE else factor * other
+            if self.sign(substitute(shown, {gap: ONE})) == (1,):
+                q, result, after, why = found
                 how = "squaring both terms" if q == 2 else f"taking the power {q} of both terms"
                 words = f"On {how} of the difference, this has the sign of"
-                lead_in = Role("assert", equal(pair[0] ** q - pair[1] ** q, result), words)
-                after: Inline = [
-                    "a positive multiple of ",
-                    self.printer.math(other),
-                    " unless that is 0" * len(unless),
-                ]
                 self.explained.add(gap)
-                told = equation(lead, self._chain(label.args[0], shown)) + self.reasons(shown)
-                told += equation(lead_in, self.printer.math(result), "" if factor is ONE else after)
-                return told + self.reasons(factor)
+                told = equation(lead, self._chain(left, shown)) + self.reasons(shown)
+                lead = Role("assert", equal(pair[0] ** q - pair[1] ** q, result), words)
+                told += equation(lead, printer.math(result), after)
+                return told + why()
         return []
+
+    def _powers(
+        self, a: Term, b: Term, other: Term
+    ) -> tuple[int, Term, Inline, Callable[[], list[Block]]] | None:
+        """q, and a^q - b^q as a positive multiple of the goal's other side, with the reasons."""
+        a, b, side = self.substitution.forth(a), self.substitution.forth(b), self.claim.goal.args[1]
+        q = lcm(*(Fraction(constant(t.args[1]) or 1).denominator for t in subterms(a, b) if t.op == "pow"))
+        y = self.context.form(side)
+        if q == 1 or not y.number or any(-1 in self.context.possible(z) for z in (a, b)):
+            return None
+        scale = product((self.context.form(a**q - b**q), 1), (y, -1))
+        poles = [factor for factor, k in scale.powers if k < 0]
+        if any(0 in self.context.possible(x) or y.powers == ((x, 1),) for x in poles):
+            return None
+        unless = [] if self._is_positive(scale) else [unequal(side, 0)]
+        there = Leaf(self.claim.given(*unless), self.substitution, self.printer)
+        if not there.context.faces or not there._is_positive(scale) or term_of(scale).order[0] > LONGEST:
+            return None
+        if (factor := self.shown(scale)) is ONE:
+            return q, other, "", list
+        words: Inline = Role("assert", factor > 0, "the first factor is positive")
+        if not unless:
+            return q, factor * other, ["where ", words], partial(self.reasons, factor)
+        zero = Role("assume", unequal(other, 0), self.printer.math(equal(other, 0)))
+
+        def why() -> list[Block]:
+            blocks = there.reasons(factor)
+            return [Paragraph(["To see this, let ", self.printer.math(unequal(other, 0)), "."])] * bool(
+                blocks
+            ) + blocks
+
+        return q, factor * other, ["where either ", zero, " or ", words], why
+
+    def is_a_multiple(self) -> bool:
+        """Whether one side of a goal on two signs is a positive multiple of the other, or both are 0."""
+        x, y = map(self.context.form, self.claim.goal.args)
+        return not x.number or not y.number or self._is_positive(product((x, 1), (y, -1)))
 
     def _is_positive(self, form: Form) -> bool:
         is_defined = all(0 not in self.context.possible(factor) for factor, _ in form.powers)

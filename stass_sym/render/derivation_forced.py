@@ -5,14 +5,15 @@ The kernel sees such things at a glance and then uses them. A reader has to be t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from ..kernel.normal import TooLarge, is_rational, rational_form, term_of
+from ..kernel.normal import is_rational
 from ..kernel.rules import Sequent, Step, premises
 from ..kernel.signs import difference
 from ..kernel.terms import (
     FALSE,
+    ONE,
     SIGNS,
     TRUE,
     ZERO,
@@ -20,20 +21,18 @@ from ..kernel.terms import (
     all_of,
     apply,
     conjuncts,
-    constant,
     equal,
     substitute,
     subterms,
+    unequal,
 )
 from ..logic.tables import P, Q
 from .derivation_place import Place, essence
-from .derivation_signs import equation
+from .derivation_signs import Signs, equation
 from .derivation_substitution import Substitution
 from .derivation_view import View, known_at
 from .document import Block, Inline, Paragraph, chain, listed
-from .statements import StatementPrinter, is_held, is_linear
-
-LONGEST = 120  # size of an assumption that is quoted
+from .statements import StatementPrinter, is_linear
 
 
 def zeros(claim: Sequent) -> list[Term]:
@@ -44,39 +43,6 @@ def zeros(claim: Sequent) -> list[Term]:
     factors = [x for side in sides for x, _ in context.form(side).powers if is_rational(x)]
     candidates = dict.fromkeys([*(v for v in claim.nonnegative if v in used), *factors])
     return [equal(x, 0) for x in candidates if context.possible(x) == (0,)]
-
-
-def _needed(claim: Sequent, suffices: Callable[[Sequent], bool]) -> list[Term]:
-    """Hypotheses of which none can be left out. The longest are the first to go."""
-    kept = list(claim.hypotheses)
-    for h in sorted(kept, key=lambda h: h.order, reverse=True):
-        rest = [x for x in kept if x is not h]
-        try:
-            kept = rest if suffices(claim._replace(hypotheses=tuple(rest))) else kept
-        except TooLarge:
-            continue
-    return kept
-
-
-def _quoted(needed: Sequence[Term], substitution: Substitution, printer: StatementPrinter) -> list[Term]:
-    """As the statement has them, or else factored in the reader's variables. Empty if any is too long."""
-
-    stated = {substitution.forth(c): c for c in conjuncts(all_of(*substitution.claim.assumptions))}
-
-    def shown(h: Term) -> Term:
-        if h in stated:
-            return stated[h]
-        if h.op in SIGNS and is_rational(h):
-            factored = substitution.back(term_of(rational_form(difference(h))))
-            return substitution.fact(Term(h.op, (factored, ZERO)), printer)
-        return (
-            substitution.fact(h, printer)
-            if is_held(h) or h.op in ("same", "differ")
-            else printer.tidy(substitution.back(h))
-        )
-
-    found = list(dict.fromkeys(map(shown, needed)))
-    return [] if any(x.order[0] > LONGEST for x in found) else [x for x in found if x not in (TRUE, FALSE)]
 
 
 def forced(
@@ -91,8 +57,7 @@ def forced(
         return []
     if shown is None:
         shown = all_of(*(printer.tidy(substitution.back(fact)) for fact in facts))
-    needed = _needed(claim, lambda less: less.entails(all_of(*facts)))
-    quoted = _quoted(needed, substitution, printer)
+    quoted = View(claim, substitution, printer).grounds(all_of(*facts))
     reasons = [x for x in quoted if x is not shown]
     lead: Inline = "So" if shown in quoted else "The assumptions give"
     if reasons:
@@ -102,13 +67,25 @@ def forced(
     return [Paragraph([lead, " ", printer.condition(shown), "."])]
 
 
-def clash(claim: Sequent, substitution: Substitution, printer: StatementPrinter) -> list[Block]:
-    """Why the assumptions cannot all hold."""
-    if not (reasons := _quoted(_needed(claim, lambda less: not known_at(less).faces), substitution, printer)):
+def clash(claim: Sequent, substitution: Substitution, printer: StatementPrinter, lead: Inline) -> list[Block]:
+    """Why the assumptions cannot all hold: the others give the longest of them the wrong sign."""
+    view = View(claim, substitution, printer)
+    needed = view.needed(lambda less: not known_at(less).faces)
+    last = max(needed, key=lambda h: h.order)
+    others = claim._replace(hypotheses=tuple(h for h in needed if h is not last))
+    quoted = view.quoted([last])
+    if quoted and last.op in SIGNS and quoted[0].op in SIGNS and not is_linear(difference(quoted[0])):
+        name = difference(quoted[0])
+        term, signs = substitution.forth(name), Signs(others, substitution, printer)
+        if set(signs.context.possible(term)).isdisjoint(SIGNS[quoted[0].op]):
+            why = "the values are defined only if " if last.op == "!=" else "we have "
+            return [
+                *signs.signed(lead, name, term),
+                Paragraph([f"But {why}", printer.condition(quoted[0]), "."]),
+            ]
+    if not (reasons := view.quoted(needed)):
         return [Paragraph("The assumptions cannot all hold.")]
-    return [
-        Paragraph(["The assumptions give ", listed(map(printer.condition, reasons)), ", which cannot be."])
-    ]
+    return [Paragraph([lead, " ", listed(map(printer.condition, reasons)), ", which cannot be."])]
 
 
 def derived(at: Place, condition: Term, assumed: Term) -> list[Block]:
@@ -132,20 +109,6 @@ def derived(at: Place, condition: Term, assumed: Term) -> list[Block]:
     return []
 
 
-def joined(outer: Term, inner: Term) -> Term:
-    """The conjunction, with comparisons of the same two terms made one."""
-    parts = list(conjuncts(outer))
-    for i, part in enumerate(parts if inner.op in SIGNS else ()):
-        if part.op in SIGNS and part.args == inner.args:
-            signs = tuple(sign for sign in SIGNS[part.op] if sign in SIGNS[inner.op])
-            parts[i] = Term(next((op for op in SIGNS if SIGNS[op] == signs), inner.op), part.args)
-            return all_of(*parts)
-        is_alike = part.op in SIGNS and part.op[0] == inner.op[0] in "<>" and part.args[0] is inner.args[0]
-        if is_alike and (constant(inner.args[1] - part.args[1]) or 0) * sum(SIGNS[part.op]) > 0:
-            return all_of(*parts[:i], inner, *parts[i + 1 :])
-    return all_of(outer, inner)
-
-
 def rewritten(at: Place, step: Step) -> tuple[list[Block], Place]:
     """The place after a step that leaves one sequent, and any equation that the reader needs to follow it."""
     (then,), before, printer = premises(at.claim, step.rule, step.terms), at.substitution, at.printer
@@ -160,7 +123,11 @@ def rewritten(at: Place, step: Step) -> tuple[list[Block], Place]:
         is_said = not at.said.isdisjoint({essence(fact), essence(tidy)} - {frozenset()})
         is_solved = any(c.op == "==" and c.args[0] is old for c in before.claim.assumptions)
         if is_said and not (is_solved or old in before.behind or is_linear(value)):
-            return equation("By assumption,", printer.math(equal(old, value))), after._replace(lead="So")
+            divisor = value.args[1] if value.op == "div" else ONE
+            nonzero = [" ", printer.condition(printer.tidy(unequal(divisor, 0))), " and"] * bool(divisor.free)
+            return equation(["By assumption,", nonzero], printer.math(equal(old, value))), after._replace(
+                lead="So"
+            )
         # A point that the statement gives in terms of the other is put in without a word.
         is_image = (
             before.claim.statement.starts == (P,)

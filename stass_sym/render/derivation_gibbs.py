@@ -50,7 +50,8 @@ def by_gibbs(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any] 
     if (error := bound.args[0]) not in _LETTERS:
         return None
     printer, leaf, letter = at.printer, Leaf(first, at.substitution, at.printer), _LETTERS[error]
-    told: list[Any] = _bound(printer, error, given) if at.shown.is_new(letter.text) else []
+    if at.shown.is_new(letter.text):
+        at.shown.definitions += _bound(printer, error, given)
     names: dict[Term, Any] = {}
     parts, apart = [], []
     for a, b in ([leaf.as_written(value) for value in pair] for pair in pairs):
@@ -77,7 +78,7 @@ def by_gibbs(at: Place, step: Step, first: Sequent, then: Sequent) -> list[Any] 
     right = apply("add", *parts) if factor is ONE else factor * apply("add", *parts)
     right = apply("add", right, *apart)
     written = Math(right, notation=printer.notation, names=printer.names | names)
-    told += equation("Then" if told else at.lead, chain(printer.math(left), written))
+    told: list[Any] = equation(at.lead, chain(printer.math(left), written))
     if has_rest:
         name = Math(remainder, names=names)
         own_label = at.substitution.fact(algebraic.goal, printer)

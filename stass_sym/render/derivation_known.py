@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ..calculation.simplify import MIRRORED
@@ -20,6 +20,7 @@ from ..kernel.terms import (
     Rational,
     Term,
     all_of,
+    apply,
     constant,
     defined,
     equal,
@@ -30,18 +31,22 @@ from ..kernel.terms import (
 )
 from ..logic.claims import Claim
 from ..logic.statements import Statement, called, f, has_calls, has_value
-from ..logic.tables import P, Q, Table, operands
+from ..logic.tables import P, Q, Table, of_both_points, operands
 from .derivation_evident import Leaf
-from .derivation_forced import joined
-from .derivation_place import END, EXCHANGE, Fact, Place, is_direct
+from .derivation_forced import forced
+from .derivation_place import END, EXCHANGE, Fact, Place, essence, is_direct
+from .derivation_signs import RELATIONS
 from .derivation_substitution import BOOKKEEPING, Substitution
 from .derivation_view import known_at
 from .document import Block, Inline, Nested, Paragraph, Role, listed, run_on, separated
-from .statements import StatementPrinter, is_linear, printer_of, relation
+from .statements import StatementPrinter, is_linear, joined, printer_of, relation
 
 MAX_BRANCHES = 6
-_RELATIONS = {frozenset(signs): op for op, signs in SIGNS.items() if op != "!="}
 _ABOVE = "the bounds above"
+
+
+def _relation(signs: Iterable[int]) -> str:
+    return RELATIONS[tuple(sorted(signs))]
 
 
 def cited(at: Place, comparison: Term) -> Fact | None:
@@ -72,7 +77,7 @@ class _Branch(NamedTuple):
         lower = [c for c, signs in self.signs.items() if -1 not in signs]
         upper = [c for c, signs in self.signs.items() if 1 not in signs]
         ends = dict.fromkeys((*sorted(lower)[-1:], *sorted(upper)[:1]))
-        return [Term(_RELATIONS[frozenset(self.signs[c])], (f(P), num(c))) for c in ends]
+        return [Term(_relation(self.signs[c]), (f(P), num(c))) for c in ends]
 
 
 def _paths(term: Term, so_far: Term, printer: StatementPrinter) -> Iterator[tuple[Term, Term]]:
@@ -130,7 +135,7 @@ def _by_bounds(at: Place, a: Term, b: Term) -> tuple[int, Inline] | None:
         first, second = against(a, c), frozenset(-s for s in against(b, c))
         signs = {x + y for x in first for y in second}
         if signs and not {-1, 1} <= first | second and (signs == {0} or 0 not in signs):
-            links = [Term(_RELATIONS[first], (a, num(c))), Term(_RELATIONS[second], (num(c), b))]
+            links = [Term(_relation(first), (a, num(c))), Term(_relation(second), (num(c), b))]
             rest: list[Any] = [] if b is ZERO and not c else [relation(links[1].op), b]
             return max(first | second, key=abs), Role(
                 "assert", all_of(*links), at.printer.math(links[0], *rest)
@@ -169,6 +174,29 @@ def _by_facts(at: Place, a: Term, b: Term) -> tuple[int, Inline, Inline] | None:
     return None
 
 
+_SAME_POINT = (equal(P.m, Q.m), equal(P.n, Q.n))
+
+
+def _coincide(at: Place) -> bool:
+    """Whether the goal compares differences between two points that can only be one."""
+    if at.label.op != "same" or not all(map(of_both_points, at.label.args)):
+        return False
+    with suppress(TooLarge):
+        context = known_at(at.claim)
+        return bool(context.faces) and all(context.holds(at.substitution.forth(c)) for c in _SAME_POINT)
+    return False
+
+
+def _coinciding(at: Place) -> list[Any]:
+    unsaid = [c for c in _SAME_POINT if essence(c) not in at.said]
+    facts = list(map(at.substitution.forth, unsaid))
+    told = forced(at.claim, at.substitution, at.printer, facts, all_of(*unsaid))
+    return [
+        *told,
+        Paragraph(Role("assert", all_of(*_SAME_POINT), "The points coincide, so both differences are 0.")),
+    ]
+
+
 def settled(at: Place, step: Step, always: bool = False) -> Callable[[], list[Any]] | None:
     """What tells the step, if the order of the values in its goal is known already.
 
@@ -177,6 +205,8 @@ def settled(at: Place, step: Step, always: bool = False) -> Callable[[], list[An
     label = at.label
     if step.rule in BOOKKEEPING or at.name is not None or label.op not in ("same", "<", "<=", ">", ">="):
         return None
+    if _coincide(at):
+        return partial(_coinciding, at)
     sides = label.args if label.op == "same" else (difference(label),)
     signs, words, others, source = set(), [], [], None  # type: set[int], list[Inline], list[tuple[Term, Term]], Inline | None
     with suppress(TooLarge):
@@ -228,14 +258,18 @@ def opening(at: Place, told: list[Any]) -> list[Block]:
         x for x in claim.statement.tables if x not in (P, Q) and all(y.free.isdisjoint(Q[2:]) for y in x)
     ]
     if len(images) == 1 and claim.statement.space.kind == "domain":
-        pairs = ((x, images[0].put_in(x)) for x in quantities)
-        changes: list[Inline] = [
-            Role("assert", equal(y, new), printer.math(x), " becomes ", printer.math(new))
-            for x, y in pairs
-            if (new := printer.tidy(y)) is not x
-        ]
+        changes = [words for x in quantities if (words := _change(printer, x, images[0].put_in(x)))]
         blocks += [Paragraph(["Under the map, ", listed(changes), "."])] * bool(changes)
     return blocks
+
+
+def _change(printer: StatementPrinter, old: Term, image: Term) -> Inline:
+    new, gain = printer.tidy(image), printer.tidy(image - old)
+    if gain is ZERO:
+        return "" if is_linear(old) else Role("assert", equal(image, old), printer.math(old), " is unchanged")
+    if new.op == "add" and not is_linear(old) and gain.op == "mul":
+        new = apply("hold", old) + gain
+    return Role("assert", equal(image, new), printer.math(old), " becomes ", printer.math(new))
 
 
 def _mentions(told: Any, words: str) -> bool:

@@ -14,6 +14,7 @@ from .derivation_known import cited
 from .derivation_place import END, Fact, Place, essence, is_direct, numbered
 from .derivation_substitution import steps
 from .document import Inline, Nested, Paragraph, Role, chain, listed, separated
+from .statements import printer_of
 
 
 def lemma(at: Place, step: Step, general: Sequent, then: Sequent) -> list[Any]:
@@ -48,8 +49,10 @@ def lemma(at: Place, step: Step, general: Sequent, then: Sequent) -> list[Any]:
         return at.tell(rest, claim=then)  # a later formula has no pole, as its denominator will show
     if of_any_domain and at.shown.in_paper and not told and such != "such ":
         if (earlier := cited(start, label)) is None:
-            name = at.shown.lemma(["We have ", statement], lambda: numbered(printer, start.tell(proof)))
             proved = source._replace(statement=Statement(label, conjuncts(region)))
+            words = printer_of(proved, printer.notation).stated("real" if is_real else "whole", brief=True)
+            stated = [opened, Role("mention", TRUE, words), Role("assert", label)]
+            name = at.shown.lemma(stated, lambda: numbered(printer, start.tell(proof)))
             at.shown.facts.append(earlier := Fact(proved, is_real, name))
         own = [Table(*map(at.substitution.back, values[:4])) in (P, Q) for values in instances]
         places = ["at the two points"] * any(own) + ["at their images"] * (not all(own))

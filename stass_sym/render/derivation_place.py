@@ -49,6 +49,7 @@ class Shown:
         self.arguments: set[Sequent | str] = set()
         self.lemmas: dict[str, Lemma] = {}
         self.facts: list[Fact] = []
+        self.definitions: list[Block] = []  # that every case of the proof in hand may use
 
     def __copy__(self) -> Shown:
         other = Shown()
@@ -61,10 +62,15 @@ class Shown:
         self.arguments.add(argument)
         return len(self.arguments) > before
 
+    def introduced(self, proof: list[Any]) -> list[Any]:
+        """A proof that has just been told, after the definitions that it asked for."""
+        blocks, self.definitions = self.definitions, []
+        return [*blocks, *proof]
+
     def lemma(self, statement: Inline, proof: Callable[[], list[Block]]) -> Inline:
         """The name of a lemma, which is set apart if it has not been."""
         if (key := plain(statement)) not in self.lemmas:
-            blocks = proof()
+            blocks = run_on(self.introduced(proof()))
             self.lemmas[key] = Lemma(f"lem:{len(self.lemmas) + 1}", statement, blocks)
         return ["Lemma ", Styled("ref", self.lemmas[key].label)]
 
@@ -79,6 +85,7 @@ class Place(NamedTuple):
     said: frozenset = frozenset()  # the equations that the reader has been given
     lead: Inline = "We have"
     name: Math | None = None  # of the goal's left side, if that has been given one
+    links: tuple[tuple[Term, Step], ...] = ()  # facts on signs that have been shown, with their proofs
     symmetric: bool = False  # exchanging the two points leaves the assumptions as they are
 
     def tell(self, step: Step, **changes: Any) -> list[Any]:

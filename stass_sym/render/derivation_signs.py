@@ -6,6 +6,7 @@ between a term and its normal form there.
 
 from __future__ import annotations
 
+from collections.abc import Container
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -13,8 +14,17 @@ from typing import Any
 from ..calculation.polynomials import opposite, place, sign_in_cells
 from ..calculation.simplify import simplified
 from ..engine.tactics.polynomials import Polynomial
-from ..kernel.normal import Form, atom, generators, is_arithmetic, is_rational, product, term_of
-from ..kernel.rules import Sequent
+from ..kernel.normal import (
+    Form,
+    atom,
+    generators,
+    is_arithmetic,
+    is_rational,
+    product,
+    rational_form,
+    term_of,
+)
+from ..kernel.rules import Sequent, is_identity
 from ..kernel.signs import difference, same_sign_as
 from ..kernel.terms import (
     ONE,
@@ -31,11 +41,11 @@ from ..kernel.terms import (
     var,
 )
 from ..logic.statements import has_calls
-from ..logic.tables import IN_CELLS, P, operands
+from ..logic.tables import IN_CELLS, D, P, Q, operands
 from .derivation_substitution import Substitution
 from .derivation_view import View, factors
 from .document import Block, Display, Inline, Math, Paragraph, Role, chain, listed
-from .statements import StatementPrinter, has_branches, is_held, is_linear
+from .statements import StatementPrinter, compared, has_branches, is_held, is_linear
 
 WORDS = {
     (1,): "positive",
@@ -45,7 +55,7 @@ WORDS = {
     (-1, 0): "non-positive",
     (-1, 1): "non-zero",
 }
-_RELATIONS = {signs: op for op, signs in SIGNS.items()}
+RELATIONS = {signs: op for op, signs in SIGNS.items()}
 OF_CELLS = {var(name): P.cells[name] for name in ("fn", "tn")}
 LARGEST, LONGEST = 4000, 900  # sizes of a normal form that is worked on, and of one that is printed
 INLINE = 48  # length of an equation that stays in its sentence
@@ -61,12 +71,20 @@ def equation(before: Inline, formula: Math, after: Inline = "") -> list[Block]:
     return [Paragraph(before), Display([formula], "," if after else "."), *rest]
 
 
+def _in_symbols(formula: Math, verdict: Inline, signs: tuple[int, ...]) -> tuple[Math, Inline]:
+    """A verdict that gives no reason becomes "> 0" or the like."""
+    if signs in RELATIONS and verdict == f"which is {WORDS[signs]}":
+        return compared(formula, RELATIONS[signs]), ""
+    return formula, verdict
+
+
 def _negative_part(value: Any) -> Any:
     return value.context().from_dict({powers: -c for powers, c in value.terms() if c < 0})
 
 
-def _one_sign(*signs: int) -> str:
-    return f"in which no term of the sum is {'positive' if -1 in signs else 'negative'}"
+def _one_sign(signs: Container[int], total: tuple[int, ...]) -> str:
+    words = f"in which no term of the sum is {'positive' if -1 in signs else 'negative'}"
+    return words + ", and not all are 0" * (0 not in total)
 
 
 class Signs(View):
@@ -106,20 +124,42 @@ class Signs(View):
         if len(logs) > 1 and all(self.sign(x) == (0,) for x in logs):
             verdict = "which is zero, as the argument of each logarithm is 1"
             return equation(lead, self._chain(name, shown), verdict)
-        if verdict is None and signs in WORDS:
-            verdict = f"which the assumptions make {WORDS[signs]}"
-        if not shown.free and signs in _RELATIONS and shown is not ZERO:
-            return equation(lead, self._chain(name, Term(_RELATIONS[signs], (shown, ZERO))))
+        if verdict is None and signs in RELATIONS:
+            grounds = listed(map(self.printer.condition, self.grounds(Term(RELATIONS[signs], (term, ZERO)))))
+            verdict = (
+                [f"which is {WORDS[signs]}, since ", grounds]
+                if any(grounds)
+                else f"which the assumptions make {WORDS[signs]}"
+            )
+        if not shown.free and signs in RELATIONS and shown is not ZERO:
+            verdict = f"which is {WORDS[signs]}"
         formula, self.latest = self._chain(name, shown), shown
-        if verdict and (told := self._expanded(lead, name, shown, verdict)):
-            return told + self.reasons(shown, depth)
-        if len(formula.parts) == 1 and not depth and signs in _RELATIONS:
-            if lead == "Also," and is_rational(term) and self._is_given(term):
+        last = () if depth else signs  # a reason ends in words, as it follows "has the sign of"
+        cells = self._filled(shown) if signs in ((1,), (-1,)) else []
+        if verdict and (told := self._expanded(lead, name, shown, verdict, last)):
+            return told + cells + self.reasons(shown, depth)
+        if len(formula.parts) == 1 and not depth and signs in RELATIONS:
+            if not shown.free or lead == "Also," and is_rational(term) and self._is_given(term):
                 return []
             formula, verdict = self._signed_as(shown, signs), ""
-        return equation(lead, formula, verdict or "") + self.reasons(shown, depth)
+        return equation(lead, *_in_symbols(formula, verdict or "", last)) + cells + self.reasons(shown, depth)
 
-    def _expanded(self, lead: Inline, name: Term | Math, shown: Term, verdict: Inline) -> list[Block]:
+    def _filled(self, shown: Term) -> list[Block]:
+        """Why the cells that multiply the term are positive, where that takes a condition such as D > 0."""
+        given = self.substitution.claim.given
+        if given.op not in SIGNS or is_linear(difference(given)):
+            return []
+        cells = [x for x, k in factors(shown) if k > 0 and x in P.cells.values() and self.sign(x) == (1,)]
+        facts = all_of(*(x > 0 for x in cells))
+        grounds = self.grounds(self.substitution.forth(facts)) if cells else []
+        if not any(c.op in SIGNS and not is_linear(difference(c)) for c in grounds):
+            return []
+        why = listed(map(self.printer.condition, grounds))
+        return [Paragraph(["Here ", self.printer.condition(facts), ", since ", why, "."])]
+
+    def _expanded(
+        self, lead: Inline, name: Term | Math, shown: Term, verdict: Inline, signs: tuple[int, ...]
+    ) -> list[Block]:
         """With each polynomial that hides its sign given straight away in variables that show it."""
         plain, way = {}, 1
         for x, k in factors(shown):
@@ -135,8 +175,11 @@ class Signs(View):
         self.explained.update(plain)
         shown = substitute(shown, {x: self._lettered(term) for x, term in plain.items()})
         lead = [lead, *(Role(x.role, x.term) for x in letters)]
-        after: Inline = [verdict, ["; here ", listed(letters)] if letters else ""]
-        return equation(lead, self._chain(name, shown if way > 0 else opposite(shown)), after)
+        formula, verdict = _in_symbols(
+            self._chain(name, shown if way > 0 else opposite(shown)), verdict, signs
+        )
+        where: Inline = [verdict, "; here " if verdict else "where ", listed(letters)]
+        return equation(lead, formula, where if letters else verdict)
 
     def _sides_settle(self, difference: Term, signs: tuple[int, ...]) -> bool:
         """Whether it is a - b with 0 between the two, which is all that its sign needs."""
@@ -153,7 +196,7 @@ class Signs(View):
         blocks: list[Block] = []
         for label, side in zip(names, sides, strict=True):
             shown, signs = self.as_written(side), self.context.possible(side)
-            last = shown if shown is ZERO else Term(_RELATIONS[signs], (shown, ZERO))
+            last = shown if shown is ZERO else Term(RELATIONS[signs], (shown, ZERO))
             formula = self._chain(label, last) if label is not shown else self.printer.math(last)
             if label.free:
                 blocks += equation("Also," if blocks else lead, formula) + self.reasons(shown, depth + 1)
@@ -198,9 +241,9 @@ class Signs(View):
                 else which + branches
             )
         odd = [
-            self.printer.math(Term(_RELATIONS[own], (factor, ZERO)))
+            self.printer.math(Term(RELATIONS[own], (factor, ZERO)))
             for factor, own in varying.items()
-            if own in _RELATIONS and (own == (0,) if signs == (0,) else own != (1,))
+            if own in RELATIONS and (own == (0,) if signs == (0,) else own != (1,))
         ]
         if not odd or sum(len(x.spelt("text")) for x in odd) > INLINE / 2:
             return which
@@ -279,8 +322,15 @@ class Signs(View):
                 more = _negative_part(rest) // _negative_part(divisor)
                 rest, times = rest - more * divisor, times + more
             if times and not _negative_part(rest):
-                a, b = (simplified(way * substitute(poly.term(x), OF_CELLS)) for x in (times, rest))
-                return equation("Here", self._chain(shown, apply("hold", a) * given + b), _one_sign(way))
+                a, b = (
+                    simplified(substitute(x, OF_CELLS)) for x in (poly.term(times), way * poly.term(rest))
+                )
+                given = self.printer.tidy(way * given)
+                return equation(
+                    "Here",
+                    self._chain(shown, apply("hold", a) * given + b),
+                    _one_sign([way], self.sign(shown)),
+                )
         return []
 
     def _is_polynomial(self, term: Term) -> bool:
@@ -314,7 +364,7 @@ class Signs(View):
             x = name.args[0]
             less = x.args[0] - x.args[1] if x.op == "div" and self.sign(x.args[1]) == (1,) else x - 1
             logs = sum(x.op == "log" and bool(x.free) for x in subterms(*self.explained))
-            which: Inline = "The logarithm" if logs < 2 else ["Here ", self.printer.math(name)]
+            which: Inline = "Indeed, the logarithm" if logs < 2 else ["Here ", self.printer.math(name)]
             return self.signed([which, " has the sign of"], less, self.substitution.forth(less), depth + 1)
         simpler = simpler if way > 0 else -simpler
         words: Inline = [
@@ -344,9 +394,10 @@ class Signs(View):
                 is_cell, plain = OF_CELLS.get(v) is meaning, self.printer.tidy(meaning)
                 has_name = is_cell or plain.op == "var" or " " not in self.printer.math(plain).spelt("text")
                 has_name = has_name and (is_cell or is_linear(plain) and plain.op != "neg")
+                has_name |= any(is_identity(equal(plain, x)) for x in (D, Q.put_in(D)))
                 self.letters[v] = v if is_cell else apply("hold", plain) if has_name else var(next(letters))
                 if not has_name or (is_cell and self.printer.notation == "naish"):
-                    bound = Term(_RELATIONS.get(self.context.possible(v), ">="), (plain, ZERO))
+                    bound = Term(RELATIONS.get(self.context.possible(v), ">="), (plain, ZERO))
                     words = self.printer.math(self.letters[v], " = ", bound)
                     definitions.append(Role("define", equal(self.letters[v], plain), words))
         return definitions
@@ -369,7 +420,22 @@ class Signs(View):
                 args.sort(key=lambda x: place(x.args[0] if x.op == "pow" else x))
             return Term(t.op, tuple(args))
 
-        return walk(term)
+        return walk(self._collected(term))
+
+    def _collected(self, term: Term) -> Term:
+        """A polynomial gathered by powers of the new variables, with each coefficient factored."""
+        if term.op != "add" or not is_rational(term):
+            return Term(term.op, tuple(map(self._collected, term.args))) if term.op == "mul" else term
+        new = {v for v, letter in self.letters.items() if letter.op == "var" and v not in OF_CELLS}
+        groups: dict[frozenset, list[Term]] = {}
+        for part in term.args:
+            groups.setdefault(frozenset(x for x in factors(part) if x[0] in new), []).append(part)
+        parts = [term_of(rational_form(Term("add", tuple(own)))) for own in groups.values()]
+        gathered = Term(
+            "add", tuple(x for part in parts for x in (part.args if part.op == "add" else [part]))
+        )
+        is_plain = not any(x.op == "add" and self.is_mixed(x) for x in subterms(gathered))
+        return gathered if is_plain and len(parts) > 1 else term
 
     def _by_coefficients(self, shown: Term) -> list[Block]:
         if (form := self._in_new_variables(shown)) is None:
@@ -411,7 +477,7 @@ class Signs(View):
     def _signed_as(self, shown: Term, signs: tuple[int, ...]) -> Math:
         if shown.op == "neg":
             return self._signed_as(shown.args[0], tuple(-s for s in reversed(signs)))
-        return self.printer.math(Term(_RELATIONS[signs], (shown, ZERO)))
+        return self.printer.math(Term(RELATIONS[signs], (shown, ZERO)))
 
     def _by_parts(self, lead: Inline, name: Term, term: Term, depth: int, scale: Term = ONE) -> list[Block]:
         """The term, which is `name` over `scale`, as a sum whose parts have known signs."""
@@ -428,11 +494,12 @@ class Signs(View):
         )
         formula = chain(self.printer.math(name), right)
         signs = [self.context.possible(part) for part in parts]
+        one_sign = _one_sign([s for own in signs for s in own], self.context.possible(term))
         if all(map(self._is_plain, shown)) and all(x.op != "add" for x in shown):
             return equation(
                 lead,
                 formula,
-                _one_sign(*(s for own in signs for s in own))
+                one_sign
                 if shown[1:]
                 else f"which is {WORDS[self.sign(total)]}"
                 if self.sign(total) in WORDS and scale is ONE
@@ -441,25 +508,21 @@ class Signs(View):
         facts = [
             self._signed_as(x, own)
             for x, own in zip(shown, signs, strict=True)
-            if x.free and own in _RELATIONS
+            if x.free and own in RELATIONS
         ]
-        if any(own not in _RELATIONS for own in signs):
+        if any(own not in RELATIONS for own in signs):
             word = WORDS.get(sign := self.sign(name))
-            if len(formula.parts) == 1 and sign in _RELATIONS:
+            if len(formula.parts) == 1 and sign in RELATIONS:
                 formula, word = self._signed_as(name, sign), None
             blocks = equation(lead, formula, f"which is {word}, whichever cells are zero" if word else "")
         elif len(formula.parts) == 1:
             blocks = [Paragraph([lead, " ", listed(facts), "."])]
         elif len(facts) > 3 or not facts or sum(len(x.spelt("text")) for x in facts) > INLINE:
-            each = all_of(*(Term(_RELATIONS[own], (x, ZERO)) for x, own in zip(shown, signs, strict=True)))
+            each = all_of(*(Term(RELATIONS[own], (x, ZERO)) for x, own in zip(shown, signs, strict=True)))
             words: Inline = ["the terms are, in turn, ", listed(WORDS[own] for own in signs)]
             words = [f"each term is {WORDS[signs[0]]}"] if len(set(signs)) == 1 else words
             verdict: Inline = Role("assert", each, "in which ", words)
-            verdict = (
-                _one_sign(*(s for own in signs for s in own))
-                if len(set(signs)) > 1 and signs[3:]
-                else verdict
-            )
+            verdict = one_sign if len(set(signs)) > 1 and signs[3:] else verdict
             blocks = equation(lead, formula, verdict)
         else:
             blocks = equation(lead, formula, ["where ", listed(facts)])

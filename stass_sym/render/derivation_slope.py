@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from itertools import product
+from operator import le
 from typing import Any
 
-from ..calculation.polynomials import sign_in_cells
-from ..kernel.calculus import comparisons
-from ..kernel.normal import is_rational, rational_form
-from ..kernel.rules import Sequent, Step
+from ..kernel.calculus import comparisons, derivative
+from ..kernel.normal import is_rational
+from ..kernel.rules import Sequent, Step, is_identity
 from ..kernel.signs import difference
 from ..kernel.terms import (
     FALSE,
+    SIGNS,
     TRUE,
     ZERO,
     Term,
@@ -28,9 +31,9 @@ from ..logic.tables import P, Table
 from .derivation_place import END, Place, essence
 from .derivation_signs import equation
 from .derivation_substitution import steps
-from .derivation_view import is_defined
+from .derivation_view import is_defined, is_seen
 from .document import Inline, Math, Paragraph, Role, Styled, Symbol, listed, separated
-from .statements import StatementPrinter, has_branches, measure_name
+from .statements import StatementPrinter, has_branches, is_linear, measure_name
 from .terminal import plain
 
 
@@ -45,8 +48,10 @@ def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent)
     else:
         told += equation("Let", printer.math(name, " = ", place.substitution.fact(h > 0, printer).args[0]))
     along = apply("slope", h, *variables, *speeds)
-    derivative = Math(along, names={along: printer.slope(name, variables, speeds)})
-    region = all_of(*(printer.tidy(c) for c in within if c not in frame(printer.statement)))
+    rate = Math(along, names={along: printer.slope(name, variables, speeds)})
+    standing = (*frame(printer.statement), *conjuncts(source.ranges))
+    generic = [e for e in generic if not (on_tables and is_seen(unequal(e, 0), *within))]
+    region = all_of(*(printer.tidy(c) for c in within if c not in standing))
     moving = {x for x, c in zip(variables, speeds, strict=True) if c is not ZERO}
     kinks = any(t.op in ("if", "abs", "min", "max") and t.free & moving for t in subterms(h))
     aside: list[Inline] = ["the points where branches meet"] * kinks
@@ -57,9 +62,7 @@ def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent)
     opened = Role("claim", all_of(region, defined(h), *(unequal(e, 0) for e in generic)))
     apart: Inline = [", apart from ", listed(aside)] if aside else ""
     lead: Inline = [opened, ["Where ", listed(supposed)] if supposed else "Everywhere", apart, ","]
-    body = place.tell(
-        step.proofs[2], lead=lead, name=derivative, said=frozenset(map(essence, conjuncts(region)))
-    )
+    body = place.tell(step.proofs[2], lead=lead, name=rate, said=frozenset(map(essence, conjuncts(region))))
     if not _starts_with(body, opened):
         told.append(
             Paragraph(
@@ -74,11 +77,17 @@ def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent)
         return printer.math(*own) if len(own) == 1 else printer.math("(", *separated(own, ", "), ")")
 
     segment: Inline = ["segment from ", point(start), " to ", point(end)]
-    why = _continuous(printer, name, h, moving, needs, on_tables)
+    on_faces = needs is not TRUE and on_tables and _has_gaps_on_faces(h, source.ranges)
+    why = _continuous(printer, name, h, moving, needs, on_faces)
     words: list[Inline] = ["As before, the mean value theorem on the ", segment, " gives "]
     if at.shown.is_new(plain(why)):
-        words = ["That region contains" if supposed else "Consider", " the open ", segment]
-        words += [", but for those points" * bool(aside and supposed), ". ", why]
+        words = ["These conditions hold on" if supposed else "Consider", " the open ", segment]
+        words.append(", but for finitely many points" * bool(aside and supposed))
+        direction = dict(zip(variables, speeds, strict=True))
+        curved = [difference(c) for c in conjuncts(region) if c.op in SIGNS and not is_linear(difference(c))]
+        if lines := [printer.math(printer.tidy(x)) for x in curved if _is_straight(x, direction)]:
+            words.append(Role("mention", TRUE, ", as ", listed(lines), " is linear along it"))
+        words += [". ", why]
         words.append(" By the mean value theorem, ")
     words += [printer.condition(at.label), "."]
     if any(part.rule == "solver" for proof in step.proofs[:2] for part in steps(proof)):
@@ -86,26 +95,33 @@ def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent)
     return [*told, *body, END, Paragraph(words)]
 
 
-def _is_convex(condition: Term) -> bool:
-    """Whether it asks only that polynomials with no negative coefficient in the cells be positive.
+def _is_straight(term: Term, direction: dict[Term, Term]) -> bool:
+    return is_identity(equal(derivative(derivative(term, direction), direction), 0))
 
-    A cell that is filled at either end of a segment is filled between the ends, so this holds there too.
-    """
-    if condition.op in ("and", "or"):
-        return all(map(_is_convex, condition.args))
-    if condition.op not in ("<", ">", "!=") or not is_rational(condition):
-        return False
-    return all(sign_in_cells(factor) for factor, _ in rational_form(difference(condition)).powers)
+
+@lru_cache(64)
+def _has_gaps_on_faces(h: Term, ranges: Term) -> bool:
+    """Whether only empty cells make it undefined, and filling a cell never does."""
+    good: list[tuple[bool, ...]] = []
+    for face in (
+        x for x in product((False, True), repeat=4) if (x[0] or x[2]) and (x[1] or x[3])
+    ):  # with both classes
+        where = [x > 0 if filled else equal(x, 0) for x, filled in zip(P.cells.values(), face, strict=True)]
+        if is_defined(h, ranges, *where):
+            good.append(face)
+        elif any(all(map(le, less, face)) for less in good) or not is_seen(FALSE, ranges, defined(h), *where):
+            return False
+    return True
 
 
 def _continuous(
-    printer: StatementPrinter, name: Math, h: Term, moving: set[Term], needs: Term, on_tables: bool
+    printer: StatementPrinter, name: Math, h: Term, moving: set[Term], needs: Term, on_faces: bool
 ) -> Inline:
     """Why the function is continuous on the segment. The kernel has checked each part of the reason."""
     words: list[Inline] = ["On the closed segment ", name, " is "]
-    if needs is not TRUE and on_tables and _is_convex(needs):
-        filled = "A cell that is positive at an end is positive between the ends, so "
-        words = [filled, name, " is defined on the closed segment. There it is "]
+    if on_faces:
+        filled = " undefined, and a cell that is positive at an end is positive between the ends, so "
+        words = ["Only empty cells make ", name, filled, "it is defined on the closed segment. There it is "]
     elif needs is not TRUE:
         words.append("defined, and is ")
     if has_branches(h):

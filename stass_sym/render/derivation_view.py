@@ -2,19 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
 from ..calculation.polynomials import opposite, sign_in_cells, signed_sum
-from ..kernel.normal import Form, TooLarge, is_rational, product, root_index, term_of
+from ..kernel.normal import Form, TooLarge, is_rational, product, rational_form, root_index, term_of
 from ..kernel.rules import Sequent
 from ..kernel.signs import Context, difference
-from ..kernel.terms import ONE, TRUE, ZERO, Term, apply, constant, defined, num, substitute, subterms, var
+from ..kernel.terms import (
+    FALSE,
+    ONE,
+    SIGNS,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    apply,
+    conjuncts,
+    constant,
+    defined,
+    num,
+    substitute,
+    subterms,
+    var,
+)
+from ..logic.claims import frame
 from ..logic.tables import IN_CELLS, P, Q, Table
 from .derivation_substitution import Substitution
-from .statements import StatementPrinter, has_branches, is_linear, written_out
+from .statements import StatementPrinter, has_branches, is_held, is_linear, written_out
+
+QUOTED = 120  # size of the longest assumption that is quoted
 
 
 def factors(term: Term, power: Fraction = Fraction(1)) -> Iterator[tuple[Term, Fraction]]:
@@ -39,22 +58,56 @@ def known_at(claim: Sequent) -> Context:
         return claim.frame_context
 
 
-def is_defined(formula: Term, *wherever: Term) -> bool:
-    """Whether it is seen to be, on every real table with both classes that meets the conditions."""
-    needs, *given = (substitute(c, IN_CELLS) for c in (defined(formula), P.M > 0, P.N > 0, *wherever))
+def is_seen(condition: Term, *wherever: Term) -> bool:
+    """Whether it evidently holds on every real table with both classes that meets the other conditions."""
+    needs, *given = (substitute(c, IN_CELLS) for c in (condition, P.M > 0, P.N > 0, *wherever))
     with suppress(TooLarge):
         return Sequent((P.m, P.n, var("fn"), var("tn")), frozenset(), (), TRUE).given(*given).entails(needs)
     return False
 
 
+def is_defined(formula: Term, *wherever: Term) -> bool:
+    return is_seen(defined(formula), *wherever)
+
+
 class View:
     def __init__(self, claim: Sequent, substitution: Substitution, printer: StatementPrinter) -> None:
-        self.claim, self.context, self.substitution, self.printer = (
-            claim,
-            known_at(claim),
-            substitution,
-            printer,
+        self.claim, self.substitution, self.printer = claim, substitution, printer
+        self.context = known_at(claim)
+
+    def needed(self, suffices: Callable[[Sequent], bool]) -> list[Term]:
+        """Hypotheses of which none can be left out. The longest are the first to go."""
+        kept = list(self.claim.hypotheses)
+        for h in sorted(kept, key=lambda h: h.order, reverse=True):
+            rest = [x for x in kept if x is not h]
+            with suppress(TooLarge):
+                kept = rest if suffices(self.claim._replace(hypotheses=tuple(rest))) else kept
+        return kept
+
+    def quoted(self, hypotheses: list[Term]) -> list[Term]:
+        """As the statement has them, or else factored in the reader's variables. Empty if any is too long."""
+        substitution, printer = self.substitution, self.printer
+        stated = {substitution.forth(c): c for c in conjuncts(all_of(*substitution.claim.assumptions))}
+
+        def shown(h: Term) -> Term:
+            if h in stated:
+                return stated[h]
+            if h.op in SIGNS and is_rational(h):
+                h = Term(h.op, (substitution.back(term_of(rational_form(difference(h)))), ZERO))
+            elif not is_held(h) and h.op not in ("same", "differ"):
+                return printer.tidy(substitution.back(h))
+            return substitution.fact(h, printer)
+
+        found = [x for x in dict.fromkeys(map(shown, hypotheses)) if x not in (TRUE, FALSE)]
+        return [] if any(x.order[0] > QUOTED for x in found) else found
+
+    def grounds(self, fact: Term) -> list[Term]:
+        """The assumptions that make a fact evident, as the reader knows them."""
+        found = self.quoted(self.needed(lambda less: less.entails(fact)))
+        standing = (
+            frame(self.substitution.claim.statement) if self.printer.statement.space.kind == "domain" else ()
         )
+        return [c for c in found if c not in standing] or found
 
     @cached_property
     def _originals(self) -> dict[Term, Term]:

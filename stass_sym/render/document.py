@@ -102,6 +102,7 @@ class Display(NamedTuple):
 
     lines: Sequence[Math]
     stop: str = ""
+    label: str = ""  # as "eq:1", if it is numbered
 
 
 class Table(NamedTuple):

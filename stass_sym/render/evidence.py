@@ -9,13 +9,15 @@ from ..calculation.simplify import simplified
 from ..engine.near_misses import in_cells
 from ..engine.results import Result
 from ..engine.verdict import Verdict
-from ..kernel.terms import TRUE, M, N, Term, defined
+from ..kernel.rules import Sequent, is_identity
+from ..kernel.signs import difference
+from ..kernel.terms import SIGNS, TRUE, ZERO, Term, all_of, conjuncts, defined, equal
 from ..library.maps import MAPS
 from ..library.measure import Measure
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
 from ..logic.statements import Property
-from ..logic.tables import P, Q
+from ..logic.tables import D, P, Q
 from . import counterexamples
 from .document import (
     Block,
@@ -32,7 +34,7 @@ from .document import (
     run_on,
 )
 from .phrases import POINTS, checked_range, condition, label, of_negation, printer_for
-from .statements import StatementPrinter, has_branches, printer_of, written_out
+from .statements import StatementPrinter, has_branches, joined, printer_of, written_out
 
 if TYPE_CHECKING:
     from .derivation_place import Shown
@@ -45,6 +47,25 @@ def statements(definition: Property, notation: str, parameters: tuple[Term, ...]
     return [Paragraph(StatementPrinter(one, notation, parameters).stated()) for one in definition.statements]
 
 
+def _with_given(result: Result, claim: Claim, given: Term) -> list[Term]:
+    """The hypotheses, and a near miss's condition at each point, less what the others make plain."""
+    printer = printer_of(claim, result.notation)
+    hypotheses = all_of(*claim.statement.hypotheses)
+    for c in conjuncts(all_of(*(table.put_in(given) for table in claim.statement.starts))):
+        cross = c.op in SIGNS and all(x.op == "mul" for x in c.args)
+        own = next(
+            (Term(c.op, (x, ZERO)) for x in (D, Q.put_in(D)) if is_identity(equal(x, difference(c)))), None
+        )
+        stated_alike = own is not None and any(h.args == own.args for h in conjuncts(hypotheses))
+        shown = printer.tidy(c) if cross and result.notation != "naish" else c
+        hypotheses = joined(hypotheses, own if own is not None and stated_alike else shown)
+    kept = list(conjuncts(hypotheses))
+    for h in [h for h in claim.statement.hypotheses if h in kept and h.op == ">" and h.args[1] is ZERO]:
+        others = Sequent((*P, Q.m, Q.n), frozenset(), tuple(x for x in kept if x is not h), h)
+        kept = list(others.hypotheses) if others.frame_context.holds(h) else kept
+    return kept
+
+
 def stated(
     result: Result, claim: Claim, scope: str | None, has_gaps: bool = False, brief: bool = False
 ) -> Inline:
@@ -55,13 +76,12 @@ def stated(
         several = " at each table mentioned" * (len(claim.statement.tables) > 1)
         also.append([condition(result, claim.condition), several])
     if claim.given is not TRUE:
-        starts = claim.statement.starts
-        of_the_domain = claim.statement.space.kind == "domain" and claim.given.free <= {M, N}
-        is_local = len(claim.statement.tables) > 1 and not (of_the_domain and set(starts) <= {P, Q})
-        where: Inline = [" at ", listed(map(printer.table, starts))] if is_local else ""
-        also.append(
-            [condition(result, claim.given if result.notation == "naish" else in_cells(claim.given)), where]
-        )
+        starts, given = claim.statement.starts, claim.given
+        given = given if result.notation == "naish" else in_cells(given)
+        if claim.statement.space.kind == "domain" and set(starts) <= {P, Q}:
+            return printer.stated(scope, also, has_gaps, brief, _with_given(result, claim, given))
+        where: Inline = [" at ", listed(map(printer.table, starts))] if claim.statement.tables[1:] else ""
+        also.append([condition(result, given), where])
     return printer.stated(scope, also, has_gaps, brief)
 
 

@@ -262,11 +262,16 @@ class _Writer:
     def display(self, block: Display, last: bool) -> str:
         *parts, final = layout.displayed(list(block.lines), block.stop, self.names)
         self.named_parts = bool(parts)
-        final = [*final[:-1], final[-1] + r" \qedhere" * last]
+        final = [*final[:-1], final[-1] + r" \qedhere" * (last and not block.label)]
 
         def environment(rows: list[str] | str) -> str:
             if isinstance(rows, str):
                 return rows
+            if block.label and rows is [*parts, final][0]:
+                body = " \\\\\n".join(rows)
+                body = f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}" if rows[1:] else body
+                label = f"\\label{{{_key(block.label, self.prefix)}}}"
+                return f"\\begin{{equation}}{label}\n{body}\n\\end{{equation}}"
             if len(rows) == 1:
                 return f"\\[ {rows[0]} \\]"
             return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
@@ -356,7 +361,7 @@ def latex(result: Any, fragment: bool = False, full: bool = False, prefix: str |
     packages += ", graphicx" * (r"\rotatebox" in body)
     theorem = "".join(_environment(kind) for kind in THEOREMS if f"\\begin{{{kind.lower()}}}" in body)
     # Long formulas in a paragraph need more freedom than TeX gives by default.
-    freedom = r"\allowdisplaybreaks[1]\sloppy\relpenalty=100 \binoppenalty=3000"
+    freedom = r"\allowdisplaybreaks[1]\sloppy\pretolerance=-1 \relpenalty=100 \binoppenalty=9000"
     body = f"{theorem}\\begingroup{freedom}\n\n{body}\n\n\\endgroup\n"
     if fragment:
         return f"% Written by stass_sym. Needs \\usepackage{{{packages}}}\n{body}"
@@ -366,6 +371,6 @@ def latex(result: Any, fragment: bool = False, full: bool = False, prefix: str |
         f"% Written by stass_sym.\n\\documentclass{{article}}\n\\usepackage{{{packages}}}\n"
         f"\\usepackage[textwidth=15.5cm, textheight=23cm]{{geometry}}\n"
         "\\AtBeginDocument{\\abovedisplayskip=5pt plus 2pt \\belowdisplayskip=5pt plus 2pt}\n"
-        "\\setlength{\\parindent}{0pt}\\setlength{\\parskip}{0.3ex}\n"
+        "\\setlength{\\parindent}{0pt}\\setlength{\\parskip}{0.6ex}\n"
         f"\\begin{{document}}\n{title}{body}\\end{{document}}\n"
     )

@@ -10,18 +10,18 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, field
-from itertools import takewhile
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
+from unicodedata import lookup
 
-from ..analysis.gaps import in_words, undefined_where
 from ..analysis.report import Report
 from ..engine.results import Result
 from ..engine.verdict import Verdict
 from ..kernel.terms import TRUE, var
 from ..library.measure import Measure
+from ..library.properties import CORE
 from ..logic.claims import Claim
-from ..logic.faces import KINDS
 from ..logic.spaces import OVER
 from ..logic.statements import Statement
 from ..logic.tables import P, Q
@@ -40,27 +40,25 @@ from .document import (
     Styled,
     Table,
     listed,
-    pieces,
     run_on,
     separated,
 )
 from .evidence import proposition, unsettled
+from .overview import GROUPS
+from .paper_conventions import conventions, gaps, notation
+from .paper_displays import with_fewer_displays
 from .paper_implications import consequences, premises, strength
 from .paper_parts import with_letters
 from .paper_refutations import refutation
 from .phrases import (
-    POINTS,
     caveats,
     condition,
     label,
-    legend,
     of_negation,
     printer_for,
     published,
     reading,
-    tables_meant,
 )
-from .statements import printer_of
 from .terminal import plain, text
 from .verdicts import as_a_distance
 
@@ -116,10 +114,16 @@ def _consequences(item: Item) -> list[Block]:
     for result, how in item.also:
         provided = "" if result.given is TRUE else [" if ", condition(result, result.stated_condition)]
         ways.setdefault(plain(end := [provided, how]), (end, []))[1].append(_in_passing(result))
-    sentences = (
-        Paragraph(["It also gives " if i else "This gives ", listed(names), end, "."])
-        for i, (end, names) in enumerate(ways.values())
-    )
+    sentences = []
+    for end, names in ways.values():
+        words: Inline = ["So do " if names[1:] else "So does ", listed(names)]
+        if not sentences:
+            words = (
+                ["The properties ", listed(names), " follow"]
+                if names[1:]
+                else ["The property ", names, " follows"]
+            )
+        sentences.append(Paragraph([words, end, "."]))
     return run_on(sentences)
 
 
@@ -138,6 +142,7 @@ class _Section:
         self.proved: dict[Claim, tuple[Verdict, Item]] = {}
         self.refuted: dict[Claim, Item] = {}
         self.places: dict[int, Item] = {}  # of each result, by its identity
+        self.stated: dict[int, Result] = {}  # each near miss, as it is stated
         self.shown = Shown(in_paper=True)
         self.proofs: dict[str, Item] = {}
         self.used = 0
@@ -149,7 +154,7 @@ class _Section:
         self.items.append(item := Item(f"{name}.{earlier + 1}" if earlier else name, []))
         return item
 
-    def _source(self, verdict: Verdict) -> Source | None:
+    def _source(self, verdict: Verdict, notation: str) -> Source | None:
         """What has been shown, on at least the same points, from which the claim follows."""
 
         def shown(claim: Claim) -> Item | None:
@@ -160,19 +165,22 @@ class _Section:
                         return item
             return None
 
-        for claims, how in (([verdict.claim], ""), *premises(verdict)):
+        for claims, how in chain([([verdict.claim], "")], premises(verdict, notation)):
             items = [item for claim in claims if (item := shown(claim))]
             if len(items) == len(claims):
                 return Source(tuple(items), how)
         return None
 
     def prove(self, result: Result) -> None:
-        sources = [self._source(verdict) for verdict in result.verdicts]
+        if result.given is not TRUE and not result.vacuous:  # a part that the condition rules out goes unsaid
+            own, result = result, replace(result, verdicts=tuple(v for v in result.verdicts if not v.vacuous))
+            self.stated[id(own)] = result
+        sources = [self._source(verdict, result.notation) for verdict in result.verdicts]
         if all(sources):
             used = [item for item in self.items if any(s and item in s.items for s in sources)]
             home = used.pop()
             notes: list[Inline] = [[", with ", listed(item.name for item in used)]] if used else []
-            notes += dict.fromkeys(f", {s.how}" for s in sources if s and s.how)
+            notes += {plain(s.how): [", ", s.how] for s in sources if s and s.how}.values()
             home.also.append((result, notes))
         else:
             home = self._add("prop", result)
@@ -254,67 +262,53 @@ class _Section:
                 )
         return blocks
 
-    def row(self, result: Result) -> list[Inline]:
+    def row(self, result: Result, notes: dict[str, str]) -> list[Inline]:
+        """The verdict and where it is shown. `notes` gathers a mark for each caveat."""
+
         def short(r: Result) -> Inline:
             item = self.places[id(r)]
             return ["Prop. " if item.label.startswith("prop:") else "Counterex. ", Styled("ref", item.label)]
 
+        def marked(r: Result) -> Inline:
+            note = caveats(r).strip(" ()")
+            return Styled("superscript", notes.setdefault(note, chr(ord("a") + len(notes)))) if note else ""
+
         if result.verdict == "unknown":
-            return [label(result), "open", ""]
+            return ["open", ""]
         if result.verdict == "proved":
-            return [
-                label(result),
-                ["holds vacuously" if result.vacuous else "holds", caveats(result)],
-                short(result),
-            ]
-        if (near := result.near_miss) is None:
-            return [label(result), "fails", short(result)]
-        holds: Inline = ["fails; holds if ", condition(near, near.stated_condition), caveats(near)]
-        return [label(result), holds, [short(result), ", ", short(near)]]
+            return [["holds vacuously" if result.vacuous else "holds", marked(result)], short(result)]
+        if result.near_miss is None:
+            return ["fails", short(result)]
+        near = self.stated.get(id(result.near_miss), result.near_miss)
+        holds: Inline = ["fails; holds", marked(near), " if ", condition(near, near.stated_condition)]
+        return [holds, [short(result), ", ", short(near)]]
 
-
-def _conventions(report: Report, letters: Inline) -> list[Block]:
-    """What the letters of the definition mean, and then what all the statements share."""
-    measure, printer = report.measure, printer_for(report.measure)
-    gaps = undefined_where(measure, report.over, KINDS)
-    # The legend's last sentence is about tables as four cells, which a paper in (m, n; M, N) does not have.
-    first: list[Inline] = [*takewhile(lambda x: not plain(x).startswith("."), pieces(legend(measure))), "."]
-    first += [" ", letters] * bool(letters)
-    if measure.term.op == "if" and any(branch.op == "if" for branch in measure.term.args):
-        first.append(" In the definition, the first case that applies counts.")
-    if gaps is None:
-        first.append(f" The measure is defined on all {POINTS[report.over]}.")
-    else:
-        first += [" The measure is undefined where ", printer.condition(gaps)]
-        first.append(f" ({kinds})." if (kinds := in_words(gaps)) else ".")
-    _, _, *meant = pieces(tables_meant(measure, report.over, report.condition, report))
-    then: list[Inline] = [f"The properties speak of {POINTS[report.over]}", *meant]
-    then.append(", wherever every value that they mention is defined.")
-    then.append(" A proposition holds for real entries too, unless it asks for integers.")
-    if pair := next((v.claim for r in report for v in r.verdicts if v.claim.statement.has_two_points), None):
-        own = printer_of(pair, measure.notation)
-        points = [own.table(x) for x in (P, Q)]
-        if measure.notation != "naish":
-            points = [Math(name, " = ", own.spelt_out(x)) for name, x in zip(points, (P, Q), strict=True)]
-        then += [" Two points ", listed(points), " always have the same ", listed(map(printer.math, P[:2]))]
-        then.append(", and a counterexample gives them in that order.")
-    statements = [one for result in report for one in result.definition.statements]
-    if scales := dict.fromkeys(v for one in statements for v in one.space.scales):
-        then += [" The numbers " if len(scales) > 1 else " The number ", listed(map(printer.math, scales))]
-        then += [" are positive." if len(scales) > 1 else " is positive."]
-    if measure.notation != "naish" and any(re.search(r"-[mn]$|nm-", r.id) for r in report):
-        then += [
-            " In the names of properties, m is ",
-            printer.math(P.m),
-            " and n is ",
-            printer.math(P.n),
-            ".",
-        ]
-    return [Paragraph(first), Paragraph(then)]
+    def table(self, results: Sequence[Result], name: str) -> Table:
+        """In the groups of the report. Properties that are settled together share a row."""
+        rows: dict[tuple[str, str], tuple[list[Inline], list[Inline]]] = {}
+        notes: dict[str, str] = {}
+        for result in results:
+            group = next((title for title, ids in GROUPS.items() if result.id in ids), "Others")
+            if len(results) >= len(CORE):
+                rows.setdefault((group, "heading"), ([Styled("strong", group)], ["", ""]))
+            verdict = self.row(result, notes)
+            rows.setdefault((group, plain(verdict)), ([], verdict))[0].append(label(result))
+        return Table(
+            ["Properties", "Verdict", "See"],
+            [[separated(names, ", "), *verdict] for names, verdict in rows.values()],
+            "pll",
+            notes=[
+                [Styled("superscript", mark), note[0].upper() + note[1:], "."] for note, mark in notes.items()
+            ],
+            caption=f"Verdicts on {name or 'the measure'}.",
+            label="tab:properties",
+        )
 
 
 def paper(report: Report) -> list[Block]:
+    places = [id for ids in GROUPS.values() for id in ids]
     results = [*report.results, *report.distances]
+    results.sort(key=lambda result: places.index(result.id) if result.id in places else len(places))
     ranked = sorted(results, key=lambda result: strength(result.definition))
     section = _Section()
     for result in ranked:
@@ -341,34 +335,26 @@ def paper(report: Report) -> list[Block]:
             if r.verdict == "unknown"
         ],
     }
-    name = _title(report.measure) or "the measure"
-    rows: dict[str, tuple[list[Inline], list[Inline]]] = {}
-    for result in results:
-        own, *verdict = section.row(result)
-        rows.setdefault(plain(verdict), ([], verdict))[0].append(own)
-    table = Table(
-        ["Properties", "Verdict", "See"],
-        [[separated(names, ", "), *verdict] for names, verdict in rows.values()],
-        "pll",
-        caption=f"Properties of {name}.",
-        label="tab:properties",
-    )
-    definition = [x for b in reading(report.measure) for x in (b.typeset() if isinstance(b, Either) else [b])]
-    if name != "the measure":
-        definition[0] = Paragraph(f"{name} is defined by")
-    body: list[Block] = [*as_a_distance(report.results)]
-    body += [Paragraph(["Table ", Styled("ref", table.label), " lists the verdicts."]), table]
+    measure, name = report.measure, _title(report.measure)
+    table = section.table(results, name)
+    shared = Paragraph([conventions(report), " Table ", Styled("ref", table.label), " lists the verdicts."])
+    body: list[Block] = [Paragraph(gaps(report)), shared, *as_a_distance(report.results), table]
     body += [x for title, blocks in parts.items() if blocks for x in (Heading(title, 2), *blocks)]
+    definition = [x for b in reading(measure) for x in (b.typeset() if isinstance(b, Either) else [b])]
+    definition[0] = Paragraph(
+        ["The measure", [" ", Styled("emphasis", name)] if name else "", " is defined by"]
+    )
     # In any notation but cells the measure is defined twice over, and both must stay as they are.
-    notation, claim = report.measure.notation, Claim(Statement(TRUE), (report.measure.term,))
-    kept = len(definition) * (notation == "confusion")
-    letters, body = with_letters(claim, notation, [*definition[:kept], *body])
+    claim, kept = Claim(Statement(TRUE), (measure.term,)), len(definition) * (measure.notation == "confusion")
+    letters, body = with_letters(claim, measure.notation, [*definition[:kept], *body])
     definition, body = body[:kept] or definition, body[kept:]
-    meaning, shared = _conventions(report, letters)
-    title = Heading(f"Properties of {_title(report.measure) or 'a measure'}", 0)
-    return [title, *definition, meaning, *run_on([shared, *body[:1]]), *body[1:]]
+    title = Heading(f"{name}: properties and proofs" if name else "Properties of a measure", 0)
+    opening = Paragraph([notation(report), " " * bool(letters), letters])
+    return [title, opening, *run_on([*definition, body[0]]), *with_fewer_displays(body[1:])]
 
 
-def _title(measure: Measure) -> str | None:
-    entry = published(measure)
-    return entry.name if entry else measure.name
+def _title(measure: Measure) -> str:
+    """The catalogue spells out the Greek letters in its names."""
+    if (entry := published(measure)) is None:
+        return measure.name or ""
+    return re.sub(r"\b(?:alpha|beta|gamma)(?==)", lambda x: lookup(f"greek small letter {x[0]}"), entry.name)

@@ -7,18 +7,26 @@ tables needs the measure to be defined on those too, and is offered only where t
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 
+from ..calculation.simplify import simplified
+from ..engine.budget import Clock
+from ..engine.decide import BRIEF, decide
 from ..engine.verdict import Verdict
-from ..kernel.normal import is_rational, rational_form
-from ..kernel.signs import difference
-from ..kernel.terms import TRUE, M, N, defined
+from ..kernel.normal import is_rational, rational_form, term_of
+from ..kernel.signs import context, difference
+from ..kernel.terms import TRUE, M, N, Term, defined, equal, m, n, substitute
 from ..library.implications import IMPLIES
 from ..library.maps import MAPS
 from ..library.properties import CORE
 from ..logic.claims import Claim
-from ..logic.statements import Property, Statement
-from .derivation_view import is_defined
+from ..logic.statements import Property, Statement, f
+from ..logic.tables import D, P
+from .derivation_view import is_defined, is_seen
+from .document import Inline, Math
+from .statements import printer_of
 
+SHORT = 15  # size of a value that a reader can check by putting it in
 _IN_M, _IN_N = CORE["monotone"].statements
 # The second of each pair mentions, table by table, only what the first speaks of.
 _PAIRS = [
@@ -59,7 +67,25 @@ def consequences(claim: Claim) -> Iterator[Claim]:
             yield from consequences(follows)
 
 
-def premises(verdict: Verdict) -> Iterator[tuple[list[Claim], str]]:
+def _value_at_chance(verdict: Verdict) -> Term | None:
+    """The one value that f has on the independent tables of a domain, if all of them count for the claim."""
+    claim = verdict.claim
+    if (
+        verdict.scope != "real"
+        or claim.condition is not TRUE
+        or not is_defined(claim.formulas[0], claim.ranges)
+    ):
+        return None
+    if not is_seen(substitute(claim.given, {m: M * n / N})):
+        return None
+    halves = context((M, N), (M > 0, N > 0)).form(substitute(claim.formulas[0], {m: M / 2, n: N / 2}))
+    value = simplified(term_of(halves))
+    constant = claim._replace(statement=Statement(equal(f(P), value), (equal(D, 0),)), given=TRUE)
+    found = decide(constant, "real", Clock(inf), BRIEF, least=False)
+    return value if found.status == "proved" and value.order[0] <= SHORT else None
+
+
+def premises(verdict: Verdict, notation: str) -> Iterator[tuple[list[Claim], Inline]]:
     """Each set of claims from which this one follows if they hold on the same points, and how."""
     claim = verdict.claim
     statement, formula = claim.statement, claim.formulas[0]
@@ -76,6 +102,17 @@ def premises(verdict: Verdict) -> Iterator[tuple[list[Claim], str]]:
         for pair in ([CORE[id].statements[0] for id in ids] for ids in _TWINS):
             if statement in pair:
                 yield of(pair[pair[0] == statement]), "since the two maps then agree"
+    if (
+        statement in CORE["correlation-consistent"].statements
+        and (value := _value_at_chance(verdict)) is not None
+    ):
+        printer = printer_of(claim, notation)
+        level, first = printer.math(Math("f"), " = ", value), printer.math(equal(m, M * n / N))
+        chance = printer.math(equal(D, 0))
+        yield (
+            of(_IN_M),
+            ["by comparing each point with the one that has ", first, ", where ", chance, " and ", level],
+        )
     # Other tables need not meet a condition, nor be integral points.
     if claim.condition is not TRUE or claim.given is not TRUE or verdict.scope == "integral":
         return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -13,7 +14,8 @@ from ..kernel.signs import context, difference
 from ..kernel.terms import SIGNS, ZERO, M, N, Term, apply, equal, m, n, substitute, subterms, var
 from ..logic.claims import Claim
 from ..logic.statements import called, has_calls
-from ..logic.tables import TO_SECOND, D, of_both_points
+from ..logic.tables import TO_SECOND, D, k, of_both_points
+from .derivation_place import EXCHANGE
 from .derivation_signs import OF_CELLS
 from .document import (
     Block,
@@ -38,6 +40,7 @@ from .terminal import text
 
 _PARTS = {"M": M, "N": N, "P": m + n, "Q": Term("add", (M, N, -m, -n)), "T": M + N, "D": D}
 _XLOGY: Inline = ["We take ", Math(Symbol("x log y", r"x \log y")), " to be 0 where ", Math("x = 0"), "."]
+_PRIMED = re.compile(r"\b[PQDWVGRS]'")
 OFTEN = 3  # uses that earn a part its letter
 LONG = 25  # size of a sum that is worth a letter
 WORDY = 1000  # characters in a proof that earn it letters of its own
@@ -73,12 +76,17 @@ def _key(term: Term) -> Form | Term:
     return term
 
 
+def _is_long_sum(term: Term) -> bool:
+    is_plain_pair = all(x.op == "mul" for x in term.args)  # unlike a difference, or a fraction and a number
+    return term.op == "add" and term.order[0] >= LONG and (len(term.args) > 2 or is_plain_pair)
+
+
 class _Namer:
     """Puts letters for parts. It counts their uses, and those of the long sums that have no letter."""
 
     def __init__(self, parts: Mapping[str, Term]) -> None:
         self.uses: Counter[str] = Counter()
-        self.has_primes, self.is_of_sums = False, parts.keys().isdisjoint(_PARTS)
+        self.is_of_sums = parts.keys().isdisjoint(_PARTS)
         self.sums: dict[Form | Term, list[Term]] = {}
         self.names = {_key(substitute(part, TO_SECOND)): letter + "'" for letter, part in parts.items()}
         self.names |= {_key(part): letter for letter, part in parts.items()}
@@ -86,10 +94,9 @@ class _Namer:
     def letter(self, term: Term) -> Term | None:
         if name := self.names.get(_key(term)):
             self.uses[name[0]] += 1
-            self.has_primes |= len(name) > 1
             return var(f"${name}")
-        is_long = term.op == "add" and term.order[0] >= LONG and len(term.args) > 2
-        if is_long and not has_calls(term) and not is_linear(term):
+        if _is_long_sum(term) and not has_calls(term) and not is_linear(term):
+            term = substitute(term, EXCHANGE) if term.free.isdisjoint(TO_SECOND) else term
             self.sums.setdefault(_key(term), []).append(term)
         return None
 
@@ -119,6 +126,12 @@ class _Namer:
                 return next(x if way > 0 else -x for way, x in found if x is not None)
         elif term.op in ("add", "var") and is_plain and (letter := self.letter(term)) is not None:
             return letter
+        has_k = term.op == "add" and k in term.args and is_plain and is_linear(term)
+        if (
+            has_k
+            and (letter := self.letter(Term("add", tuple(x for x in term.args if x is not k)))) is not None
+        ):
+            return letter + k
         # Where a margin is added to a cell, the printer gathers the two into cells.
         linear = [x for x in term.args if term.op == "add" and is_linear(x)]
         kept = linear if any(x.free & {*TO_SECOND, *TO_SECOND.values()} for x in linear) else []
@@ -140,8 +153,14 @@ class _Namer:
         if len(links) > 1 and len(parts) == 2 * len(links) - 1 and all(x == " = " for x in parts[1::2]):
             texts = [link.spelt("text") for link in links]
             for i, link in enumerate(formula.parts[::2]):  # a letter for a long sum must not hide a step
-                if self.is_of_sums and i > 0 and texts[i] in texts[i + 1 :] and isinstance(link, Math):
+                if self.is_of_sums and i > 0 and texts.count(texts[i]) > 1 and isinstance(link, Math):
                     links[i] = link
+            if (
+                len(links) > 3
+                and set(self.names.values()) == {"D", "D'"}
+                and isinstance(formula.parts[2], Math)
+            ):
+                links[1] = formula.parts[2]  # nor must D hide what a map does to it
             short = chain(*links)
             return short if len(short.parts) > 1 else Math(self._within(formula.parts[0]), " = ", links[-1])
         used = set(
@@ -161,13 +180,8 @@ def _named(parts: dict[str, Term], notation: str, blocks: Sequence[Block]) -> tu
         primed = Role("define", equal(var(f"${x}'"), substitute(part, TO_SECOND)))
         words = Math(var(f"${x}"), " = ", part, notation=notation)
         meanings += [Role("define", equal(var(f"${x}"), part), primed, words)] * (namer.uses[x] > 0)
-    primes = ", with a prime for the value at a second point" * namer.has_primes
-    return [
-        "Let " if namer.is_of_sums else "We write ",
-        listed(meanings),
-        primes,
-        ".",
-    ] if meanings else "", named
+    opening = "Let " if namer.is_of_sums else "We write "
+    return [opening, listed(meanings), "."] if meanings else "", named
 
 
 def _free(letters: Iterable[str], claim: Claim) -> list[str]:
@@ -177,17 +191,18 @@ def _free(letters: Iterable[str], claim: Claim) -> list[str]:
 
 def _with_sums(claim: Claim, notation: str, blocks: Sequence[Block], letters: str, often: int) -> list[Block]:
     """The blocks, after a paragraph, maybe blank, that gives a letter to each long sum that they repeat."""
-    counting, own = _Namer({}), {*claim.statement.variables, *claim.parameters, var("$W")}
+    counting, own = _Namer({}), {*claim.statement.variables, *claim.parameters, var("$W"), var("$V")}
     _mapped(blocks, counting.formula)
-    sums = [found[0] for found in counting.sums.values() if len(found) >= often and found[0].free <= own]
-    sums.sort(key=lambda part: part.order, reverse=True)
+    uses = {found[0]: len(found) for found in counting.sums.values() if found[0].free <= own}
+    sums = [x for x, count in uses.items() if count >= (2 if x.order[0] > 3 * LONG else often)]
+    sums.sort(key=lambda x: (uses[x], x.order), reverse=True)
     words, named = _named(dict(zip(_free(letters, claim), sums, strict=False)), notation, blocks)
     return [Paragraph(words), *named]
 
 
 def with_letters(claim: Claim, notation: str, blocks: Sequence[Block]) -> tuple[Inline, list[Block]]:
     """Sentences that give the letters, and the blocks with them. A proof names the sums that it repeats."""
-    named = _with_sums(claim, notation, blocks, "W", OFTEN)
+    named = _with_sums(claim, notation, blocks, "WV", OFTEN)
     for i, block in enumerate(named):
         if isinstance(block, Proof):
             own = [*filterfalse(is_blank, _with_sums(claim, notation, block.blocks, "GRS", 2))]
@@ -200,7 +215,12 @@ def with_letters(claim: Claim, notation: str, blocks: Sequence[Block]) -> tuple[
     margins, (sums, *named) = _named({x: _PARTS[x] for x in offered if uses[x] >= OFTEN}, notation, named)
     assert isinstance(sums, Paragraph)
     has_xlogy = any(t.op == "xlogy" for t in subterms(*claim.formulas))
-    return separated(filter(None, (margins, sums.content, _XLOGY if has_xlogy else "")), " "), named
+    formulas: list[Math] = []
+    _mapped(named, lambda x: formulas.append(x) or x)  # type: ignore[func-returns-value]
+    primes = "A prime marks the value at a second point." * any(
+        _PRIMED.search(x.spelt("text")) for x in formulas
+    )
+    return separated(filter(None, (margins, sums.content, primes, _XLOGY if has_xlogy else "")), " "), named
 
 
 def with_own_letters(claim: Claim, notation: str, proof: list[Block]) -> list[Block]:

@@ -6,12 +6,16 @@ from fractions import Fraction
 
 from ..engine.results import Instance
 from ..kernel.exact import compare, sign
-from ..kernel.terms import SIGNS, Operand, Term, as_term
+from ..kernel.terms import SIGNS, ZERO, Operand, Term, as_term
 from ..logic.statements import called
 from ..logic.tables import P, Q, Table, of_both_points, operands
 from .counterexamples import ABOUT, ORDER, briefly, worked
 from .document import Block, Inline, Math, Paragraph, Symbol, listed, run_on
-from .statements import StatementPrinter, measure_name, printer_of
+from .statements import StatementPrinter, is_linear, measure_name, printer_of
+
+
+def _is_filled(h: Term) -> bool:
+    return h.op == ">" and h.args[1] is ZERO and is_linear(h.args[0])
 
 
 class _Sentence:
@@ -44,10 +48,11 @@ class _Sentence:
         return Math(self.at(first), is_a, x, ORDER[order], y, is_b, self.at(second))
 
     def mapping(self, image: Term) -> Inline:
-        """The map, with the values of its scales."""
+        """The words between the values before and after a map, with the values of its scales."""
         arrow, scales = Symbol(" -> ", r" \mapsto "), self.found.claim.statement.space.scales
         before, after = (self.printer.spelt_out(table) for table in (P, Table(*image.args)))
-        return [Math(before, arrow, after), [" with ", self.settings(scales)] if scales else ""]
+        settings: Inline = [" with ", self.settings(scales)] if scales else ""
+        return [", but the map ", Math(before, arrow, after), settings, " gives "]
 
     def signed(self, term: Term) -> Math:
         a, b = of_both_points(term) or (term, as_term(0))
@@ -61,24 +66,22 @@ class _Sentence:
         statement = self.found.claim.statement
         conclusion, calls, scales = statement.conclusion, statement.calls, statement.space.scales
         sides = [x.args[0] if x.op == "neg" else x for x in conclusion.args]
-        given = [self.printer.condition(h) for h in statement.hypotheses]
+        # That a sum of cells is positive can be seen from the tables.
+        given = [self.printer.condition(h) for h in statement.hypotheses if not _is_filled(h)]
         if statement.compares_rankings and len(calls) == 4 and [c.args for c in calls[:2]] == [P, Q]:
             before, after = (compare(*map(self.found.value, calls[i : i + 2])) for i in (0, 2))
-            but, still = (", and", " we still have ") if before == after else (", but", " we have ")
-            return [
-                self.compared(*calls[:2]),
-                but,
-                " after ",
-                self.mapping(calls[2]),
-                still,
-                self.compared(*calls[2:]),
-            ]
+            order = ", in the same order" * (before == after)
+            return [self.compared(*calls[:2]), self.mapping(calls[2]), self.compared(*calls[2:]), order]
         if conclusion.op == "==" and sides == list(calls) and calls[0].args == P and not given:
             a, b = map(self.found.value, calls)
             way = 1 if conclusion.args[1] is calls[1] else -1
             wanted: Inline = [", not ", self.values(-a, b)[0][1]] if way < 0 else ""
-            after_map: Inline = [", but after ", self.mapping(calls[1]), " we have "]
-            return [self.valued(calls[0], way * b), after_map, self.valued(calls[1], way * a), wanted]
+            return [
+                self.valued(calls[0], way * b),
+                self.mapping(calls[1]),
+                self.valued(calls[1], way * a),
+                wanted,
+            ]
         if scales:
             return None
         although: Inline = [", although ", listed(given)] if given else ""
@@ -102,5 +105,7 @@ def refutation(found: Instance) -> list[Block]:
     words = sentence.failure() if claim.statement.space.kind == "domain" and not claim.has_means else None
     if words is None:
         return run_on([Paragraph(["The claim is as follows. ", sentence.printer.stated()]), *worked(found)])
-    opening: Inline = ["For ", sentence.settings(claim.parameters), ", "] if claim.parameters else "We have "
+    opening: Inline = (
+        ["For ", sentence.settings(claim.parameters), " we have "] if claim.parameters else "We have "
+    )
     return [Paragraph([opening, words, "."])]

@@ -204,7 +204,7 @@ def where_undefined(measure: Measure, over: str, gaps: Term | None, worded: bool
 
 def tables_meant(
     measure: Measure, over: str, assumed: Term = TRUE, results: Iterable[Result] = (), cells: bool = True
-) -> Inline:
+) -> list[Inline]:
     """The tables that verdicts on properties speak of. Only the metric axioms include one-class tables."""
     metric = [result.definition in ON_ALL_TABLES for result in results] or [False]
     meant = all_of(TRUE if all(metric) else TWO_CLASS.condition, assumed)

@@ -9,7 +9,21 @@ from ..calculation.polynomials import signed_sum
 from ..calculation.simplify import MIRRORED, simplified
 from ..kernel.calculus import derivative
 from ..kernel.rules import is_identity
-from ..kernel.terms import FALSE, ONE, SIGNS, ZERO, Operand, Term, constant, equal, substitute, subterms, var
+from ..kernel.terms import (
+    FALSE,
+    ONE,
+    SIGNS,
+    ZERO,
+    Operand,
+    Term,
+    all_of,
+    conjuncts,
+    constant,
+    equal,
+    substitute,
+    subterms,
+    var,
+)
 from ..logic.baseline import MEAN
 from ..logic.claims import Claim
 from ..logic.spaces import Space
@@ -18,7 +32,6 @@ from ..logic.tables import TO_SECOND, P, Q, Table, k, operands, s, t
 from ..syntax.notations import CELLS
 from .document import Inline, Math, Role, Symbol, listed, separated
 
-_BELOW = {"<": Symbol(" < ", " < "), "<=": Symbol(" <= ", r" \le ")}
 CELL_ORDER = Math("(", *separated(P.cells.values(), ", "), ")")
 _PLAIN = ("num", "var", "add", "neg")
 
@@ -43,9 +56,28 @@ def relation(op: str) -> Math:
     return Math(Term(op, (ZERO, ZERO)), names={ZERO: Symbol("", "")})
 
 
+def compared(formula: Math, op: str) -> Math:
+    """A chain of equations, and then how it compares with 0."""
+    return Math(formula, relation(op), "0")
+
+
 def coordinates(table: Iterable[Term]) -> tuple[Term, ...]:
     """The cells. Four values with commas between them are tp, fp, fn and tn, whatever the notation."""
     return tuple(Table(*table).cells.values())
+
+
+def joined(outer: Term, inner: Term) -> Term:
+    """The conjunction, with comparisons of the same two terms made one."""
+    parts = list(conjuncts(outer))
+    for i, part in enumerate(parts if inner.op in SIGNS else ()):
+        if part.op in SIGNS and part.args == inner.args:
+            signs = tuple(sign for sign in SIGNS[part.op] if sign in SIGNS[inner.op])
+            parts[i] = Term(next((op for op in SIGNS if SIGNS[op] == signs), inner.op), part.args)
+            return all_of(*parts)
+        is_alike = part.op in SIGNS and part.op[0] == inner.op[0] in "<>" and part.args[0] is inner.args[0]
+        if is_alike and (constant(inner.args[1] - part.args[1]) or 0) * sum(SIGNS[part.op]) > 0:
+            return all_of(*parts[:i], inner, *parts[i + 1 :])
+    return all_of(outer, inner)
 
 
 def measure_name(name: str) -> Math:
@@ -161,10 +193,10 @@ class StatementPrinter:
     def _worded(self, condition: Term) -> Inline:
         if condition is FALSE:
             return "there is no such table"
-        if condition.op == "and" and [part.op in _BELOW for part in condition.args] == [True, True]:
+        if condition.op == "and" and [part.op in ("<", "<=") for part in condition.args] == [True, True]:
             low, high = condition.args
             if low.args[1] is high.args[0]:
-                return self.math(low, _BELOW[high.op], high.args[1])
+                return self.math(low, relation(high.op), high.args[1])
         if condition.op in ("and", "or") and condition.args:
             flat = all(part.op not in ("and", "or") for part in condition.args)
             parts = [p if flat else ["(", p, ")"] for p in map(self._worded, condition.args)]
@@ -235,10 +267,13 @@ class StatementPrinter:
         also: Sequence[Inline] = (),
         has_gaps: bool = False,
         brief: bool = False,
+        instead: Sequence[Term] = (),
     ) -> Inline:
-        """The statement in sentences, on the points of `scope` and with more hypotheses."""
+        """The statement in sentences, on the points of `scope`, with more hypotheses or others instead."""
         # A value that is compared with itself is mentioned only so that it must exist.
-        given = [h for h in self.statement.hypotheses if h.op != "same" or h.args[0] is not h.args[1]]
+        given = [
+            h for h in instead or self.statement.hypotheses if h.op != "same" or h.args[0] is not h.args[1]
+        ]
         hypotheses = [*map(self.condition, given), *also]
         for i, h in enumerate(given if hypotheses[1:] else ()):
             hypotheses[i] = ["(", hypotheses[i], ")"] if h.op == "or" else hypotheses[i]
