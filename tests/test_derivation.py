@@ -12,15 +12,17 @@ from stass_sym.engine.verdict import Verdict
 from stass_sym.kernel import rules
 from stass_sym.kernel.exact import Evaluation
 from stass_sym.kernel.rules import Step
-from stass_sym.kernel.terms import all_of, equal, m, n
+from stass_sym.kernel.terms import TRUE, all_of, equal, m, n
 from stass_sym.kernel.theorems import Theorem
 from stass_sym.library import catalogue
 from stass_sym.logic.tables import Q
 from stass_sym.render import derivation
 from stass_sym.render.derivation_cases import _Branch, _unmirrored
 from stass_sym.render.derivation_gist import gist
+from stass_sym.render.derivation_slope import _has_gaps_on_faces
 from stass_sym.render.document import Math, Paragraph, Proof, chain
 from stass_sym.render.paper_parts import with_letters
+from stass_sym.render.statements import compared
 from stass_sym.render.terminal import plain, text
 
 from . import random_formulas
@@ -91,6 +93,7 @@ def test_random_formulas_are_true_as_printed():
         [Math(m - n > 0)],
         [chain(Math(m * n), Math(m))],
         [chain(Math(m * n / n), Math(m))],
+        [compared(chain(Math(m * n), Math(n * m)), ">")],
         [Math(n - m), ", which is negative"],
         [Math((-m - 1) * (-n - 1)), ", and every factor is positive"],
         [Math(m * m + 1 - m), ", and every factor is positive"],
@@ -133,7 +136,7 @@ def proof(source, id, **options):
 def test_a_derivative_is_shown_factored_with_its_continuity():
     told = proof("ochiai", "increasing-in-m")
     assert "df/dm = (m + 2*n)/(2*(m + n)^(3/2)*sqrt(M)), and every factor is positive" in told
-    assert "so f is defined on the closed segment. There it is continuous, being built from" in told
+    assert "so it is defined on the closed segment. There it is continuous, being built from" in told
 
 
 def test_a_ranking_is_shown_by_its_positive_multiple():
@@ -195,6 +198,54 @@ def test_the_cases_that_are_kept_cover_each_pair_or_its_mirror(conditions, kept)
     for a, b, c, d in product(range(3), repeat=4):
         pairs = ({m: a, n: b, Q.m: c, Q.n: d}, {m: c, n: d, Q.m: a, Q.n: b})
         assert any(Evaluation(at).truth(x.condition) for at in pairs for x in left)
+
+
+def test_two_points_that_must_be_one_need_no_algebra():
+    assert "we have n = n'. The points coincide" in proof("op", "cover-monotone")
+
+
+def test_roots_are_compared_by_their_squares():
+    told = proof("ochiai", "discriminant-biased")
+    assert "f(m, n)^2 - f(m', n')^2 =" in told and "Case" not in told
+
+
+def test_a_case_that_cannot_arise_is_shown_not_to():
+    result = prove("informedness > 0 if accuracy > max((tp + fn)/T, (fp + tn)/T)", timeout=60)
+    told = " ".join(result.to_text().split())
+    assert "But we have" in told and "The assumptions" not in told and tried([result]) > 3
+
+
+def test_signs_that_agree_with_no_positive_multiple_get_a_case_each():
+    report = check("(tp*tn - fp*fn)^2", "confirmation", assume="tp*tn >= fp*fn")
+    assert "Case 2" in report.to_text() and "Factor by factor" not in report.to_text() and tried(report)
+
+
+@pytest.mark.parametrize(
+    ("source", "on_faces"),
+    [
+        ("tp/(sqrt(tp) + sqrt(fp))", True),
+        ("log(tp/(tp + fp))", True),
+        ("tp/(tp - fp)", False),
+        ("sqrt(-tp*fp)", False),
+    ],
+)
+def test_a_segment_is_said_to_avoid_the_gaps_only_if_empty_cells_make_them(source, on_faces):
+    assert _has_gaps_on_faces(Measure(source).term, TRUE) is on_faces
+
+
+def test_a_derivative_replaces_a_difference_that_is_much_longer():
+    assert "df/dtp" in proof(WEIGHTED, "increasing-in-m", params="w>0")
+    assert "df/d" not in proof("jaccard", "increasing-in-m")
+
+
+def test_an_entropy_is_told_by_its_shortest_proof():
+    near = check("mutual-information", "correlation-consistent", timeout=120)[0].near_miss
+    assert len(near.to_text()) < 8000 and tried([near]) > 3
+
+
+def test_an_argument_is_not_repeated_at_the_images():
+    report = check("c1", "null-invariant", timeout=120)
+    assert "The same argument at the two images" in " ".join(report.to_text().split()) and tried(report)
 
 
 def test_a_gist_says_each_idea_once():

@@ -104,7 +104,11 @@ def test_a_report_is_a_few_pages(id, tmp_path):
 def test_labels_are_distinct_and_every_reference_has_one(full):
     source = "".join(report("op").to_latex(True, full=full, prefix=prefix) for prefix in (None, "second"))
     labels = re.findall(r"\\label\{(.*?)\}", source)
-    assert len(labels) == len(set(labels)) == len(re.findall(r"\\begin\{(prop|lemma|counter|table)", source))
+    assert (
+        len(labels)
+        == len(set(labels))
+        == len(re.findall(r"\\begin\{(prop|lemma|counter|table|equation)", source))
+    )
     assert {"prop:op-general-scalable", "tab:second-properties"} <= set(labels)
     assert set(re.findall(r"\\ref\{(.*?)\}", source)) <= set(labels)
 

@@ -17,7 +17,7 @@ from stass_sym.render.derivation import derivation
 from stass_sym.render.derivation_place import Fact, Shown
 from stass_sym.render.document import Display, Math, Paragraph, Proof, Proposition, pieces
 from stass_sym.render.paper import paper
-from stass_sym.render.paper_implications import consequences, premises
+from stass_sym.render.paper_implications import _value_at_chance, consequences, premises
 from stass_sym.render.paper_parts import with_letters
 from stass_sym.render.terminal import text
 
@@ -85,7 +85,7 @@ def test_maps_that_agree_where_the_classes_are_equal_share_a_proof():
 def test_a_refutation_is_a_sentence():
     told = words(check("tp - fp", ["commutative", "general-scalable", "absolute-general-scalable"]))
     assert re.search(
-        r"We have f\([\d, ]+\) = -?\d, but after \(tp, fp, fn, tn\) -> \(tp, fn, fp, tn\) we have f\(", told
+        r"We have f\([\d, ]+\) = -?\d, but the map \(tp, fp, fn, tn\) -> \(tp, fn, fp, tn\) gives f\(", told
     )
     assert "So absolute-general-scalable (scaling each column keeps the value) fails too." in told
 
@@ -120,6 +120,40 @@ def test_no_implication_leads_from_proofs_to_a_refutation(id):
         else:
             assert all(c in proved for c in consequences(claim) if c in status)
     assert proved
+
+
+@pytest.mark.parametrize(
+    ("source", "follows"),
+    [
+        ("tp/(tp + fn) - fp/(fp + tn) + 1", True),
+        ("(tp/(tp + fn) - fp/(fp + tn) + 2)*(tp + fp)/(tp + fp)", False),  # a gap
+    ],
+)
+def test_a_constant_value_at_chance_and_monotonicity_give_consistency(source, follows):
+    report = check(source, ["increasing-in-m", "correlation-consistent"])
+    assert report and ("prop:correlation-consistent" not in labels(report)) is follows
+    assert ("where D = 0 and f = 1" in words(report)) is follows
+
+
+def test_a_value_that_varies_at_chance_is_not_taken_for_constant():
+    (verdict,) = check("jaccard", "increasing-in-m")[0].verdicts
+    assert _value_at_chance(verdict) is None
+
+
+def test_a_formula_is_displayed_once_and_then_cited():
+    source = check("ochiai", ["weakly-monotone", "monotone"]).to_latex()
+    assert source.count(r"\partial n") == 1 and source.count(r"\label{eq:ochiai-1}") == 1
+    assert r"equation (\ref{eq:ochiai-1}) holds again" in source
+
+
+def test_a_near_miss_states_its_condition_at_each_point():
+    assert "If m*(m' + n') = m'*(m + n), m > 0 and m' > 0, then" in words(check("ochiai", "cover-monotone"))
+
+
+def test_a_map_that_only_reorders_needs_no_algebra():
+    assert "only reorders" in words(check("tp/(tp + fp + fn)", "commutative"))
+    assert "only reorders" not in words(check("tp*(tp + fp + fn) + fp*fn - fp*tp", "absolute-null-invariant"))
+    assert "only reorders" not in words(check("(tp + fp)*fn + fp*tp", "commutative"))
 
 
 def test_a_proof_that_is_left_out_says_so(monkeypatch):

@@ -145,11 +145,15 @@ class Leaf(Signs):
             if scale is ONE:
                 return equation(lead, self._chain(left, *([] if held else [self.shown(first)]), right))
             if held or len(self.context.possible(x)) > 1 or self._is_plain(scale):
-                words: Inline = "where the first factor is positive" if scale.free else ""
+                words: Inline = (
+                    Role("assert", scale > 0, "where the first factor is positive") if scale.free else ""
+                )
                 if scale.op in ("add", "mul") or not scale.args:
                     words = ["where ", self.printer.math(scale > 0)] if scale.free else ""
                 if scale.op == "div" and scale.args[0] is ONE and not has_calls(right):
-                    words = "where the denominator is positive" if scale.free else ""
+                    words = (
+                        Role("assert", scale > 0, "where the denominator is positive") if scale.free else ""
+                    )
                     return equation(lead, self._chain(left, right / scale.args[1]), words) + self.reasons(
                         scale
                     )

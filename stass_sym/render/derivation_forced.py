@@ -73,8 +73,10 @@ def clash(claim: Sequent, substitution: Substitution, printer: StatementPrinter,
     needed = view.needed(lambda less: not known_at(less).faces)
     last = max(needed, key=lambda h: h.order)
     others = claim._replace(hypotheses=tuple(h for h in needed if h is not last))
-    quoted = view.quoted([last])
-    if quoted and last.op in SIGNS and quoted[0].op in SIGNS and not is_linear(difference(quoted[0])):
+    quoted, reasons = view.quoted([last]), view.quoted(needed)
+    sizes = {essence(equal(*c.args)) for c in reasons if c.op in SIGNS}
+    is_plain = len(reasons) > 1 and (len(sizes) == 1 or all(is_linear(x) for c in reasons for x in c.args))
+    if quoted and last.op in SIGNS and quoted[0].op in SIGNS and not is_plain:
         name = difference(quoted[0])
         term, signs = substitution.forth(name), Signs(others, substitution, printer)
         if set(signs.context.possible(term)).isdisjoint(SIGNS[quoted[0].op]):
@@ -83,7 +85,7 @@ def clash(claim: Sequent, substitution: Substitution, printer: StatementPrinter,
                 *signs.signed(lead, name, term),
                 Paragraph([f"But {why}", printer.condition(quoted[0]), "."]),
             ]
-    if not (reasons := view.quoted(needed)):
+    if not reasons:
         return [Paragraph("The assumptions cannot all hold.")]
     return [Paragraph([lead, " ", listed(map(printer.condition, reasons)), ", which cannot be."])]
 

@@ -7,7 +7,7 @@ from math import inf
 
 from ..calculation.local import TOO_HARD
 from ..engine.budget import Clock
-from ..engine.tactics.classical import _Search
+from ..engine.tactics.classical import with_classical_steps
 from ..engine.tactics.derivatives import by_derivative
 from ..engine.tactics.search import Search, Untrue
 from ..engine.verdict import Verdict
@@ -38,7 +38,7 @@ def shortest(verdict: Verdict) -> Step:
     claim, other = source.sequent(verdict.scope), None
     with suppress(*TOO_HARD, Untrue, Rejected):
         if (size := len([*steps(proof)])) > MANY and any(t.op == "xlogy" for t in subterms(claim.goal)):
-            found = _Search(search).prove(claim)
+            found = with_classical_steps(search, source, claim)
             other = found if found and len([*steps(found)]) < size else None
         elif (
             is_direct(proof)

@@ -218,7 +218,7 @@ class Signs(View):
         for factor, k in factors(shown):
             own = self.sign(factor)
             total = {a * (b if k % 2 else b * b) for a in total for b in own}
-            known[factor if k % 2 or own == (1,) else factor**2] = (
+            known[factor if k % 2 or own in ((1,), (0,)) else factor**2] = (
                 own if k % 2 else tuple({b * b for b in own})
             )
         if not total <= set(signs):

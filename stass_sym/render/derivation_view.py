@@ -98,7 +98,8 @@ class View:
                 return printer.tidy(substitution.back(h))
             return substitution.fact(h, printer)
 
-        found = [x for x in dict.fromkeys(map(shown, hypotheses)) if x not in (TRUE, FALSE)]
+        facts = (h for h in hypotheses if h.op != "same" or h.args[0] is not h.args[1])  # unlike a note
+        found = [x for x in dict.fromkeys(map(shown, facts)) if x not in (TRUE, FALSE)]
         return [] if any(x.order[0] > QUOTED for x in found) else found
 
     def grounds(self, fact: Term) -> list[Term]:

@@ -7,7 +7,7 @@ writer escapes it, so users' names are safe anywhere.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -39,6 +39,12 @@ class Math:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Math) and self.parts == other.parts
+
+    @cached_property
+    def has_variables(self) -> bool:
+        return any(
+            x.has_variables if isinstance(x, Math) else isinstance(x, Term) and x.free for x in self.parts
+        )
 
     def spelt(self, spelling: str) -> str:
         """As "text" or as "latex"."""

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import filterfalse
 from typing import Any
 
@@ -67,6 +68,7 @@ def _mapped(blocks: Sequence[Block], change: Callable[[Math], Math]) -> list[Blo
     return list(map(block, blocks))
 
 
+@lru_cache(4096)
 def _key(term: Term) -> Form | Term:
     """Equal for terms that are the same, however they are arranged."""
     if term.order[0] <= LARGEST and not has_calls(term) and not has_branches(term):
@@ -74,6 +76,11 @@ def _key(term: Term) -> Form | Term:
             own = substitute(term, OF_CELLS)
             return rational_form(own) if is_rational(own) else context((), ()).form(own)
     return term
+
+
+@lru_cache(4096)
+def _inside(term: Term) -> frozenset[Term]:
+    return frozenset(subterms(term))
 
 
 def _is_long_sum(term: Term) -> bool:
@@ -111,9 +118,9 @@ class _Namer:
             return self.term(above / below, home)
         if (pair := of_both_points(term)) and is_linear(term) and _key(pair[0]) in self.names:
             return self.term(pair[0], home) - self.term(pair[1], home)
-        is_plain = not home.names or home.names.keys().isdisjoint(
-            subterms(term)
-        )  # a letter would hide a name
+        is_plain = term.op in ("add", "var") and _inside(term).isdisjoint(
+            home.names
+        )  # or a letter would hide a name
         is_cross = term.op in SIGNS and all(x.op == "mul" for x in term.args)
         if is_cross and (letter := self.letter(difference(term))) is not None:
             return Term(term.op, (letter, ZERO))
@@ -124,7 +131,7 @@ class _Namer:
             ):
                 found = [(way, self.letter(way * term)) for way in (1, -1)]
                 return next(x if way > 0 else -x for way, x in found if x is not None)
-        elif term.op in ("add", "var") and is_plain and (letter := self.letter(term)) is not None:
+        elif is_plain and (letter := self.letter(term)) is not None:
             return letter
         has_k = term.op == "add" and k in term.args and is_plain and is_linear(term)
         if (
@@ -145,6 +152,8 @@ class _Namer:
         return link
 
     def formula(self, formula: Math) -> Math:
+        if not formula.has_variables:
+            return formula
         parts = [
             self.formula(x) if isinstance(x, Math) else self.term(x, formula) if isinstance(x, Term) else x
             for x in formula.parts
@@ -163,16 +172,15 @@ class _Namer:
                 links[1] = formula.parts[2]  # nor must D hide what a map does to it
             short = chain(*links)
             return short if len(short.parts) > 1 else Math(self._within(formula.parts[0]), " = ", links[-1])
-        used = set(
-            subterms(*(x for x in parts if isinstance(x, Term)), into=lambda t: t not in formula.names)
-        )
-        names = {
-            t: self.formula(x) if isinstance(x, Math) else x for t, x in formula.names.items() if t in used
-        }
+        terms = [x for x in parts if isinstance(x, Term)] if formula.names else []
+        used = [t for t in subterms(*terms, into=lambda t: t not in formula.names) if t in formula.names]
+        names = {t: self.formula(x) if isinstance(x := formula.names[t], Math) else x for t in used}
         return Math(*parts, notation=formula.notation, names=names)
 
 
 def _named(parts: dict[str, Term], notation: str, blocks: Sequence[Block]) -> tuple[Inline, list[Block]]:
+    if not parts:
+        return "", list(blocks)
     namer = _Namer(parts)
     named = _mapped(blocks, namer.formula)
     meanings: list[Inline] = []
