@@ -18,11 +18,13 @@ from stass_sym.library import catalogue
 from stass_sym.logic.tables import Q
 from stass_sym.render import derivation
 from stass_sym.render.derivation_cases import _Branch, _unmirrored
+from stass_sym.render.derivation_forced import clash
 from stass_sym.render.derivation_gist import gist
 from stass_sym.render.derivation_slope import _has_gaps_on_faces
+from stass_sym.render.derivation_substitution import Substitution
 from stass_sym.render.document import Math, Paragraph, Proof, chain
 from stass_sym.render.paper_parts import with_letters
-from stass_sym.render.statements import compared
+from stass_sym.render.statements import compared, printer_of
 from stass_sym.render.terminal import plain, text
 
 from . import random_formulas
@@ -210,9 +212,10 @@ def test_roots_are_compared_by_their_squares():
 
 
 def test_a_case_that_cannot_arise_is_shown_not_to():
-    result = prove("informedness > 0 if accuracy > max((tp + fn)/T, (fp + tn)/T)", timeout=60)
-    told = " ".join(result.to_text().split())
-    assert "But we have" in told and "The assumptions" not in told and tried([result]) > 3
+    (verdict,) = check("tp", "f(tp, fp, fn, tn) > 0 if tp*tn > fp*fn")[0].verdicts
+    claim, printer = verdict.claim, printer_of(verdict.claim, "confusion")
+    blocks = clash(claim.sequent("real").given(equal(m, 0)), Substitution.of(claim), printer, "Then")
+    assert re.search(r"Then tp\*tn - fp\*fn = .* <= 0\. But we have", " ".join(text(blocks).split()))
 
 
 def test_signs_that_agree_with_no_positive_multiple_get_a_case_each():

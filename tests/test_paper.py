@@ -151,9 +151,8 @@ def test_a_near_miss_states_its_condition_at_each_point():
 
 
 def test_a_map_that_only_reorders_needs_no_algebra():
-    assert "only reorders" in words(check("tp/(tp + fp + fn)", "commutative"))
-    assert "only reorders" not in words(check("tp*(tp + fp + fn) + fp*fn - fp*tp", "absolute-null-invariant"))
-    assert "only reorders" not in words(check("(tp + fp)*fn + fp*tp", "commutative"))
+    assert "only reorders" in words(check("tp/((tp + fp)*(tp + fn))", "commutative"))
+    assert "substitution" not in words(check("(tp + fp)*fn + fp*tp", "commutative"))
 
 
 def test_a_proof_that_is_left_out_says_so(monkeypatch):

@@ -19,8 +19,8 @@ from ..syntax.reading import read_condition
 _IDS = list(CORE)
 _SYMMETRY, _ORDER = _IDS.index("inversion-invariant"), _IDS.index("increasing-in-m")
 # One table of all the properties would be wider than a page.
-_PARTS = {"Order": _IDS[_ORDER:], "Scaling": _IDS[:_SYMMETRY], "Symmetry": _IDS[_SYMMETRY:_ORDER]}
-_PARTS["Metrics"] = [definition.id for definition in DISTANCES]
+PARTS = {"Order": _IDS[_ORDER:], "Scaling": _IDS[:_SYMMETRY], "Symmetry": _IDS[_SYMMETRY:_ORDER]}
+PARTS["Metrics"] = [definition.id for definition in DISTANCES]
 _KEY = """\
 | mark | meaning |
 |:-:|---|
@@ -83,7 +83,7 @@ def front_page(atlas: Atlas) -> str:
     results = [result for found in atlas.certificates.values() for result in found["results"]]
     used = Counter(_in_cells(result["holds_if"]) for result in results if "holds_if" in result)
     conditions = [condition for condition, _ in used.most_common()]
-    links = [f"[{name}](#{name.lower()})" for name in (*_PARTS, "Conditions", "Unknown", "Derivations")]
+    links = [f"[{name}](#{name.lower()})" for name in (*PARTS, "Conditions", "Unknown", "Derivations")]
     parts = ["# The atlas", f"{summary(atlas)} Written by `stass atlas`."]
     links += [f"[Measures that rank alike]({CLASSES})", f"[Inequalities]({INEQUALITIES})"]
     parts += [
@@ -92,7 +92,7 @@ def front_page(atlas: Atlas) -> str:
         ),
         _KEY,
     ]
-    for name, ids in _PARTS.items():
+    for name, ids in PARTS.items():
         parts += [f"## {name}", "\n".join(f"- `{id}`: {NAMED[id].words}" for id in ids)]
         parts += _tables(atlas, ids, conditions)
     unknown = [f"- {_link(catalogue.lookup(id))}: `{claim}`" for id, claim in atlas.to_dict()["unknown"]]

@@ -13,13 +13,13 @@ from ..analysis.report import Report
 from ..engine.results import Result
 from ..library.axioms import NAMED
 from ..library.catalogue import Entry
-from .atlas import _PARTS
+from .atlas import PARTS
 from .document import Block, Paragraph
 from .html import html
 from .page import page
 from .phrases import reading
 
-_COLUMNS = [id for ids in _PARTS.values() for id in ids]
+_COLUMNS = [id for ids in PARTS.values() for id in ids]
 # The class of a cell, its mark and its meaning.
 _MARKS = {
     "proved": ("✓", "proved"),
@@ -85,11 +85,11 @@ def _options(values: Iterable[str]) -> str:
 
 
 def atlas_page(rows: Sequence[Row]) -> str:
-    properties = "".join(f'<optgroup label="{x}">{_options(ids)}</optgroup>' for x, ids in _PARTS.items())
+    properties = "".join(f'<optgroup label="{x}">{_options(ids)}</optgroup>' for x, ids in PARTS.items())
     fields = _options(dict.fromkeys(row.entry.field for row in rows))
     key = " ".join(f'<span><b class="{x}">{mark}</b> {words}</span>' for x, (mark, words) in _MARKS.items())
-    spans = "".join(f'<colgroup span="{len(ids)}"></colgroup>' for ids in _PARTS.values())
-    groups = "".join(f'<th colspan="{len(ids)}">{name}</th>' for name, ids in _PARTS.items())
+    spans = "".join(f'<colgroup span="{len(ids)}"></colgroup>' for ids in PARTS.values())
+    groups = "".join(f'<th colspan="{len(ids)}">{name}</th>' for name, ids in PARTS.items())
     heads = "".join(
         f'<th scope="col" title="{escape(NAMED[id].words)}"><span>{id}</span></th>' for id in _COLUMNS
     )

@@ -123,7 +123,7 @@ class Leaf(Signs):
         inside = [x.args[-1] for x in subterms(before) if x.op == "xlogy"]
         scales = [v for v in self.printer.statement.space.scales if v not in after.free]
         logs = [
-            self.printer.math(apply("log", v)) for v in scales if any((v, 1) in factors(x) for x in inside)
+            self.printer.math(apply("log", v)) for v in scales if any(v in dict(factors(x)) for x in inside)
         ]
         return ["as the terms in ", listed(logs), " cancel"] if logs else ""
 

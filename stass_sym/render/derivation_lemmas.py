@@ -51,7 +51,7 @@ def lemma(at: Place, step: Step, general: Sequent, then: Sequent) -> list[Any]:
         if (earlier := cited(start, label)) is None:
             proved = source._replace(statement=Statement(label, conjuncts(region)))
             words = printer_of(proved, printer.notation).stated("real" if is_real else "whole", brief=True)
-            stated = [opened, Role("mention", TRUE, words), Role("assert", label)]
+            stated: Inline = [opened, Role("mention", TRUE, words), Role("assert", label)]
             name = at.shown.lemma(stated, lambda: numbered(printer, start.tell(proof)))
             at.shown.facts.append(earlier := Fact(proved, is_real, name))
         own = [Table(*map(at.substitution.back, values[:4])) in (P, Q) for values in instances]

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 Told = dict[Claim, str]  # the property under which each claim is first settled
 
 
-def statements(definition: Property, notation: str, parameters: tuple[Term, ...] = ()) -> list[Block]:
+def statements(definition: Property, notation: str, parameters: tuple[Term, ...] = ()) -> list[Paragraph]:
     """What a property says, from the very data that the prover is given."""
     return [Paragraph(StatementPrinter(one, notation, parameters).stated()) for one in definition.statements]
 

@@ -1,4 +1,4 @@
-"""Documents as HTML for a notebook or a file. `terminal.py` says how to add a result.
+"""Documents as HTML for a notebook or a file.
 
 Styles are inline, which JupyterLab keeps, and colours are inherited or mid-toned, to suit any theme.
 """

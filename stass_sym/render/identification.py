@@ -35,7 +35,7 @@ def _notes(match: Match) -> Inline:
     for letter, gap in zip((F, G), comparison.gaps, strict=True):
         notes += [["only ", letter, " is defined where ", condition(first, gap.where)]] if gap else []
     notes += ["rests on z3"] if comparison.relations[-1].checked_by == "z3" else []
-    return [piece for note in notes for piece in (note, "; ")][:-1]
+    return separated(notes, "; ")
 
 
 def _row(match: Match, name: Inline) -> list[Inline]:

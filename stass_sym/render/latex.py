@@ -1,4 +1,4 @@
-"""Documents as LaTeX, on standard packages only. `terminal.py` says how a result gets a document."""
+"""Documents as LaTeX, on standard packages only."""
 
 from __future__ import annotations
 

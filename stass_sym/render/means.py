@@ -32,20 +32,12 @@ def by_witness(verdict: Verdict, claim: Inline, proof: list[Block]) -> list[Bloc
         " is the chance of",
     ]
     law += [" the table with one more true positive times its ", Math(tp * tn), "."]
+    mean: Inline = [Math("f"), " is ", Math(level)]
     return [
         Paragraph("Let"),
         Display([Math("h = ", h)], "."),
         Paragraph("Where neither margin is constant, putting all over one denominator gives"),
         Display([printer.math(identity)], "."),
         *([Paragraph("In detail:"), *proof] if has_cases else []),
-        Paragraph(
-            [
-                law,
-                " So the last two terms have the same mean, and the mean of ",
-                Math("f"),
-                " is ",
-                Math(level),
-                ".",
-            ]
-        ),
+        Paragraph([law, " So the last two terms have the same mean, and the mean of ", mean, "."]),
     ]

@@ -114,9 +114,9 @@ def _consequences(item: Item) -> list[Block]:
     for result, how in item.also:
         provided = "" if result.given is TRUE else [" if ", condition(result, result.stated_condition)]
         ways.setdefault(plain(end := [provided, how]), (end, []))[1].append(_in_passing(result))
-    sentences = []
+    sentences: list[Block] = []
     for end, names in ways.values():
-        words: Inline = ["So do " if names[1:] else "So does ", listed(names)]
+        words: list[Inline] = ["So do " if names[1:] else "So does ", listed(names)]
         if not sentences:
             words = (
                 ["The properties ", listed(names), " follow"]

@@ -92,6 +92,6 @@ def conventions(report: Report) -> Inline:
     statements = [one for result in report for one in result.definition.statements]
     if scales := list(map(printer.math, dict.fromkeys(v for one in statements for v in one.space.scales))):
         scales.sort(key=lambda x: "stk".find(x.spelt("text")[0]))
-        words += [" The numbers ", listed(scales), " are"] if scales[1:] else [" The number ", scales, " is"]
+        words += [" The numbers ", listed(scales), " are"] if scales[1:] else [" The number ", *scales, " is"]
         words.append(" positive.")
     return words

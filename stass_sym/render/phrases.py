@@ -51,6 +51,10 @@ def with_settings(name: str, measure: Measure) -> str:
     return ", ".join((name, *settings))
 
 
+def noted(notes: Iterable[str]) -> list[Block]:
+    return [Paragraph(f"Note: {note.rstrip('.')}.") for note in notes]
+
+
 def reading(measure: Measure, letter: str = "f") -> list[Block]:
     """The formula as it was read: in its own notation, in the cells, and with the reader's notes."""
     formula, after = measure.shown, []  # type: Term, list[Inline]
@@ -61,7 +65,7 @@ def reading(measure: Measure, letter: str = "f") -> list[Block]:
         after.append(["and ", Math(measure.term.args[2]), " where that is undefined"])
     own, cells = (Math(letter, " = ", formula, notation=x) for x in (measure.notation, "confusion"))
     echo = own.spelt("text") != cells.spelt("text")
-    notes = [Paragraph(f"Note: {note.rstrip('.')}.") for note in measure.notes]
+    notes = noted(measure.notes)
     name = measure.name if measure.name != letter else None
 
     def line(formula: Math) -> Paragraph:

@@ -49,12 +49,11 @@ def map_page(found: Map) -> str:
         if not answer.lacking
     ]
     parts = ["# Which properties go together", _KEY, summary(found)]
-    parts += ["## Implications", "One property implies another just when a path leads from it to the other."]
-    parts[-1] = (
-        parts[-1][:-1]
-        + ", or the pair is listed as unknown" * any(named(x, "refuted") for x in found.unknown)
-        + "."
-    )
+    doubt = ", or the pair is listed as unknown" * any(named(x, "refuted") for x in found.unknown)
+    parts += [
+        "## Implications",
+        f"One property implies another just when a path leads from it to the other{doubt}.",
+    ]
     parts += [_diagram(found), "## Impossible sets"]
     parts += [
         "Every set of up to three that holds none of these is possible, unless it is listed as unknown."

@@ -8,7 +8,7 @@ from typing import Any
 from ..library.axioms import SETS
 from ..logic.statements import Property
 from .document import Block, Heading, Paragraph, Table
-from .statements import StatementPrinter
+from .evidence import statements
 from .terminal import plain
 
 CONVENTIONS = (
@@ -22,7 +22,7 @@ def _sets(definition: Property) -> list[str]:
 
 
 def as_dict(definition: Property, notation: str) -> dict[str, Any]:
-    stated = [plain(StatementPrinter(one, notation).stated()) for one in definition.statements]
+    stated = [plain(one.content) for one in statements(definition, notation)]
     return {"id": definition.id, "meaning": definition.words, "statements": stated, "sets": _sets(definition)}
 
 
@@ -39,5 +39,5 @@ def explained(chosen: Sequence[Property], notation: str) -> list[Block]:
     blocks: list[Block] = []
     for definition in chosen:
         blocks += [Heading(definition.id), Paragraph(f"In words: {definition.words}.")]
-        blocks += [Paragraph(StatementPrinter(one, notation).stated()) for one in definition.statements]
+        blocks += statements(definition, notation)
     return [*blocks, Table([], [[CONVENTIONS]], "p")]

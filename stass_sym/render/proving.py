@@ -7,14 +7,14 @@ from ..kernel.terms import TRUE, defined
 from .document import Block, Display, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Table
 from .evidence import evidence
 from .families import of_a_statement
-from .phrases import POINTS, condition
+from .phrases import POINTS, condition, noted
 from .statements import CELL_ORDER, measure_name
 from .verdicts import reason
 
 
 def describe(result: StatementResult) -> list[Block]:
     names = [Math(measure_name(name), " = ", measure.shown) for name, measure in result.where.items()]
-    notes = [Paragraph(f"Note: {note.rstrip('.')}.") for note in result.stated.notes]
+    notes = noted(result.stated.notes)
     has_gaps = any(defined(measure.term) is not TRUE for measure in result.measures)
     scope: list[Inline] = [f"Over {POINTS[result.over]} ", CELL_ORDER, " with at least one case"]
     scope += [] if result.condition is TRUE else [" and ", condition(result, result.condition)]

@@ -1,10 +1,4 @@
-"""Documents as text for the terminal.
-
-To make a result printable here, in LaTeX and in a notebook at once, subclass `display.Displayed`, set
-`topic = "name"` on the class, and write `render/name.py` with `describe(result) -> list[Block]`, using the
-blocks of `render/document.py`. It may need `phrases.reading(measure)`, `verdicts.reason(result)` for one
-line, and `evidence.evidence(result)` for a proof or counterexample.
-"""
+"""Documents as text for the terminal."""
 
 from __future__ import annotations
 
