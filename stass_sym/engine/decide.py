@@ -16,10 +16,11 @@ from ..kernel.terms import FALSE, Term, subterms
 from ..kernel.theorems import Theorem
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
-from ..logic.statements import Statement, has_value
+from ..logic.statements import Statement, has_calls, has_value
 from .budget import Clock, OutOfTime
 from .decision import Decision, Effort, Finder
 from .refute import bisection
+from .refute.enormous import on_enormous_tables
 from .refute.enumeration import parameter_values
 from .refute.neighbours import FAR, MIDDLE, NEAR, neighbours
 from .tactics.means import sufficient_claims
@@ -68,6 +69,15 @@ def _proving(name: str, cost: Cost, steps: int, general: int, whole: bool = Fals
 def _is_slow_to_prove(work: Decision) -> bool:
     """The algebra is long, or the small tables had nothing to say."""
     return not work.verdict.has_instance or any(f.order[0] > SHORT for f in work.claim.formulas)
+
+
+def _is_hard_to_sample(work: Decision) -> bool:
+    """Few random tables meet both equations and inequalities between their measures."""
+    statement = work.claim.statement
+    return (
+        len(statement.space.blocks) > 1
+        and len({h.op == "==" for h in statement.hypotheses if has_calls(h)}) > 1
+    )
 
 
 def _at_constants(work: Decision) -> None:
@@ -157,6 +167,8 @@ BISECTION = _refuting("random, large and targeted tables", Cost.GREAT, bisection
     reported=True
 )
 NEIGHBOURS = _refuting("neighbours on small domains", Cost.LOW, partial(neighbours, groups=NEAR))
+_SEARCHING = "normal forms, signs of factors, derivatives and case splits"
+SEARCH = _proving(_SEARCHING, Cost.LOW, steps=26, general=1)._replace(reported=True)
 PROOF = _proving("a search for a proof", Cost.MEDIUM, steps=70, general=2, whole=True)
 CLASSICAL = Method("classical inequalities", Cost.GREAT, _by_classical_inequalities, _may_be_classical, True)
 _OPENING = (
@@ -173,9 +185,7 @@ FULL: Schedule = (
     Method("a telescoping sum", Cost.LOW, _by_sufficient_claim, _is_of_the_mean, True),
     NEIGHBOURS,
     Method("each of a few tables", Cost.LOW, partial(_by_enumeration, steps=400), _is_on_free_tables),
-    _proving("normal forms, signs of factors, derivatives and case splits", Cost.LOW, 26, 1)._replace(
-        reported=True
-    ),
+    SEARCH,
     CONSTANTS,
     _refuting("neighbours on larger domains", Cost.MEDIUM, partial(neighbours, groups=MIDDLE)),
     Method(
@@ -194,9 +204,17 @@ FULL: Schedule = (
     _refuting("neighbours on the largest domains", Cost.HIGH, partial(neighbours, groups=FAR)),
     _proving("a longer search for a proof", Cost.GREAT, 400, 2, whole=True)._replace(reported=True),
     BISECTION,
+    _refuting("a few enormous tables", Cost.GREAT, on_enormous_tables),
     Method("z3", Cost.GREAT, Decision.solve, _is_algebraic, reported=True),
     _enumerating("all ties, exactly", Cost.GREAT, levels=None, thorough=True),
 )
+
+# A theorem on free tables that a few steps do not prove is likelier to need the classical inequalities.
+_SOONER = (
+    _proving(_SEARCHING, Cost.LOW, steps=10, general=1)._replace(reported=True),
+    EVERY._replace(when=_is_hard_to_sample),
+)
+THEOREM: Schedule = tuple(each for method in FULL for each in (_SOONER if method is SEARCH else [method]))
 
 
 def up_to(cost: Cost) -> Schedule:

@@ -157,30 +157,12 @@ def by_each_sign(search: Search, source: Claim, claim: Sequent) -> Step | None:
     return search.take(claim, first, prove, lambda rest: search.take(rest, second, alone, by_cases))
 
 
+# Those that the goal's shape calls for, and then those that suit almost any.
 PLANS = (
-    *(
-        by_gram_determinant,
-        by_shannon,
-        by_order_of_entropies,
-        by_mediant,
-        term_by_term,
-        by_geometric_mean,
-        in_totals,
-    ),
-    *(
-        by_completing_the_square,
-        by_rates,
-        by_tight_point,
-        by_bounding_a_part,
-        by_each_sign,
-        by_taylor,
-        by_contraposition,
-        by_squaring,
-        with_classical_steps,
-        by_descent,
-        by_roots_of_a_metric,
-        by_each_term,
-    ),
+    *(by_gram_determinant, by_shannon, by_order_of_entropies, by_mediant, term_by_term),
+    *(by_completing_the_square, in_totals, by_rates, by_tight_point, by_taylor, by_bounding_a_part),
+    *(by_contraposition, by_geometric_mean, by_each_sign, by_squaring),
+    *(with_classical_steps, by_descent, by_roots_of_a_metric, by_each_term),
 )
 
 

@@ -9,10 +9,11 @@ from typing import Any
 from ...kernel.normal import is_rational, rational_form
 from ...kernel.rules import Sequent, Step
 from ...kernel.signs import difference
-from ...kernel.terms import Term, num, subterms
+from ...kernel.terms import Term, num, substitute, subterms
 from ...logic.claims import Claim
 from . import substitution
 from .polynomials import Polynomial, polynomial
+from .restating import square
 from .search import Search
 
 _POINT = (101, 211, 307, 401, 503, 601)  # any point would do; its length bounds the number of variables
@@ -46,12 +47,16 @@ def _completed(factor: Term) -> Iterator[Term]:
 
 def by_completing_the_square(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """Solve each linear equation outright, with no cases on which cell is the larger."""
-    if len(source.statement.calls) < 3 or claim.goal.op not in ("<=", ">=") or not is_rational(claim.goal):
+    if len(source.statement.calls) < 3 or claim.goal.op not in ("<=", ">="):
         return None
-    if not any(h.op == "==" for h in claim.frame):
+    # The square of a correlation is rational, though it is written with a root.
+    squared = {t: square(t.args[0]) for t in subterms(claim.goal) if t.op == "pow" and t.args[1].value == 2}
+    squared = {old: new for old, new in squared.items() if not is_rational(old)}
+    goal = substitute(claim.goal, squared)
+    if not is_rational(goal) or not any(h.op == "==" for h in claim.frame):
         return None
     # Once a cell is eliminated, a sum of cells no longer shows its sign.
-    divisors = (t.args[1] for t in subterms(claim.goal) if t.op == "div")
+    divisors = (t.args[1] for t in subterms(goal) if t.op == "div")
     sums = dict.fromkeys(f for divisor in divisors for f, _ in rational_form(divisor).powers)
 
     def solved(case: Sequent) -> Step | None:
@@ -65,4 +70,6 @@ def by_completing_the_square(search: Search, source: Claim, claim: Sequent) -> S
             filter(None, (search.chain(case, [Step("note", (w,))], search.evident) for w in writings)), None
         )
 
-    return search.chain(claim, [Step("note", (x,)) for x in sums], solved)
+    return search.chain(
+        claim, [*(Step("put", pair) for pair in squared.items()), *(Step("note", (x,)) for x in sums)], solved
+    )

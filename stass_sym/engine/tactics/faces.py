@@ -14,7 +14,7 @@ from ...kernel.rules import Sequent, Step
 from ...kernel.terms import ONE, ZERO, Term, all_of, conjuncts, defined, substitute
 from .next_steps import NextSteps
 from .samples import samples
-from .search import Search
+from .search import Search, Tactic
 from .substitution import INEQUALITIES, excess
 
 FEW = 2  # variables, which the other tactics can manage
@@ -34,6 +34,10 @@ def _moves(claim: Sequent, h: Term) -> Iterator[tuple[Term, dict[Term, Term]]]:
                 rises = a.value + a.bound < float(ratio) * (b.value - b.bound)
             if not np.any(rises & seen.live):
                 yield x, {y: y + (x if ratio == 1 else ratio * x)}
+
+
+def _by_lemma(search: Search, lemma: Step, then: Tactic, claim: Sequent) -> Step | None:
+    return search.take(claim, lemma, search.prove, then)
 
 
 def by_moving_to_a_face(search: Search, claim: Sequent) -> Step | None:
@@ -59,10 +63,8 @@ def by_moving_to_a_face(search: Search, claim: Sequent) -> Step | None:
         lemma = Step("lemma", (tuple(others), given, goal, tuple(others.values())))
         add_up = partial(search.chain, steps=[Step("note", ((h - lower) + lower,))], then=search.evident)
         plain = Search(search.clock, int(search.steps), search.proved)
-        return search.take(
-            claim,
-            Step("have", (h >= lower,)),
-            plain.clear,
-            lambda rest: search.take(rest, lemma, search.prove, add_up),  # noqa: B023
-        )
+        on_the_face = partial(_by_lemma, search, lemma, add_up)
+        proof = search.take(claim, Step("have", (h >= lower,)), plain.clear, on_the_face)
+        search.steps *= bool(proof)  # a move loses nothing, so no other would do better
+        return proof
     return None

@@ -33,6 +33,8 @@ def _in_turn(search: Search, claim: Sequent) -> Step | None:
     def after(*steps: Step) -> Tactic:
         return partial(search.chain, steps=steps, then=partial(_in_turn, search))
 
+    if claim.frame_context.possible(x) == (0,):
+        return after(Step("put", (x, ZERO)))(claim)
     larger = after(Step("whole", (x,)), Step("let", (x, ONE + u, u, x >= 1)))
     return search.take(claim, Step("cases", ((equal(x, 0), x > 0),)), after(Step("put", (x, ZERO))), larger)
 

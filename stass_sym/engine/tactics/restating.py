@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...kernel.normal import is_rational, root_index
+from ...kernel.normal import is_rational, rational_form, root_index
 from ...kernel.rules import Sequent, Step
+from ...kernel.signs import difference
 from ...kernel.terms import (
     HALF,
     SIGNS,
@@ -20,6 +21,7 @@ from ...kernel.terms import (
     var,
 )
 from ...logic.claims import Claim
+from .polynomials import polynomial
 from .samples import samples
 from .search import Search, Tactic
 from .squares import by_multiples
@@ -27,11 +29,15 @@ from .substitution import INEQUALITIES, excess
 
 
 def _weight(condition: Term) -> tuple[bool, int]:
-    return not is_rational(condition), condition.order[0]
+    """Whether it has roots or functions, and then its length, or else its degree."""
+    if not is_rational(condition):
+        return True, condition.order[0]
+    factors = (f for f, k in rational_form(difference(condition)).powers if k > 0)
+    return False, max((int(polynomial(f).value.total_degree()) for f in factors), default=0)
 
 
 def contraposed(search: Search, source: Claim, claim: Sequent, then: Tactic) -> Step | None:
-    """Suppose the goal false, and refute a longer hypothesis. The shorter is easier to solve for a cell."""
+    """Suppose the goal false, and refute a harder hypothesis. The simpler is easier to solve for a cell."""
     values = source.values
     stated = (substitute(h, values) for h in source.statement.hypotheses if h.op in SIGNS)
     hardest = max((h for h in stated if h.op != "=="), key=_weight, default=None)
@@ -53,10 +59,11 @@ def by_contraposition(search: Search, source: Claim, claim: Sequent) -> Step | N
     return contraposed(search, source, claim, search.prove)
 
 
-def _square(term: Term) -> Term:
+def square(term: Term) -> Term:
+    """With the square roots among its factors undone."""
     if term.op in ("mul", "div"):
-        return Term(term.op, tuple(map(_square, term.args)))
-    return _square(term.args[0]) if term.op == "abs" else term.args[0] if root_index(term) == 2 else term**2
+        return Term(term.op, tuple(map(square, term.args)))
+    return square(term.args[0]) if term.op == "abs" else term.args[0] if root_index(term) == 2 else term**2
 
 
 def by_squaring(search: Search, _: Claim, claim: Sequent) -> Step | None:
@@ -64,7 +71,7 @@ def by_squaring(search: Search, _: Claim, claim: Sequent) -> Step | None:
     if claim.goal.op not in INEQUALITIES or not any(root_index(t) and t.free for t in subterms(claim.goal)):
         return None
     sides = claim.goal.args
-    squares = list(map(_square, sides))
+    squares = list(map(square, sides))
     if not all(map(is_rational, squares)) or not claim.entails(all_of(*(side >= 0 for side in sides))):
         return None
     fact = apply(claim.goal.op, *squares)
@@ -72,8 +79,8 @@ def by_squaring(search: Search, _: Claim, claim: Sequent) -> Step | None:
     # What is under a root is not negative, though the signs of its factors may not show.
     held = {t.args[0]: apply("hold", t.args[0]) for t in subterms(*sides) if root_index(t) and t.free}
     steps = [Step("hold", (tuple(held),))]
-    for side, square in zip(sides, squares, strict=True):
-        old, new = substitute(side, held), substitute(square, held) ** HALF
+    for side, squared in zip(sides, squares, strict=True):
+        old, new = substitute(side, held), substitute(squared, held) ** HALF
         steps += [Step("put", (old, new))] if old is not new else []
     unsquared = partial(search.chain, steps=steps, then=search.evident)
     return search.take(claim, Step("lemma", ((), given, fact, ())), search.prove, unsquared)
