@@ -138,7 +138,7 @@ def proof(source, id, **options):
 def test_a_derivative_is_shown_factored_with_its_continuity():
     told = proof("ochiai", "increasing-in-m")
     assert "df/dm = (m + 2*n)/(2*(m + n)^(3/2)*sqrt(M)), and every factor is positive" in told
-    assert "so it is defined on the closed segment. There it is continuous, being built from" in told
+    assert "so f is defined on the closed segment. There it is continuous, being built from" in told
 
 
 def test_a_ranking_is_shown_by_its_positive_multiple():
@@ -204,6 +204,7 @@ def test_the_cases_that_are_kept_cover_each_pair_or_its_mirror(conditions, kept)
 
 def test_two_points_that_must_be_one_need_no_algebra():
     assert "we have n = n'. The points coincide" in proof("op", "cover-monotone")
+    assert "Since m' = M - M*n/N and n' = N - N*m/M, we have n = n'" in proof("op", "discriminant-biased")
 
 
 def test_roots_are_compared_by_their_squares():

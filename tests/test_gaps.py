@@ -84,7 +84,7 @@ def test_a_report_gives_every_gap_and_the_domains_of_its_verdicts():
     assert all("with tp + fn > 0 and fp + tn > 0" in repr(x) for x in (report, report[0]))
     for typeset in (report.to_latex(full=True), report._repr_html_()):
         assert "every case is a true negative" in typeset and "speaks only of tables with" in typeset
-    assert "every case is a true negative" in report.to_latex()
+    assert r"undefined where $\mathit{tp} + \mathit{fp} + \mathit{fn} = 0$" in report.to_latex()
 
 
 @pytest.mark.parametrize("formula", ["sqrt(-M)", "asin(1 + N)", "sqrt(-M*N)"])

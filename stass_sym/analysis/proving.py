@@ -10,6 +10,7 @@ from math import isfinite
 from typing import Any
 
 from ..engine.budget import Clock, collector_at_rest
+from ..engine.decide import THEOREM
 from ..engine.examiner import Examiner
 from ..engine.results import Result, assume_key
 from ..errors import InputError
@@ -91,7 +92,9 @@ def prove(
     stated = read_theorem(statement, where, params, notation, undefined)
     condition = TRUE if assume is None else read_assumption(assume, stated, where, notation, undefined)
     measures = (Measure(measure, "confusion") for measure in stated.measures.values())
-    examiner = Examiner(*measures, over=over, condition=condition, timeout=seconds, ranges=stated.ranges)
+    examiner = Examiner(
+        *measures, over=over, condition=condition, timeout=seconds, schedule=THEOREM, ranges=stated.ranges
+    )
     with collector_at_rest():
         result = examiner.verdict(stated.definition, clock)
         kept = clock.left * (NEAR_MISS_SHARE if len(parameters_of(result)) == 1 else 1)

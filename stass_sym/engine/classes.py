@@ -86,11 +86,16 @@ class MatrixDecision(Decision):
         self.classes = claim.statement.within.classes
         self.searched: set[tuple[int, int]] = set()  # by K and extent
 
-    def _keep(self, placing: Placing, found: Assignment, is_least: bool) -> None:
-        found = found if is_least else shrink(self.stated.at(placing), found, "whole", self.clock)
+    def _keep(self, placing: Placing, found: Assignment) -> None:
         old = MatrixInstance.of(self.verdict)
         if old is None or MatrixInstance(self.claim, found, placing=placing).size < old.size:
             self.learn(counterexample=found, placing=placing)
+
+    def _shrink(self) -> None:
+        if (found := MatrixInstance.of(self.verdict)) is not None:
+            self._keep(
+                found.placing, shrink(self.stated.at(found.placing), found.assignment, "whole", self.clock)
+            )
 
     def _fails(self, size: int, most: int) -> bool:
         if (size, most) in self.searched or self.verdict.covers(size):
@@ -100,7 +105,7 @@ class MatrixDecision(Decision):
             self.learn(has_instance=True)
             if found is not None:
                 fails = True
-                self._keep(placing, found, most != RANDOM)
+                self._keep(placing, found)
         self.searched.add((size, most))
         if most != RANDOM and not any(islice(self.stated.placings(size), MAX_PLACINGS, None)):
             self.learn(reached={**self.verdict.reached, size: reach(size * size, most)})
@@ -109,6 +114,8 @@ class MatrixDecision(Decision):
     def look(self, size: int, most: int) -> None:
         """Once one claim fails, it or another may fail with fewer classes or cases."""
         if self._fails(size, most):
+            if most == RANDOM:
+                self._shrink()
             fewer = [(k, MANY) for k in sizes_for(self.classes) if k < size]
             for smaller in (*fewer, *((size, extent) for extent in (FEW, MANY, MOST) if most == RANDOM)):
                 if sum(work._fails(*smaller) for work in self.group):
@@ -134,7 +141,8 @@ class MatrixDecision(Decision):
                 break
             found = decide(fixed, "whole", self.clock, schedule, least=False)
             if found.counterexample:
-                self._keep(placing, found.counterexample, False)
+                self._keep(placing, found.counterexample)
+                self._shrink()
             if not found.theorem:
                 break
             theorems.append(found.theorem)

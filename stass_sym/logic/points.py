@@ -66,7 +66,8 @@ def table_of(given: Mapping[str, Any], whole: bool = False) -> dict[Term, Ration
 
 def _candidates(condition: Term) -> Iterator[dict[Term, Rational]]:
     parameters = sorted(condition.free - {M, N, m, n}, key=lambda t: t.order)
-    for tp, fp, fn, tn in () if parameters else _USUAL:
+    sizes: list[tuple[Rational, ...]] = [*_USUAL]
+    for tp, fp, fn, tn in () if parameters else sizes:
         yield {M: tp + fn, N: fp + tn, m: tp, n: fp}
     own = sorted({abs(Fraction(c)) for t in subterms(condition) if (c := constant(t))})[-6:]
     values: list[Rational] = [
@@ -78,7 +79,7 @@ def _candidates(condition: Term) -> Iterator[dict[Term, Rational]]:
         *(k * c for c in own for k in (1, 2, Fraction(1, 2), -2)),
     ]
     settings = list(islice(product(values, repeat=len(parameters)), 40))
-    sizes: list[tuple[Rational, ...]] = [*_USUAL[: 2 * bool(parameters)], *product((1, 0), repeat=4)]
+    sizes = [*_USUAL[: 2 * bool(parameters)], *product((1, 0), repeat=4)]
     for large in (Fraction(10**6), Fraction(1, 1000), *own, *(2 * c + 1 for c in own)):
         sizes += product((large, Fraction(1)), repeat=4)
     for tp, fp, fn, tn in sizes:

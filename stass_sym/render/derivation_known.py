@@ -193,7 +193,7 @@ def _coinciding(at: Place) -> list[Any]:
     told = forced(at.claim, at.substitution, at.printer, facts, all_of(*unsaid))
     return [
         *told,
-        Paragraph(Role("assert", all_of(*_SAME_POINT), "The points coincide, so both differences are 0.")),
+        Paragraph(Role("assert", all_of(*_SAME_POINT), "The points coincide, so both differences vanish.")),
     ]
 
 

@@ -25,7 +25,7 @@ from ..kernel.normal import (
     term_of,
 )
 from ..kernel.rules import Sequent, is_identity
-from ..kernel.signs import difference, same_sign_as
+from ..kernel.signs import difference, same_sign_as, two_values
 from ..kernel.terms import (
     ONE,
     SIGNS,
@@ -85,6 +85,14 @@ def _negative_part(value: Any) -> Any:
 def _one_sign(signs: Container[int], total: tuple[int, ...]) -> str:
     words = f"in which no term of the sum is {'positive' if -1 in signs else 'negative'}"
     return words + ", and not all are 0" * (0 not in total)
+
+
+def _opposed(term: Term, signs: tuple[int, ...]) -> str:
+    """Of a sum whose terms have both signs, so that its own comes from a fact shown earlier."""
+    pair, words = two_values(term), f"and the sum is {WORDS[signs]}" if signs in WORDS else ""
+    if words and pair and same_sign_as(term) is pair[0] - pair[1]:
+        return f"which is {WORDS[signs]}, as the difference of the two arguments is"
+    return words
 
 
 class Signs(View):
@@ -161,24 +169,27 @@ class Signs(View):
         self, lead: Inline, name: Term | Math, shown: Term, verdict: Inline, signs: tuple[int, ...]
     ) -> list[Block]:
         """With each polynomial that hides its sign given straight away in variables that show it."""
-        plain, way = {}, 1
+        plain, multiples, way = {}, {}, 1
         for x, k in factors(shown):
             is_polynomial = x.op == "add" and is_rational(x) and not is_linear(x)
             if is_polynomial and not self._is_plain(x) and not self._is_given(self.substitution.forth(x)):
-                form = self._in_new_variables(x)
-                if form is not None and all(e > 0 for _, e in form.powers):
+                if (writing := self._by_multiple(x)) is not None and writing.order[0] <= INLINE / 2:
+                    multiples[x] = writing
+                elif (form := self._in_new_variables(x)) is not None and all(e > 0 for _, e in form.powers):
                     plain[x] = term_of(Form(max(form.number, -form.number), form.powers))
                     way *= -1 if form.number < 0 and k % 2 else 1
-        if not plain:
+        if not plain and not multiples:
             return []
         letters = self._introduced(*plain.values())
-        self.explained.update(plain)
-        shown = substitute(shown, {x: self._lettered(term) for x, term in plain.items()})
+        self.explained.update(plain, multiples)
+        named = {x.term.args[1]: x.term.args[0] for x in letters}
+        own = {x: named[x] for x, _ in factors(shown) if x in named and named[x] not in OF_CELLS}
+        shown = substitute(shown, own | multiples | {x: self._lettered(term) for x, term in plain.items()})
         lead = [lead, *(Role(x.role, x.term) for x in letters)]
         formula, verdict = _in_symbols(
             self._chain(name, shown if way > 0 else opposite(shown)), verdict, signs
         )
-        where: Inline = [verdict, "; here " if verdict else "where ", listed(letters)]
+        where: Inline = [verdict, "; here " if verdict else "with ", listed(letters)]
         return equation(lead, formula, where if letters else verdict)
 
     def _sides_settle(self, difference: Term, signs: tuple[int, ...]) -> bool:
@@ -308,6 +319,11 @@ class Signs(View):
         )
 
     def _by_assumption(self, shown: Term) -> list[Block]:
+        if (writing := self._by_multiple(shown)) is None:
+            return []
+        return equation("Here", self._chain(shown, writing), _one_sign(self.sign(shown), self.sign(shown)))
+
+    def _by_multiple(self, shown: Term) -> Term | None:
         """A polynomial as a multiple of one that is assumed positive, plus terms that plainly are."""
         way = -1 if -1 in self.sign(shown) else 1
         new = self.substitution.new_variables(self.substitution.forth(shown))
@@ -326,12 +342,8 @@ class Signs(View):
                     simplified(substitute(x, OF_CELLS)) for x in (poly.term(times), way * poly.term(rest))
                 )
                 given = self.printer.tidy(way * given)
-                return equation(
-                    "Here",
-                    self._chain(shown, apply("hold", a) * given + b),
-                    _one_sign([way], self.sign(shown)),
-                )
-        return []
+                return apply("hold", a) * given + b
+        return None
 
     def _is_polynomial(self, term: Term) -> bool:
         """With whole coefficients, in quantities that are not negative."""
@@ -494,7 +506,8 @@ class Signs(View):
         )
         formula = chain(self.printer.math(name), right)
         signs = [self.context.possible(part) for part in parts]
-        one_sign = _one_sign([s for own in signs for s in own], self.context.possible(term))
+        seen, whole = {s for own in signs for s in own}, self.context.possible(term)
+        one_sign = _opposed(term, whole) if {-1, 1} <= seen else _one_sign(seen, whole)
         if all(map(self._is_plain, shown)) and all(x.op != "add" for x in shown):
             return equation(
                 lead,

@@ -56,9 +56,9 @@ def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent)
     kinks = any(t.op in ("if", "abs", "min", "max") and t.free & moving for t in subterms(h))
     aside: list[Inline] = ["the points where branches meet"] * kinks
     aside += [["isolated zeros of ", printer.math(printer.tidy(e))] for e in generic]
-    supposed: list[Inline] = [printer.condition(c, "mention") for c in _ranges(conjuncts(region))]
+    bounds: list[Inline] = [printer.condition(c, "mention") for c in _ranges(conjuncts(region))]
     needs = TRUE if on_tables and is_defined(h, source.ranges) else printer.tidy(defined(h))
-    supposed += [] if needs is TRUE else [[name, " is defined"]]
+    supposed: list[Inline] = bounds if needs is TRUE else [*bounds, [name, " is defined"]]
     opened = Role("claim", all_of(region, defined(h), *(unequal(e, 0) for e in generic)))
     apart: Inline = [", apart from ", listed(aside)] if aside else ""
     lead: Inline = [opened, ["Where ", listed(supposed)] if supposed else "Everywhere", apart, ","]
@@ -81,13 +81,16 @@ def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent)
     why = _continuous(printer, name, h, moving, needs, on_faces)
     words: list[Inline] = ["As before, the mean value theorem on the ", segment, " gives "]
     if at.shown.is_new(plain(why)):
-        words = ["These conditions hold on" if supposed else "Consider", " the open ", segment]
-        words.append(", but for finitely many points" * bool(aside and supposed))
+        words = (
+            ["On the open ", segment, " we have ", listed(bounds)]
+            if bounds
+            else ["Consider the open ", segment]
+        )
         direction = dict(zip(variables, speeds, strict=True))
         curved = [difference(c) for c in conjuncts(region) if c.op in SIGNS and not is_linear(difference(c))]
         if lines := [printer.math(printer.tidy(x)) for x in curved if _is_straight(x, direction)]:
             words.append(Role("mention", TRUE, ", as ", listed(lines), " is linear along it"))
-        words += [". ", why]
+        words += [", and only finitely many of its points are excepted" * bool(aside), ". ", why]
         words.append(" By the mean value theorem, ")
     words += [printer.condition(at.label), "."]
     if any(part.rule == "solver" for proof in step.proofs[:2] for part in steps(proof)):
@@ -120,8 +123,8 @@ def _continuous(
     """Why the function is continuous on the segment. The kernel has checked each part of the reason."""
     words: list[Inline] = ["On the closed segment ", name, " is "]
     if on_faces:
-        filled = " undefined, and a cell that is positive at an end is positive between the ends, so "
-        words = ["Only empty cells make ", name, filled, "it is defined on the closed segment. There it is "]
+        filled = "A cell that is positive at an end is positive between the ends, and only empty cells make "
+        words = [filled, name, " undefined, so ", name, " is defined on the closed segment. There it is "]
     elif needs is not TRUE:
         words.append("defined, and is ")
     if has_branches(h):

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..calculation.polynomials import opposite, sign_in_cells, signed_sum
 from ..kernel.normal import Form, TooLarge, is_rational, product, rational_form, root_index, term_of
-from ..kernel.rules import Sequent
+from ..kernel.rules import Sequent, is_identity
 from ..kernel.signs import Context, difference
 from ..kernel.terms import (
     FALSE,
@@ -108,7 +108,13 @@ class View:
         standing = (
             frame(self.substitution.claim.statement) if self.printer.statement.space.kind == "domain" else ()
         )
-        return [c for c in found if c not in standing] or found
+        # An equation that has been solved and put in is no longer a hypothesis, but is still a reason.
+        solved = [
+            c
+            for c in self.printer.statement.hypotheses
+            if found and not is_linear(Term("add", c.args)) and is_identity(self.substitution.forth(c))
+        ]
+        return list(dict.fromkeys([*([c for c in found if c not in standing] or found), *solved]))
 
     @cached_property
     def _originals(self) -> dict[Term, Term]:

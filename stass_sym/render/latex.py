@@ -189,7 +189,8 @@ def _table(table: Table, line: float, prefix: str) -> str:
         for part in parts
         for start in range(0, len(rows), length)
     ]
-    notes = [f"\\noindent {inline(note)}\\par" for note in table.notes]
+    margin = r"\centering" if table.label and all(_width(x) < line / 2 for x in table.notes) else r"\noindent"
+    notes = [f"{margin} {inline(note)}\\par" for note in table.notes]
     if not table.label:
         return "\n".join([r"\begingroup\small", *tables, *notes, r"\endgroup"])
     caption = f"\\caption{{{inline(table.caption)}}}\\label{{{_key(table.label, prefix)}}}"
@@ -227,7 +228,7 @@ def _of_the_whole(words: str) -> str:
         "which is": "and the whole is",
         "which the assumptions make": "and the assumptions make the whole",
     }
-    starts |= {"in which": "and in the whole", "where": "and"}
+    starts |= {"in which": "and in the whole", "where": "and", "with": "and"}
     return next(
         (new + words[len(old) :] for old, new in starts.items() if words.startswith(old + " ")), words
     )

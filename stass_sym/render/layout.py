@@ -166,7 +166,9 @@ def rows(latex: str, alone: bool = True, line: float = LINE) -> list[str]:
     head = next((i for i, part in enumerate(parts) if i and part.rank == 0 and alone), 0)
     left = "".join(part.latex for part in parts[:head])
     room = line - 2 - width(left)
-    if head and width(left) < line / 3 and all(width(part.latex) <= room for part in parts[head:]):
+    # Rows are aligned at the relation unless that would force a break inside brackets.
+    terms = "".join("\n" * (part.rank < 2) + part.latex for part in parts[head:]).split("\n")
+    if head and width(left) < line / 2 and all(width(term) <= room for term in terms):
         lines = _packed(parts[head:], room)
     else:
         left, lines = "", _packed(parts, line - 2)

@@ -113,17 +113,15 @@ def _consequences(item: Item) -> list[Block]:
     ways: dict[str, tuple[Inline, list[Inline]]] = {}
     for result, how in item.also:
         provided = "" if result.given is TRUE else [" if ", condition(result, result.stated_condition)]
-        ways.setdefault(plain(end := [provided, how]), (end, []))[1].append(_in_passing(result))
+        end: Inline = [provided, how]
+        ways.setdefault(plain(end), (end, []))[1].append(_in_passing(result))
     sentences: list[Block] = []
     for end, names in ways.values():
-        words: list[Inline] = ["So do " if names[1:] else "So does ", listed(names)]
-        if not sentences:
-            words = (
-                ["The properties ", listed(names), " follow"]
-                if names[1:]
-                else ["The property ", names, " follows"]
-            )
-        sentences.append(Paragraph([words, end, "."]))
+        if sentences:
+            before, after = "So do " if names[1:] else "So does ", ""
+        else:
+            before, after = ("The properties ", " follow") if names[1:] else ("The property ", " follows")
+        sentences.append(Paragraph([before, listed(names), after, end, "."]))
     return run_on(sentences)
 
 
@@ -270,7 +268,7 @@ class _Section:
             return ["Prop. " if item.label.startswith("prop:") else "Counterex. ", Styled("ref", item.label)]
 
         def marked(r: Result) -> Inline:
-            note = caveats(r).strip(" ()")
+            note = re.sub(r"^(?=\w+ \w+ only)", "proved for ", caveats(r).strip(" ()"))
             return Styled("superscript", notes.setdefault(note, chr(ord("a") + len(notes)))) if note else ""
 
         if result.verdict == "unknown":

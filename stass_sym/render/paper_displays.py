@@ -65,7 +65,8 @@ def with_fewer_displays(blocks: Sequence[Block]) -> list[Block]:
         words: list[Inline] = ["equation (", Styled("ref", first[equation].label), ")"]
         words.append(" again" if before.endswith("have") else " holds again")
         if relation is not None and relation != _parts(first[equation])[1]:
-            words.append(f", now with a {WORDS[SIGNS[relation.parts[0].op]]} value")  # type: ignore[union-attr]
+            sign = WORDS[SIGNS[relation.parts[0].op]]  # type: ignore[union-attr]
+            words.append(f", and now its right side is {sign}")
         return words
 
     return [Proof(_replaced(x.blocks, change)) if isinstance(x, Proof) else x for x in blocks]

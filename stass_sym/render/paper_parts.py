@@ -84,8 +84,11 @@ def _inside(term: Term) -> frozenset[Term]:
 
 
 def _is_long_sum(term: Term) -> bool:
-    is_plain_pair = all(x.op == "mul" for x in term.args)  # unlike a difference, or a fraction and a number
-    return term.op == "add" and term.order[0] >= LONG and (len(term.args) > 2 or is_plain_pair)
+    if term.op != "add":
+        return False
+    if len(term.args) > 2:
+        return term.order[0] >= LONG
+    return term.order[0] >= 0.7 * LONG and all(x.op == "mul" for x in term.args)  # unlike a difference
 
 
 class _Namer:

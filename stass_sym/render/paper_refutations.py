@@ -47,12 +47,17 @@ class _Sentence:
             return Math(self.at(first), " = ", self.at(second), is_a, x)
         return Math(self.at(first), is_a, x, ORDER[order], y, is_b, self.at(second))
 
-    def mapping(self, image: Term) -> Inline:
+    def mapping(self, image: Term, verb: str = "gives ") -> Inline:
         """The words between the values before and after a map, with the values of its scales."""
         arrow, scales = Symbol(" -> ", r" \mapsto "), self.found.claim.statement.space.scales
         before, after = (self.printer.spelt_out(table) for table in (P, Table(*image.args)))
         settings: Inline = [" with ", self.settings(scales)] if scales else ""
-        return [", but the map ", Math(before, arrow, after), settings, " gives "]
+        return [", but the map ", Math(before, arrow, after), settings, " ", verb]
+
+    def is_fixed(self, call: Term, image: Term) -> bool:
+        return all(
+            self.found.value(a) == self.found.value(b) for a, b in zip(call.args, image.args, strict=True)
+        )
 
     def signed(self, term: Term) -> Math:
         a, b = of_both_points(term) or (term, as_term(0))
@@ -70,11 +75,16 @@ class _Sentence:
         given = [self.printer.condition(h) for h in statement.hypotheses if not _is_filled(h)]
         if statement.compares_rankings and len(calls) == 4 and [c.args for c in calls[:2]] == [P, Q]:
             before, after = (compare(*map(self.found.value, calls[i : i + 2])) for i in (0, 2))
+            if all(map(self.is_fixed, calls[:2], calls[2:])):
+                return [self.compared(*calls[:2]), self.mapping(calls[2], "leaves both tables as they are")]
             order = ", in the same order" * (before == after)
             return [self.compared(*calls[:2]), self.mapping(calls[2]), self.compared(*calls[2:]), order]
         if conclusion.op == "==" and sides == list(calls) and calls[0].args == P and not given:
             a, b = map(self.found.value, calls)
             way = 1 if conclusion.args[1] is calls[1] else -1
+            if self.is_fixed(*calls):
+                fixed = self.mapping(calls[1], "leaves this table as it is, so the value should be 0")
+                return [self.valued(calls[0]), fixed]
             wanted: Inline = [", not ", self.values(-a, b)[0][1]] if way < 0 else ""
             return [
                 self.valued(calls[0], way * b),

@@ -31,7 +31,7 @@ from .records import MAX_RECORD, Record, decoded, encoded, judged, needs_proving
 from .workers import Lost, spread, valid_jobs
 
 GRACE = 10  # seconds that a formula may overrun its properties' time limits before it is killed
-REFUTING = (SMALL,), (SAMPLE, MEDIUM, NEIGHBOURS)  # with `fail_fast`, for every property before any proof
+REFUTING = (SMALL,), (MEDIUM,), (SAMPLE, NEIGHBOURS)  # with `fail_fast`, for every property before any proof
 
 
 class _Screen(NamedTuple):
@@ -50,6 +50,10 @@ class _Screen(NamedTuple):
     def read(self, text: str) -> Measure:
         return Measure(text, self.notation, undefined=self.undefined)
 
+    def _drops(self, results: list[Result]) -> bool:
+        """Whether the last is refuted, or has no instance, and that ends the work."""
+        return self.fail_fast and results[-1].verdict != "unknown" and not results[-1]
+
     def _results(self, measure: Measure, thorough: bool) -> list[Result]:
         """Each schedule goes on from where the last stopped. All draw on one time limit for each property."""
         examiner = Examiner(measure, over=self.over, condition=self.condition, timeout=self.timeout)
@@ -63,12 +67,12 @@ class _Screen(NamedTuple):
             results: list[Result] = []
             for definition, allowance in zip(self.properties, allowances, strict=True):
                 results.append(allowance.spend(result, definition, schedule))
-                if self.fail_fast and results[-1].verdict == "refuted":
+                if self._drops(results):
                     return [found for found in results if found.verdict != "unknown"]
             return results
 
         for schedule in REFUTING if self.fail_fast else ():
-            if (results := under(schedule))[-1].verdict == "refuted":
+            if self._drops(results := under(schedule)):
                 return results
         require_a_value(measure, self.timeout)
         results = under(FULL if thorough else SIFTING)
@@ -84,8 +88,8 @@ class _Screen(NamedTuple):
             results = self._results(measure := self.read(line.text), thorough)
         except InputError as error:
             return {"error": str(error)}
-        dropped = self.fail_fast and results[-1].verdict == "refuted"
-        record = judged(Report(measure, self.over, self.condition, tuple(results)).to_dict(gaps=not dropped))
+        report = Report(measure, self.over, self.condition, tuple(results))
+        record = judged(report.to_dict(gaps=not self._drops(results)))
         return record | ({"sketch": sketch(measure)} if self.group and record["passed"] else {})
 
 
@@ -185,7 +189,7 @@ def screen(
     """Yield a record for each formula, in order: its report as `check` gives it, or an "error".
 
     `formulas` is a file's path, or any iterable of formulas or of (name, formula) pairs. The work is done as
-    the records are read. `fail_fast` leaves a formula once any property is refuted, and `group` sorts
+    the records are read. `fail_fast` leaves a formula once it cannot pass, and `group` sorts
     those that pass by ranking. `thorough` adds the slow methods, which settle a few more claims. `output`
     is a JSON Lines file to write or to resume, or with `force` to start afresh. `jobs` is the number of
     local processes, and `scheduler` the address of a Dask cluster to use instead.

@@ -28,7 +28,6 @@ from ...syntax.sums import K, T, matrix_text
 from .gaps import undefined_where
 from .results import MatrixExaminer, MatrixResult
 
-Asker = MatrixExaminer
 Rows = list[list[int]]
 _IN_K = (ONE / K, -ONE / (K - 1), ONE / (K - 1), (K - 2) / K, K, K - 1, apply("log", K), ONE / (2 * K - 1))
 

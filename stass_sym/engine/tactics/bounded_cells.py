@@ -105,6 +105,7 @@ def by_bounded_cells(search: Search, source: Claim, claim: Sequent) -> Step | No
     given = (*A_TABLE, *conjuncts(all_of(source.ranges, defined(formula))))
     tables = [call.args for call in statement.calls]
     if (seen := _seen(formula, source.ranges)) is None:
+        search.steps = 0  # if this fails, a search over several tables would do no better
         step = Step("lemma", (tuple(P), given, FALSE, *tables[:1]))
         return search.take(claim, step, _of_one_table, search.evident)
     if not (bounds := {cell: most for cell, most in seen.items() if claim.whole or not most}):

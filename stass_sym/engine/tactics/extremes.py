@@ -92,8 +92,16 @@ def _of_goal(search: Search, claim: Sequent, extreme: Extreme, then: Tactic) -> 
         alone = partial(search.from_only, hypotheses=claim.hypotheses, then=then)
         each = partial(search.chain, steps=[Step("each")], then=alone)
         return search.take(claim, Step("have", (all_of(*parts),)), each, partial(joined, len(parts)))
-    if seen.live.any():
-        parts = [part for part in parts if seen.refuting(part) is None][:1] or parts
+    likely = [part for part in parts if seen.live.any() and seen.refuting(part) is None]
+    mean = extreme.at(apply("add", *extreme.term.args) / 2)
+    if (
+        len(parts) == 2 and seen.live.any() and not likely and seen.refuting(mean) is None
+    ):  # as where a measure is convex
+        note = Step("note", (apply("abs", excess(parts[0]) - excess(parts[1])) / 2 + excess(mean),))
+        add_up = partial(search.chain, steps=[note], then=search.evident)
+        if proof := search.take(claim, Step("have", (mean,)), then, add_up):
+            return proof
+    parts = likely[:1] or parts
 
     def last(case: Sequent) -> Step | None:
         return search.take(case, Step("have", (parts[-1],)), then, partial(joined, 1))

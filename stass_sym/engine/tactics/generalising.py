@@ -32,9 +32,13 @@ def is_linear_in_logs(term: Term) -> bool:
     return (scales or term.op in ("add", "neg")) and all(map(is_linear_in_logs, parts))
 
 
-def _entropies(claim: Sequent, term: Term) -> Iterator[Term]:
-    """The smallest sums of several logarithms in the term that seem never to be negative."""
-    inner = [found for arg in term.args if count_logs(arg) > 1 for found in _entropies(claim, arg)]
+def _entropies(claim: Sequent, term: Term, whole: bool) -> Iterator[Term]:
+    """The smallest sums of several logarithms in the term that seem never to be negative.
+
+    If `whole`, a sum of such sums is not taken apart, as an information may be written in entropies.
+    """
+    inner = [found for arg in term.args if count_logs(arg) > 1 for found in _entropies(claim, arg, whole)]
+    inner = [] if whole and term.op == "add" and is_linear_in_logs(term) else inner
     if not is_linear_in_logs(term) or not count_logs(substitute(term, dict.fromkeys(inner, var("z")))):
         yield from inner
     elif term.op not in CONDITIONS and samples(claim).signs(term) - {0} == {1}:
@@ -82,14 +86,18 @@ def by_order_of_entropies(search: Search, _: Claim, claim: Sequent) -> Step | No
     if all(is_linear_in_logs(side) or not count_logs(side) for c in conjuncts(claim.goal) for side in c.args):
         return None
 
-    def in_cells(case: Sequent) -> Step | None:
-        entropies = tuple(dict.fromkeys(_entropies(case._replace(whole=frozenset()), case.goal)))
+    def in_order(case: Sequent, entropies: tuple[Term, ...]) -> Step | None:
         pairs = list(permutations(entropies, 2))
         guesses = [a <= b for a, b in pairs]
         guesses += [
             a <= share * b for share in _SHARES if share.free <= {*case.nonnegative} for a, b in pairs
         ]
         return _generalised(search, case, entropies, guesses)
+
+    def in_cells(case: Sequent) -> Step | None:
+        real = case._replace(whole=frozenset())
+        choices = (tuple(dict.fromkeys(_entropies(real, case.goal, whole))) for whole in (False, True))
+        return next(filter(None, (in_order(case, entropies) for entropies in dict.fromkeys(choices))), None)
 
     return search.chain(claim, opening(claim), in_cells)
 

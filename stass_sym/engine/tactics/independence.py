@@ -8,7 +8,6 @@ from ...kernel.calculus import derivative
 from ...kernel.normal import is_rational
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import (
-    MONOTONE,
     TRUE,
     ZERO,
     M,
@@ -29,7 +28,7 @@ from . import substitution
 from .gibbs import by_gibbs
 from .samples import samples
 from .search import Search, Tactic
-from .substitution import excess
+from .substitution import excess, is_transcendental
 
 _TOTAL = M + N
 _AT_CHANCE = P._replace(m=M * (m + n) / _TOTAL, n=N * (m + n) / _TOTAL)  # with the same margins
@@ -39,7 +38,7 @@ _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
 
 def _is_suited(goal: Term) -> bool:
     """Whether it is a weak inequality, and not an algebraic one."""
-    return goal.op in ("<=", ">=") and any(t.free and t.op in (*MONOTONE, "xlogy") for t in subterms(goal))
+    return goal.op in ("<=", ">=") and is_transcendental(goal)
 
 
 def _with_margins(term: Term) -> Term:

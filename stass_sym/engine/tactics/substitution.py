@@ -17,7 +17,7 @@ from flint import fmpz_poly
 from ...kernel.normal import is_rational, rational_form, term_of
 from ...kernel.rules import Sequent, Step, premises
 from ...kernel.signs import difference
-from ...kernel.terms import ONE, SIGNS, TRUE, ZERO, M, N, Term, constant, equal, m, n, var
+from ...kernel.terms import MONOTONE, ONE, SIGNS, TRUE, ZERO, M, N, Term, constant, equal, m, n, subterms, var
 from .polynomials import polynomial
 
 INEQUALITIES = ("<", "<=", ">", ">=")
@@ -55,6 +55,10 @@ def excess(inequality: Term) -> Term:
     """The larger side minus the smaller."""
     smaller, larger = smaller_and_larger(inequality)
     return larger if smaller is ZERO else larger - smaller
+
+
+def is_transcendental(term: Term) -> bool:
+    return any(t.free and t.op in (*MONOTONE, "xlogy") for t in subterms(term))
 
 
 def tidy(term: Term) -> Term:

@@ -86,6 +86,7 @@ def in_totals(search: Search, source: Claim, claim: Sequent) -> Step | None:
     fact = substitute(source.statement.conclusion, {c: f * sizes[c] for c, f in source.values.items()})
     if samples(claim).refuting(fact) is not None:
         return None
+    search.steps *= 3  # each empty cell may be a case, and this plan is seldom the wrong one
     first, *others = dict.fromkeys(sizes.values())
     same_size = Step("have", (all_of(*(equal(size, first) for size in others)),))
     # With one size for all, the fact is a multiple of the goal.
