@@ -88,7 +88,7 @@ def test_plans_for_theorems(plan, row, used, tmp_path):
     [
         ("by_tight_point", "tulloss_r <= 1"),
         ("by_rates", "j_measure <= 1/exp(1)"),
-        ("by_one_share", "-xlogy(TPR, TPR) - xlogy(FNR, FNR) >= 2*ln(2)*min(TPR, FNR)"),
+        ("by_one_share", "-xlogy(TPR, TPR) - xlogy(FNR, FNR) >= 4*ln(2)*TPR*FNR"),
     ],
 )
 def test_plans_for_bounds(plan, statement, used, tmp_path):

@@ -184,3 +184,19 @@ def test_sets_of_axioms_make_a_section(name):
     report = check("jaccard", sets=name, timeout=1)
     assert all(result.id in words(report) or result.definition.words in words(report) for result in report)
     assert any(isinstance(block, Proof) for block in paper(report))
+
+
+def test_a_sum_that_one_proof_repeats_is_named_in_that_proof():
+    said = words(check("tp/(tp+fn) - log(1 + fp/(fp+tn))", ["commutative", "discriminant-biased"]))
+    assert "Proof. Let G = " in said and "Let W" not in said
+    assert "1/tn" not in said and "Case 2: tp*fp = fn*tn. Since tp*fp = fn*tn" in said
+
+
+def test_a_map_that_negates_a_guard_is_said_to():
+    said = words(check("c1", ["absolute-nm-antisymmetric", "discriminant-biased"]))
+    assert "D becomes -D." in said and "tp > 0, since tp > 0" not in said
+
+
+@pytest.mark.parametrize(("id", "is_said"), [("error-symmetric", True), ("commutative", False)])
+def test_the_reader_is_warned_of_images_that_are_not_whole(id, is_said):
+    assert ("need not be whole" in words(check("f1", id))) is is_said

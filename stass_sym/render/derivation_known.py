@@ -267,7 +267,9 @@ def _change(printer: StatementPrinter, old: Term, image: Term) -> Inline:
     new, gain = printer.tidy(image), printer.tidy(image - old)
     if gain is ZERO:
         return "" if is_linear(old) else Role("assert", equal(image, old), printer.math(old), " is unchanged")
-    if new.op == "add" and not is_linear(old) and gain.op == "mul":
+    if printer.tidy(image + old) is ZERO:
+        new = -old
+    elif new.op == "add" and not is_linear(old) and gain.op == "mul":
         new = apply("hold", old) + gain
     return Role("assert", equal(image, new), printer.math(old), " becomes ", printer.math(new))
 

@@ -43,7 +43,7 @@ from ..kernel.terms import (
 from ..logic.statements import has_calls
 from ..logic.tables import IN_CELLS, D, P, Q, operands
 from .derivation_substitution import Substitution
-from .derivation_view import View, factors
+from .derivation_view import View, factors, without
 from .document import Block, Display, Inline, Math, Paragraph, Role, chain, listed
 from .statements import StatementPrinter, compared, has_branches, is_held, is_linear
 
@@ -160,7 +160,7 @@ class Signs(View):
         cells = [x for x, k in factors(shown) if k > 0 and x in P.cells.values() and self.sign(x) == (1,)]
         facts = all_of(*(x > 0 for x in cells))
         grounds = self.grounds(self.substitution.forth(facts)) if cells else []
-        if not any(c.op in SIGNS and not is_linear(difference(c)) for c in grounds):
+        if facts in grounds or not any(c.op in SIGNS and not is_linear(difference(c)) for c in grounds):
             return []
         why = listed(map(self.printer.condition, grounds))
         return [Paragraph(["Here ", self.printer.condition(facts), ", since ", why, "."])]
@@ -495,6 +495,9 @@ class Signs(View):
         """The term, which is `name` over `scale`, as a sum whose parts have known signs."""
         parts = [x for x in term.args if self.context.form(x).number] if term.op == "add" else [term]
         shown = [self.as_written(part) for part in parts]
+        for x in (x for x, k in factors(scale) if k == -1 and self.sign(x) == (1,)):
+            if all((x, 1) in factors(part) for part in shown):
+                scale, shown = self.printer.tidy(scale * x), [without(part, x) for part in shown]
         total = Term("add", tuple(shown)) if len(shown) > 1 else shown[0]
         brackets = {
             x: Math("(", self.printer.math(x), ")") for x in shown if x.op == "add" and len(shown) > 1
@@ -534,7 +537,8 @@ class Signs(View):
             each = all_of(*(Term(RELATIONS[own], (x, ZERO)) for x, own in zip(shown, signs, strict=True)))
             words: Inline = ["the terms are, in turn, ", listed(WORDS[own] for own in signs)]
             words = [f"each term is {WORDS[signs[0]]}"] if len(set(signs)) == 1 else words
-            verdict: Inline = Role("assert", each, "in which ", words)
+            where = "in which " if scale is ONE else "in which, inside the brackets, "
+            verdict: Inline = Role("assert", each, where, words)
             verdict = one_sign if len(set(signs)) > 1 and signs[3:] else verdict
             blocks = equation(lead, formula, verdict)
         else:

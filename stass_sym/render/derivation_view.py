@@ -50,6 +50,16 @@ def factors(term: Term, power: Fraction = Fraction(1)) -> Iterator[tuple[Term, F
         yield term, power
 
 
+def without(term: Term, factor: Term) -> Term:
+    """Less one of its `factors`, which has the power 1."""
+    if term is factor:
+        return ONE
+    i = next(i for i, part in enumerate(term.args) if (factor, 1) in factors(part))
+    parts = (*term.args[:i], without(term.args[i], factor), *term.args[i + 1 :])
+    parts = tuple(x for x in parts if x is not ONE or term.op != "mul") or (ONE,)
+    return parts[0] if term.op == "mul" and len(parts) == 1 else Term(term.op, parts)
+
+
 def known_at(claim: Sequent) -> Context:
     """A step can be checked without the algebra of all its hypotheses, which may then be too large."""
     try:
@@ -92,6 +102,8 @@ class View:
         def shown(h: Term) -> Term:
             if h in stated:
                 return stated[h]
+            if h.op == "==" and is_rational(h) and (bare := self.condition(h)) not in (TRUE, FALSE):
+                return bare
             if h.op in SIGNS and is_rational(h):
                 h = Term(h.op, (substitution.back(term_of(rational_form(difference(h)))), ZERO))
             elif not is_held(h) and h.op not in ("same", "differ"):

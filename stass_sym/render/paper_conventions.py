@@ -6,7 +6,7 @@ import re
 
 from ..analysis.gaps import undefined_where
 from ..analysis.report import Report
-from ..kernel.terms import var
+from ..kernel.terms import subterms, var
 from ..logic.faces import KINDS
 from ..logic.tables import D, P, Q
 from .document import Inline, Math, Styled, listed, separated
@@ -76,6 +76,10 @@ def conventions(report: Report) -> Inline:
     integers = ", those of integers," * (report.over == "whole")
     words: list[Inline] = ["The properties speak of ", meant[0], integers, *meant[1:]]
     words += [", wherever every value that they mention is defined.", _glossary(report)]
+    statements = [one for result in report for one in result.definition.statements]
+    images = (x for one in statements for table in one.tables for x in table)
+    if report.over == "whole" and any(t.op == "div" for t in subterms(*images)):
+        words.append(" The image of a table under a map need not be whole.")
     words.append(" A proposition holds for real entries too, unless it asks for integers.")
     if pair := next((v.claim for r in report for v in r.verdicts if v.claim.statement.has_two_points), None):
         own = printer_of(pair, measure.notation)
@@ -89,7 +93,6 @@ def conventions(report: Report) -> Inline:
             listed(map(printer.math, P[:2])),
         ]
         words.append(", and a counterexample gives them in that order.")
-    statements = [one for result in report for one in result.definition.statements]
     if scales := list(map(printer.math, dict.fromkeys(v for one in statements for v in one.space.scales))):
         scales.sort(key=lambda x: "stk".find(x.spelt("text")[0]))
         words += [" The numbers ", listed(scales), " are"] if scales[1:] else [" The number ", *scales, " is"]

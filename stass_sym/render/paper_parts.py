@@ -201,10 +201,18 @@ def _free(letters: Iterable[str], claim: Claim) -> list[str]:
 
 
 def _with_sums(claim: Claim, notation: str, blocks: Sequence[Block], letters: str, often: int) -> list[Block]:
-    """The blocks, after a paragraph, maybe blank, that gives a letter to each long sum that they repeat."""
+    """The blocks, after a paragraph, maybe blank, that gives a letter to each long sum that they repeat.
+
+    A sum that occurs in just one of several proofs is left for that proof to name.
+    """
     counting, own = _Namer({}), {*claim.statement.variables, *claim.parameters, var("$W"), var("$V")}
-    _mapped(blocks, counting.formula)
-    uses = {found[0]: len(found) for found in counting.sums.values() if found[0].free <= own}
+    places: Counter[Form | Term] = Counter()
+    for block in blocks:
+        before = {key: len(found) for key, found in counting.sums.items()}
+        _mapped([block], counting.formula)
+        new = [key for key, found in counting.sums.items() if len(found) > before.get(key, 0)]
+        places.update(new if isinstance(block, Proof) and blocks[1:] else 2 * new)
+    uses = {x[0]: len(x) for key, x in counting.sums.items() if x[0].free <= own and places[key] > 1}
     sums = [x for x, count in uses.items() if count >= (2 if x.order[0] > 3 * LONG else often)]
     sums.sort(key=lambda x: (uses[x], x.order), reverse=True)
     words, named = _named(dict(zip(_free(letters, claim), sums, strict=False)), notation, blocks)
@@ -216,8 +224,8 @@ def with_letters(claim: Claim, notation: str, blocks: Sequence[Block]) -> tuple[
     named = _with_sums(claim, notation, blocks, "WV", OFTEN)
     for i, block in enumerate(named):
         if isinstance(block, Proof):
-            own = [*filterfalse(is_blank, _with_sums(claim, notation, block.blocks, "GRS", 2))]
-            named[i] = Proof([*run_on(own[:2]), *own[2:]]) if len(own) > len(block.blocks) else block
+            letters, *own = _with_sums(claim, notation, [*filterfalse(is_blank, block.blocks)], "GRS", 2)
+            named[i] = block if is_blank(letters) else Proof([*run_on([letters, own[0]]), *own[1:]])
     # These two notations have their own uses for M, N and P.
     offered = _free("D" if notation in ("naish", "probability") else _PARTS, claim)
     counting = _Namer({x: _PARTS[x] for x in offered})
