@@ -19,7 +19,11 @@ _TURNED = (z - 1) / (z + 1)
 # For each function: the point where every bound touches it, and its lower and upper bounds to the right.
 # "turned" is atan z - pi/4, which is the atan of _TURNED.
 BOUNDS = {
-    "log": (ONE, (1 - 1 / z, 2 * (z - 1) / (z + 1)), (z - 1, (z - 1 / z) / 2, (z - 1) / z**HALF)),
+    "log": (
+        ONE,
+        (1 - 1 / z, 2 * (z - 1) / (z + 1), 3 * (z**2 - 1) / (z**2 + 4 * z + 1)),
+        (z - 1, (z - 1 / z) / 2, (z - 1) / z**HALF),
+    ),
     "exp": (ZERO, (1 + z, 1 + z + z**2 / 2), ()),
     "atan": (ZERO, (z / (1 + z**2), 3 * z / (3 + z**2)), (z,)),
     "turned": (ONE, (_TURNED / (1 + _TURNED**2), 3 * _TURNED / (3 + _TURNED**2)), (_TURNED,)),

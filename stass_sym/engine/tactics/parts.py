@@ -56,6 +56,8 @@ def _by_lemma(lemma: Step, note: Step, search: Search, claim: Sequent, then: Tac
 def _of_logarithm(claim: Sequent) -> Iterator[Bound | Step]:
     """The only logarithm, as that of its argument or twice that of the argument's root."""
     logs = [t for t in subterms(claim.goal) if t.op == "log" and t.free]
+    if len(logs) == 2 and logs[0] - logs[1] in subterms(claim.goal):
+        yield Step("put", (logs[0] - logs[1], apply("log", logs[0].args[0] / logs[1].args[0])))
     if len(logs) != 1 or not is_rational(x := logs[0].args[0]):
         return
     if len(signs := claim.context.possible(x - 1)) > 1:
@@ -100,9 +102,11 @@ def has_power_mean(*terms: Term) -> bool:
     )
 
 
-def _mean_is_between(moving: Term, fixed: Term, search: Search, claim: Sequent) -> Step | None:
+def _mean_is_between(
+    moving: Term, fixed: Term, search: Search, claim: Sequent, speed: int = 0
+) -> Step | None:
     """It is monotone in one argument, and equals the other where the two meet."""
-    mean, speed = claim.goal.args[0], 1 if claim.goal.op == ">=" else -1
+    mean, speed = claim.goal.args[0], speed or (1 if claim.goal.op == ">=" else -1)
     length, ranges = (
         speed * (moving - fixed),
         tuple(h for h in claim.hypotheses if h.free.isdisjoint((_X, _Y))),
@@ -119,8 +123,32 @@ def _mean_is_between(moving: Term, fixed: Term, search: Search, claim: Sequent) 
     return search.take(claim, Step("cases", ((length > 0, equal(length, 0)),)), apart, search.prove)
 
 
+def _against_geometric(search: Search, claim: Sequent) -> Step | None:
+    """The ratio of the two means is 1 where their arguments meet, and moves as the difference of the powers."""
+    op, (mean, geometric) = claim.goal.op, claim.goal.args
+    powers = {t.args[0]: t for t in subterms(mean) if _is_variable_power(t)}
+    ratio, within = mean / geometric, (_X > _Y, *(h for h in claim.hypotheses if _X not in h.free))
+    slope = Step("slope", (ratio, (_X,), (ONE,), (_Y,), (_X,), _X - _Y, var("v"), within, ()))
+
+    def steep(part: Sequent) -> Step | None:
+        apart = Step("have", (Term(op, (powers[_X], powers[_Y])),))
+        return search.take(part, apart, partial(_mean_is_between, _X, _Y, search, speed=1), search.prove)
+
+    def along(part: Sequent) -> Step | None:
+        return search.take(part, slope, search.prove, search.prove, steep)
+
+    def apart(case: Sequent) -> Step | None:
+        return search.take(
+            case, Step("have", (Term(op, (ratio, replace(ratio, _X, _Y))),)), along, search.prove
+        )
+
+    return search.take(claim, Step("cases", ((_X > _Y, equal(_X, _Y)),)), apart, search.prove)
+
+
 def _of_mean(claim: Sequent) -> Iterator[Bound | Step]:
-    """A power mean lies between its two arguments, whatever the exponent."""
+    """A power mean lies between its two arguments. The sign of its exponent says on which side of their
+    geometric mean it is.
+    """
     for part in filter(_is_variable_power, subterms(claim.goal)):
         bases = tuple(t.args[0] for t in subterms(part.args[0]) if _is_variable_power(t))
         if len(bases) != 2 or not claim.context.form(bases[0] - bases[1]).number:
@@ -137,6 +165,12 @@ def _of_mean(claim: Sequent) -> Iterator[Bound | Step]:
             yield Bound(
                 part, 1, 1 if value is low else -1, value, _taking(lemma, partial(_mean_is_between, *ends))
             )
+        if len(claim.context.possible(low)) > 1:
+            yield substitution.split(claim, low)
+        elif side := claim.context.weak_sign(part.args[1]):
+            fact = apply(">=" if side > 0 else "<=", mean, (_X * _Y) ** HALF)
+            lemma = Step("lemma", ((_X, _Y), (*given, _Y > 0), fact, (high, low)))
+            yield Bound(part, 1, side, (high * low) ** HALF, _taking(lemma, _against_geometric))
         return
 
 

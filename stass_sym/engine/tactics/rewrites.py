@@ -133,6 +133,12 @@ def writings(claim: Sequent, factor: Term) -> Iterator[Term | Step]:
     atoms = [g for g in poly.degrees if g.op != "var"]
     functions = [g for g in atoms if g.op in FUNCTIONS and g.free]
     roots = [g for g in atoms if root_index(g)]
+    if (
+        len(numbers := [part for part in factor.args if not part.free]) > 1 and factor.free
+    ):  # log(pi) - log(2)
+        writing = apply("add", *(part for part in factor.args if part.free), sum_of(numbers))
+        if len(claim.context.possible(writing)) < len(claim.context.possible(factor)):
+            yield writing
     if functions and (grouped := _by_function(claim, poly, functions)) is not None:
         yield from bounds.estimates(claim, grouped)
         yield sum_of([_scaled(c, term) for c, term in grouped])
@@ -280,7 +286,9 @@ def _one_logarithm(claim: Sequent, coefficient: Term, members: list[tuple[int, T
 
 
 def _against_constant(claim: Sequent, coefficient: Term, function: Term, rest: Term) -> Term | None:
-    """F(x) + c as F(x) - F(x0)."""
+    """F(x) + c as F(x) - F(x0). Dividing by the root of a number would give the kernel another factor."""
+    if function.op == "exp" and any(root_index(t) and not t.free for t in subterms(coefficient)):
+        return None
     level = normal(claim, -rest / coefficient)
     # The exponential of a sum of logarithms is best compared through them, whatever it is compared with.
     if function.op == "exp" and any(t.op == "log" for t in subterms(function)) and claim.entails(level > 0):

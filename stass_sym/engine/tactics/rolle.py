@@ -1,180 +1,157 @@
 """Inequalities in one share, such as the prevalence, which may be tight at both ends of an interval.
 
-The sign of f at a point follows from that of f' between there and a point where f is known. If f' changes
-sign, take cases on its sign at the point, which makes that a known point for f', and go on to f''.
+On an interval, f >= 0 if that is so at the end where a monotone f is least, or at both ends of a concave f.
+The sign of f' or f'' is the same kind of question, and an interval on which neither has one sign is halved.
 """
 
 from __future__ import annotations
 
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ...calculation.floats import Array, Estimate, Floats, signs_of
+from ...calculation.floats import Estimate, Floats, signs_of
 from ...kernel.calculus import derivative
 from ...kernel.normal import Form, is_rational, term_of
 from ...kernel.rules import Sequent, Step
 from ...kernel.signs import context
-from ...kernel.terms import (
-    HALF,
-    ONE,
-    ZERO,
-    M,
-    N,
-    Term,
-    all_of,
-    conjuncts,
-    defined,
-    equal,
-    m,
-    n,
-    num,
-    replace,
-    var,
-)
-from ...logic.claims import Claim
-from ...logic.spaces import ONE_TABLE
-from ...logic.tables import P, Table
-from .samples import samples
-from .search import Search
-from .substitution import excess, fresh, is_transcendental, tidy
+from ...kernel.terms import HALF, ONE, ZERO, Term, all_of, defined, equal, num, replace, var
+from .search import Search, Tactic
+from .substitution import excess, fresh, is_transcendental
 
-MAX_DERIVATIVES, GRID = 4, 200
+MAX_DERIVATIVES, GRID, NARROWEST = 4, 100, Fraction(1, 32)
 x = var("x")
-_REST = 1 - x
-# Each share, and a table on which it is x.
-_SHARES = {
-    M / (M + N): Table(x, _REST, x / 2, _REST / 2),
-    (m + n) / (M + N): Table(HALF, HALF, x / 2, x / 2),
-    (m + N - n) / (M + N): Table(HALF, HALF, x / 2, _REST / 2),
-    m / (M + n): Table((1 + x) / 2, ONE, x, _REST / 2),
-    m / M: Table(ONE, ONE, x, HALF),
-    m / (m + n): Table(ONE, ONE, x, _REST),
-}
 
 
-class Point(NamedTuple):
-    """An end of the interval, or a variable in it, at which a derivative may have a known sign."""
+class _Sign(NamedTuple):
+    """That a derivative has a weak sign at the variable t, which lies strictly between two numbers."""
 
-    term: Term
-    where: Array  # the places on the grid where it may be
-    order: int = -1
-    sign: int = 0
+    order: int
+    sign: int
+    t: Term
+    low: Term
+    high: Term
+
+    @property
+    def bounds(self) -> tuple[Term, ...]:
+        """With some that follow, as the kernel does not chain inequalities."""
+        t = self.t
+        half = t < HALF if self.low.value < HALF.value else t > HALF
+        return tuple(dict.fromkeys((t > 0, t < 1, half, t > self.low, t < self.high)))
 
 
-class _Interval:
-    def __init__(self, search: Search, h: Term, low: Term, high: Term) -> None:
-        self.search, self.low, self.high = search, low, high
-        self.inside = context((x,), (x > low, x < high))
-        self.floats = Floats(
-            {x: Estimate(np.linspace(float(low.value), float(high.value), GRID + 2)[1:-1], 0.0)}
-        )
-        self.derivatives = [h]
+class _Derivatives:
+    def __init__(self, search: Search, h: Term) -> None:
+        self.search, self.found = search, [h]
 
     def f(self, order: int, at: Term = x) -> Term:
-        """A derivative of the one before. Once it is algebraic, only the factors that change sign count."""
-        while len(self.derivatives) <= order:
-            form = self.inside.form(derivative(self.derivatives[-1], {x: ONE}))
-            mixed = tuple((f, k % 2) for f, k in form.powers if not self.inside.weak_sign(f))
+        """The derivative of the one before. Once it is algebraic, only the factors that change sign count."""
+        inside = context((x,), (x > 0, x < 1))
+        while len(self.found) <= order:
+            form = inside.form(derivative(self.found[-1], {x: ONE}))
+            mixed = tuple((f, k % 2) for f, k in form.powers if not inside.weak_sign(f))
             if mixed and not is_transcendental(term_of(form)):
-                rest = Form(form.number, tuple(e for e in form.powers if self.inside.weak_sign(e[0])))
-                form = Form(self.inside.weak_sign(term_of(rest)), mixed)
-            self.derivatives.append(term_of(form))
-        return replace(self.derivatives[order], x, at)
+                rest = Form(form.number, tuple(e for e in form.powers if inside.weak_sign(e[0])))
+                form = Form(inside.weak_sign(term_of(rest)), mixed)
+            self.found.append(term_of(form))
+        return replace(self.found[order], x, at)
 
-    def where(self, order: int, sign: int) -> Array:
-        return signs_of(self.floats.estimate(self.f(order)))[1 + sign] & np.ones(GRID, dtype=bool)
+    def _seen(self, order: int, aim: _Sign) -> int:
+        """The one sign that a derivative seems to have on the interval, or 0."""
+        grid = np.linspace(float(aim.low.value), float(aim.high.value), GRID + 2)[1:-1]
+        negative, _, positive = signs_of(Floats({x: Estimate(grid, 0.0)}).estimate(self.f(order)))
+        return int(np.any(positive)) - int(np.any(negative))
 
-    def signed(
-        self, claim: Sequent, order: int, sign: int, t: Point, known: dict[int, list[Point]]
-    ) -> Step | None:
-        """Show that a derivative has this sign at t. `known` has the points below t, at -1, and above it."""
-        if (proof := self.search.evident(claim)) or order == MAX_DERIVATIVES:
-            return proof
-        rises, falls = (t.where & self.where(order + 1, s) for s in (1, -1))
-        if not (rises.any() and falls.any()):
-            return self.moving(claim, order, sign, t, known, 1 if rises.any() else -1)
-        slope = self.f(order + 1, t.term)
-        cases = (
-            partial(
-                self.moving, order=order, sign=sign, t=Point(t.term, where, order + 1, s), known=known, way=s
-            )
-            for s, where in ((1, rises), (-1, falls))
+    def fact(self, aim: _Sign) -> Term:
+        return self.f(aim.order, aim.t) >= 0 if aim.sign > 0 else self.f(aim.order, aim.t) <= 0
+
+    def using(self, aim: _Sign, claim: Sequent) -> Step | None:
+        """Show the sign, from which the goal is evident."""
+        search, fact = self.search, self.fact(aim)
+
+        def alone(case: Sequent) -> Step | None:
+            step = Step("lemma", ((), aim.bounds, fact, ()))
+            return search.take(case, step, partial(self._signed, aim), search.evident)
+
+        return (
+            search.evident(claim)
+            or search.take(claim, Step("have", (all_of(*aim.bounds),)), search.prove, alone)
+            or alone(claim)
         )
-        return self.search.take(claim, Step("cases", ((slope >= 0, slope < 0),)), *cases)
 
-    def moving(
-        self, claim: Sequent, order: int, sign: int, t: Point, known: dict[int, list[Point]], way: int
-    ) -> Step | None:
-        """The same, where the next derivative has the sign `way`."""
-        search, side, v = self.search, -sign * way, fresh(claim)
-        end = Point(self.low if side < 0 else self.high, np.arange(GRID) == (0 if side < 0 else GRID - 1))
-        start = next((p for p in known[side] if (p.order, p.sign) == (order, sign)), end)
-        here, there = self.f(order, t.term), self.f(order, start.term)
-        below, above = (start, t)[::-side]
-        where = np.logical_or.accumulate(below.where) & np.logical_or.accumulate(above.where[::-1])[::-1]
-        if not claim.entails(all_of(defined(there), sign * there >= 0)) or np.any(
-            where & self.where(order + 1, -way)
-        ):
+    def _signed(self, aim: _Sign, claim: Sequent) -> Step | None:
+        search, order, t = self.search, aim.order, aim.t
+        search.steps -= 1
+        if is_rational(claim.goal):
+            return search.prove(claim)
+        if (proof := search.evident(claim)) or order == MAX_DERIVATIVES or search.steps < 0:
+            return proof
+        if way := self._seen(order + 1, aim):
+            return self._from_an_end(aim, way, False, claim)
+        if self._seen(order + 2, aim) == -aim.sign:
+            slope = self.f(order + 1, t)
+            sides = (partial(self._from_an_end, aim, way, True) for way in (1, -1))
+            return search.take(claim, Step("cases", ((slope >= 0, slope < 0),)), *sides)
+        if aim.high.value - aim.low.value <= NARROWEST:
             return None
-        within = (*claim.hypotheses, v > self.low, v < self.high, v > below.term, v < above.term)
-        length, speed = above.term - below.term, num(-side)
-        path = (self.f(order, v), (v,), (speed,), (start.term,), (t.term,), length, var("z"), within, ())
-        inner = {side: known[side], -side: [t, *known[-side]]}
+        return self.cut(aim, claim)
 
-        def onward(part: Sequent) -> Step | None:
-            fact = Step("have", (way * self.f(order + 1, v) >= 0,))
-            rest = partial(self.signed, order=order + 1, sign=way, t=Point(v, where), known=inner)
-            return search.evident(part) or search.take(part, fact, rest, search.evident)
+    def cut(self, aim: _Sign, claim: Sequent) -> Step | None:
+        t, middle = aim.t, num(Fraction(aim.low.value + aim.high.value, 2))
+        below, above = (
+            partial(self.using, half) for half in (aim._replace(high=middle), aim._replace(low=middle))
+        )
+        cases = Step("cases", ((t < middle, equal(t, middle), t > middle),))
+        return self.search.take(claim, cases, below, partial(_at, self.search, t, middle), above)
+
+    def _from_an_end(self, aim: _Sign, way: int, is_bent: bool, claim: Sequent) -> Step | None:
+        """The next derivative has the sign `way`: everywhere, or if `is_bent` from t to the end."""
+        end = aim.low if aim.sign == way else aim.high
+        if not claim.entails(all_of(defined(there := self.f(aim.order, end)), aim.sign * there >= 0)):
+            return None
+        slope = aim._replace(order=aim.order + 1, sign=way, t=fresh(claim))
+        if not is_bent:
+            return self._along(aim, end, aim.sign * way, slope, (), partial(self.using, slope), claim)
+
+        def steeper(part: Sequent) -> Step | None:
+            bend = aim._replace(order=aim.order + 2, sign=-aim.sign, t=fresh(part))
+            return self._along(slope, aim.t, -aim.sign * way, bend, (), partial(self.using, bend), part)
+
+        def rising(part: Sequent) -> Step | None:
+            return self.search.take(part, Step("have", (self.fact(slope),)), steeper, self.search.evident)
+
+        known = (*claim.hypotheses, slope.t < aim.t if end is aim.low else slope.t > aim.t)
+        return self._along(aim, end, aim.sign * way, slope, known, rising, claim)
+
+    def _along(
+        self, aim: _Sign, start: Term, speed: int, slope: _Sign, known: tuple, then: Tactic, claim: Sequent
+    ) -> Step | None:
+        """The sign at t from that at `start`, by the mean value theorem."""
+        search, v = self.search, slope.t
+        here, there = self.f(aim.order, aim.t), self.f(aim.order, start)
+        length, within = aim.t - start if speed > 0 else start - aim.t, (*known, *slope.bounds)
+        path = (self.f(aim.order, v), (v,), (num(speed),), (start,), (aim.t,), length, var("z"), within, ())
 
         def along(part: Sequent) -> Step | None:
-            return search.take(part, Step("slope", path), search.prove, search.prove, onward)
+            return search.take(part, Step("slope", path), search.prove, search.prove, then)
 
         add_up = partial(search.chain, steps=[Step("note", ((here - there) + there,))], then=search.evident)
         return search.take(
-            claim, Step("have", (here >= there if sign > 0 else here <= there,)), along, add_up
+            claim, Step("have", (here >= there if aim.sign > 0 else here <= there,)), along, add_up
         )
 
 
-def _from(search: Search, claim: Sequent, cuts: list[Term]) -> Step | None:
-    """Cases on where x lies among the cuts. It is known to be at least the first."""
-    low, *others = cuts
-
-    def at_the_cut(case: Sequent) -> Step | None:
-        return search.chain(case, [Step("put", (x, low))], search.evident) or search.evident(case)
-
-    def below(case: Sequent) -> Step | None:
-        interval = _Interval(search, excess(claim.goal), low, others[0])
-        bounds = (x > low, x < others[0])
-        inside = partial(
-            interval.signed, order=0, sign=1, t=Point(x, np.ones(GRID, dtype=bool)), known={1: [], -1: []}
-        )
-        return search.from_only(case, bounds, inside)
-
-    def above(case: Sequent) -> Step | None:
-        cases = Step("cases", ((x < others[0], x >= others[0]),))
-        return search.take(case, cases, below, partial(_from, search, cuts=others))
-
-    if not others:
-        return at_the_cut(claim)
-    return search.take(claim, Step("cases", ((equal(x, low), x > low),)), at_the_cut, above)
+def _at(search: Search, t: Term, value: Term, claim: Sequent) -> Step | None:
+    return search.evident(claim) or search.chain(claim, [Step("put", (t, value))], search.evident)
 
 
-def _tidied(term: Term) -> Term:
-    return tidy(term) if is_rational(term) else Term(term.op, tuple(map(_tidied, term.args)), term.value)
+def on_the_unit_interval(search: Search, claim: Sequent) -> Step | None:
+    """A weak inequality in x alone, which is known to be at most 1. Many are tight at a half."""
+    inside = partial(_Derivatives(search, excess(claim.goal)).cut, _Sign(0, 1, x, ZERO, ONE))
 
+    def positive(case: Sequent) -> Step | None:
+        return search.take(case, Step("cases", ((equal(x, 1), x < 1),)), partial(_at, search, x, ONE), inside)
 
-def by_one_share(search: Search, source: Claim, claim: Sequent) -> Step | None:
-    """The goal depends on the table only through one share. It is cut at a half, where many are tight."""
-    if source.statement.space is not ONE_TABLE or claim.goal.op not in ("<=", ">="):
-        return None
-    if not is_transcendental(claim.goal) or not claim.goal.free.issubset(P):
-        return None
-    for share, table in _SHARES.items():
-        goal = Term(claim.goal.op, tuple(_tidied(table.put_in(side)) for side in claim.goal.args))
-        change = excess(claim.goal) - replace(excess(goal), x, share)
-        if x in goal.free and not samples(claim).signs(change) - {0}:
-            lemma = Step("lemma", ((x,), (x <= 1, *conjuncts(defined(goal))), goal, (share,)))
-            return search.take(claim, lemma, partial(_from, search, cuts=[ZERO, HALF, ONE]), search.evident)
-    return None
+    return search.take(claim, Step("cases", ((equal(x, 0), x > 0),)), partial(_at, search, x, ZERO), positive)

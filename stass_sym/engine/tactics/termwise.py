@@ -29,10 +29,12 @@ def _terms(term: Term) -> list[Term]:
 
 def term_by_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The claim is linear in one measure, and holds of each of its terms, as concavity may."""
-    if len(source.formulas) != 1 or len(source.statement.calls) < 2 or claim.goal.op not in _WEAK:
+    conclusion = source.statement.conclusion
+    calls = [call for call in source.statement.calls if call in subterms(conclusion)]
+    if len({*map(source.formula, calls)}) != 1 or len(calls) < 2 or claim.goal.op not in _WEAK:
         return None
-    terms = _terms(source.formulas[0])
-    facts = [substitute(source.statement.conclusion, source._replace(formulas=(t,)).values) for t in terms]
+    count, terms = len(source.formulas), _terms(source.formula(calls[0]))
+    facts = [substitute(conclusion, source._replace(formulas=(t,) * count).values) for t in terms]
     if not 1 < len(facts) <= MAX_TERMS or any(samples(claim).refuting(fact) for fact in facts):
         return None
     writing = apply("add", *map(difference, facts))
