@@ -89,6 +89,8 @@ def test_plans_for_theorems(plan, row, used, tmp_path):
         ("by_tight_point", "tulloss_r <= 1"),
         ("by_rates", "j_measure <= 1/exp(1)"),
         ("by_one_share", "-xlogy(TPR, TPR) - xlogy(FNR, FNR) >= 4*ln(2)*TPR*FNR"),
+        ("by_two_rates", "abs(probit(TPR) - probit(FPR)) >= 2*abs(TPR - FPR)"),
+        ("by_bounding_a_part", "(PPV - TPR)/(ln(PPV) - ln(TPR)) <= (4*sqrt(PPV*TPR) + PPV + TPR)/6"),
     ],
 )
 def test_plans_for_bounds(plan, statement, used, tmp_path):
@@ -100,6 +102,12 @@ def test_plans_for_bounds(plan, statement, used, tmp_path):
 def test_generalised_means_meet_gosgens_axioms(exponent):
     report = check(GENERALISED_MEAN, sets="gosgens", params=exponent, timeout=120, near_misses=False)
     assert {result.checked_by for result in report} == {"kernel"}
+
+
+@pytest.mark.parametrize(("exponent", "relation"), [("r > 0", ">="), ("r < 0", "<=")])
+def test_a_power_mean_is_compared_with_the_geometric_mean(exponent, relation, tmp_path):
+    statement = f"((PPV^r + TPR^r)/2)^(1/r) {relation} ochiai"
+    confirm(prove(statement, params=exponent, timeout=120, near_misses=False), tmp_path)
 
 
 def test_a_proof_for_every_exponent_is_reported_for_every_exponent():

@@ -63,7 +63,8 @@ def _refuting(name: str, cost: Cost, by: Finder) -> Method:
 
 
 def _proving(name: str, cost: Cost, steps: int, general: int, whole: bool = False) -> Method:
-    return Method(name, cost, partial(Decision.prove, effort=Effort(steps, general, whole)))
+    effort = Effort(steps, general, whole, thorough=cost == Cost.GREAT)
+    return Method(name, cost, partial(Decision.prove, effort=effort))
 
 
 def _is_slow_to_prove(work: Decision) -> bool:
@@ -226,6 +227,7 @@ def searching(steps: int) -> Schedule:
 
 
 BRIEF, QUICK, SHORTLISTING = up_to(Cost.LOW), up_to(Cost.MEDIUM), up_to(Cost.HIGH)
+CURSORY = (*QUICK[:-1], _proving("a short search, on whole tables too", Cost.MEDIUM, 10, 1, whole=True))
 IN_PASSING = (
     *_OPENING,
     NEIGHBOURS,

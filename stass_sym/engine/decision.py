@@ -17,6 +17,7 @@ from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Sequent, Step
 from ..kernel.terms import Rational, Term, constant, num, substitute
 from ..kernel.theorems import Theorem
+from ..library.properties import CORE
 from ..logic.claims import Assignment, Claim
 from .budget import Clock
 from .refute.enumeration import Batch, exact, exhaustive
@@ -24,6 +25,7 @@ from .refute.sampling import at_hand, pool
 from .refute.shrinking import shrink
 from .refute.sweep import Sweep, fails, sweep
 from .tactics.bounded_cells import by_bounded_cells
+from .tactics.gaps import across_a_gap
 from .tactics.plans import Plan, directly, no_instance, plans_for
 from .tactics.search import Search, Untrue
 from .verdict import Verdict
@@ -32,6 +34,8 @@ SOLVER_SECONDS = 3.0
 MAX_DOUBTS = 1500  # ties in one batch that are settled exactly
 FEW_DOUBTS = 100  # the same, past the first batch, when only the size of a counterexample is at stake
 
+_PROPORTIONS = CORE["absolute-uniform-scalable"].statements[0]
+
 Finder = Callable[[Claim, str, Clock], Assignment | None]
 
 
@@ -39,6 +43,7 @@ class Effort(NamedTuple):
     steps: int  # for each plan
     general: int  # how many of the general plans to try
     whole: bool  # whether to try whole numbers even while the real claim may be true
+    thorough: bool = False  # whether to do so in full even if scaling a table changes no value
 
 
 class Decision:
@@ -165,10 +170,21 @@ class Decision:
             if self.is_open:
                 self._try(plan, scope, steps)
 
+    def _depends_on_proportions(self) -> bool:
+        """No real point is known to refute it, and its measures seem to depend only on proportions."""
+        claim = self.claim
+        if "real" in self.false_on or claim.statement.space.kind != "domain" or not claim.formulas:
+            return False
+        scaled = (Claim(_PROPORTIONS, (formula,), ranges=claim.ranges) for formula in claim.formulas)
+        return not any(sweep(c, batch, "whole").wrong.any() for c in scaled for batch in at_hand(c, "whole"))
+
     def _attempts(self, effort: Effort) -> Iterator[tuple[Plan, str]]:
         yield from ((no_instance, scope) for scope in self._scopes() if not self.verdict.has_instance)
         for scope in self._scopes():
-            for plan in plans_for(self.claim.statement, scope, effort.general):
+            plans = plans_for(self.claim.statement, scope, effort.general)
+            if scope != "real" and not effort.thorough and self._depends_on_proportions():
+                plans = (across_a_gap,)  # the others would fail as they did over the reals
+            for plan in plans:
                 # Where a cell can only be 0 or 1, the points between them are seldom worth a search.
                 yield from ((plan, s) for s in (self._scopes() if plan is by_bounded_cells else [scope]))
             if not (effort.whole or effort.general and scope in self.false_on):

@@ -14,7 +14,7 @@ from ..logic.claims import Claim
 from ..logic.statements import Property
 from .budget import Allowance, Clock, collector_at_rest
 from .convincing import allowing_ties, convincing
-from .decide import BRIEF, FULL, IN_PASSING, QUICK, SMALL, Cost, Schedule, decide, run
+from .decide import BRIEF, CURSORY, FULL, IN_PASSING, QUICK, SMALL, Cost, Schedule, decide, run
 from .decision import Decision
 from .near_misses import FILLED, INTERIOR, in_cells, promising
 from .refute.sweep import fails
@@ -42,6 +42,7 @@ class Examiner:
         self.ranges = all_of(*(measure.ranges for measure in measures), ranges)
         self.known: dict[Claim, Verdict] = {}
         self.open: dict[Claim, Decision] = {}  # a longer schedule goes on from where a shorter one stopped
+        self.conditional: dict[Claim, Decision] = {}  # the same, for near misses
 
     def claims(self, definition: Property, given: Term = TRUE) -> list[Claim]:
         formulas = tuple(measure.term for measure in self.measures)
@@ -156,22 +157,26 @@ class Examiner:
             negation = self.negated.examine(definition, clock)
             return near_miss, negation if negation or negation.near_miss or is_an_axiom(definition) else None
 
-    def _under_condition(self, claim: Claim, clock: Clock) -> Verdict:
+    def _under_condition(self, claim: Claim, clock: Clock, is_hard: bool) -> Verdict:
+        """A near miss is worth less effort: least where two signs must be matched, or if one was hard."""
         if (plain := self.known.get(claim._replace(given=TRUE))) and plain.theorem:
             return plain
-        if claim not in self.known:
-            # A near miss is worth less effort, and least where two signs must be matched.
-            statement = claim.statement
-            matching = BRIEF if is_on_a_curve(statement) else IN_PASSING
-            schedule = matching if statement.conclusion.op == "same" else QUICK
-            self.known[claim] = decide(claim, self.over, clock, schedule, least=False)
-        return self.known[claim]
+        if claim.statement.conclusion.op == "same":
+            schedule = BRIEF if is_on_a_curve(claim.statement) else IN_PASSING
+        else:
+            schedule = CURSORY if is_hard else QUICK
+        if claim not in self.conditional:
+            self.conditional[claim] = Decision(claim, self.over, clock, least=False)
+        (work := self.conditional[claim]).clock = clock
+        if (verdict := run(work, schedule)).status != "unknown":
+            self.known[claim] = verdict
+        return verdict
 
-    def _under(self, given: Term, definition: Property, clock: Clock) -> list[Verdict]:
+    def _under(self, given: Term, definition: Property, clock: Clock, is_hard: bool) -> list[Verdict]:
         """The verdicts on a property's statements, up to the first that is not proved."""
         verdicts = []
         for claim in self.claims(definition, given):
-            verdicts.append(self._under_condition(claim, clock))
+            verdicts.append(self._under_condition(claim, clock, is_hard))
             if not verdicts[-1].theorem:
                 break
         return verdicts
@@ -185,7 +190,11 @@ class Examiner:
             failures = ((v.claim._replace(given=given), v.counterexample) for v in seen if v.counterexample)
             if any(fails(claim, found, self.over) for claim, found in failures):
                 continue
-            seen += (verdicts := self._under(given, definition, clock))
+            is_hard = any(v.status == "unknown" for v in seen)
+            # What is not proved with every cell positive will hardly be proved with fewer.
+            if is_hard and given in FILLED and not self._under(INTERIOR, definition, clock, True)[-1].theorem:
+                continue
+            seen += (verdicts := self._under(given, definition, clock, is_hard))
             if verdicts[-1].theorem:
                 shown = given if refuted.notation == "naish" else in_cells(given)
                 verdicts = [

@@ -496,7 +496,7 @@ class Signs(View):
         parts = [x for x in term.args if self.context.form(x).number] if term.op == "add" else [term]
         shown = [self.as_written(part) for part in parts]
         for x in (x for x, k in factors(scale) if k == -1 and self.sign(x) == (1,)):
-            if all((x, 1) in factors(part) for part in shown):
+            if all(dict(factors(part)).get(x) == 1 for part in shown):
                 scale, shown = self.printer.tidy(scale * x), [without(part, x) for part in shown]
         total = Term("add", tuple(shown)) if len(shown) > 1 else shown[0]
         brackets = {

@@ -54,7 +54,7 @@ def without(term: Term, factor: Term) -> Term:
     """Less one of its `factors`, which has the power 1."""
     if term is factor:
         return ONE
-    i = next(i for i, part in enumerate(term.args) if (factor, 1) in factors(part))
+    i = next(i for i, part in enumerate(term.args) if dict(factors(part)).get(factor) == 1)
     parts = (*term.args[:i], without(term.args[i], factor), *term.args[i + 1 :])
     parts = tuple(x for x in parts if x is not ONE or term.op != "mul") or (ONE,)
     return parts[0] if term.op == "mul" and len(parts) == 1 else Term(term.op, parts)

@@ -11,9 +11,12 @@ follows a sign down to whatever hides it and proposes a step to clear that. Samp
     search, next_steps                    the general search, and the steps that it tries
     substitution, positivity, squares     polynomials: changes of variable, and sums of squares
     rewrites, bounds, descent             roots, logarithms and other functions
-    classical                             a later search, on free tables, with the five lines below
-    gibbs, generalising, termwise         sums of x log y; new variables for parts; a sum's terms
-    independence, convexity               rates, and Taylor's theorem; a completed square
+    extremes, finite                      a minimum or maximum, taken apart; each of a few whole tables
+    classical                             a later search, on free tables, with the seven lines below
+    gibbs, shannon                        sums of x log y; entropies of three sets
+    generalising, termwise                new variables for parts; a sum's terms
+    independence, convexity, faces        rates, and Taylor's theorem; a completed square; a bound on a face
+    shares, rolle                         a goal in one or two rates; a function of one, by its derivatives
     parts                                 a bound in place of a logarithm, a power mean or a whole number
     gram                                  triangle inequalities for angles and chords
     sums_of_squares, semidefinite         squares of any length, and the solver that suggests them

@@ -94,9 +94,8 @@ def _of_goal(search: Search, claim: Sequent, extreme: Extreme, then: Tactic) -> 
         return search.take(claim, Step("have", (all_of(*parts),)), each, partial(joined, len(parts)))
     likely = [part for part in parts if seen.live.any() and seen.refuting(part) is None]
     mean = extreme.at(apply("add", *extreme.term.args) / 2)
-    if (
-        len(parts) == 2 and seen.live.any() and not likely and seen.refuting(mean) is None
-    ):  # as where a measure is convex
+    # A convex measure is below the mean of the two.
+    if len(parts) == 2 and seen.live.any() and not likely and seen.refuting(mean) is None:
         note = Step("note", (apply("abs", excess(parts[0]) - excess(parts[1])) / 2 + excess(mean),))
         add_up = partial(search.chain, steps=[note], then=search.evident)
         if proof := search.take(claim, Step("have", (mean,)), then, add_up):

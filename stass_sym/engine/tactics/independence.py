@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from ...kernel.calculus import derivative
-from ...kernel.normal import is_rational
+from ...kernel.normal import is_rational, term_of
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import (
     TRUE,
@@ -64,6 +64,8 @@ def by_taylor(search: Search, _: Claim, claim: Sequent) -> Step | None:
         (derivative(slope, along), {0, 1}),
     )
     if any(samples(inside).signs(substitute(x, IN_CELLS)) - signs for x, signs in expected):
+        return None
+    if is_transcendental(term_of(inside.context.form(substitute(expected[-1][0], IN_CELLS)))):
         return None
 
     def away(case: Sequent, side: int, times: int) -> Step | None:

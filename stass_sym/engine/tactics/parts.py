@@ -124,7 +124,7 @@ def _mean_is_between(
 
 
 def _against_geometric(search: Search, claim: Sequent) -> Step | None:
-    """The ratio of the two means is 1 where their arguments meet, and moves as the difference of the powers."""
+    """The ratio of the means is 1 where their arguments meet, and moves as the two powers differ."""
     op, (mean, geometric) = claim.goal.op, claim.goal.args
     powers = {t.args[0]: t for t in subterms(mean) if _is_variable_power(t)}
     ratio, within = mean / geometric, (_X > _Y, *(h for h in claim.hypotheses if _X not in h.free))

@@ -25,11 +25,11 @@ from ...kernel.terms import (
 )
 from ...logic.claims import Claim
 from ...logic.spaces import ONE_TABLE
-from ...logic.tables import P, Table
+from ...logic.tables import IN_CELLS, P, Table
 from .rolle import on_the_unit_interval, x
 from .samples import samples
 from .search import Search, Tactic
-from .substitution import excess, is_transcendental, tidy
+from .substitution import excess, in_cells, is_transcendental, tidy
 
 y, _REST = var("y"), 1 - x
 # Shares, and a table on which they are x and y.
@@ -52,6 +52,11 @@ def _tidied(term: Term) -> Term:
     return tidy(term) if is_rational(term) else Term(term.op, tuple(map(_tidied, term.args)), term.value)
 
 
+def _in_cells(search: Search, then: Tactic, claim: Sequent) -> Step | None:
+    step = in_cells(claim)
+    return then(claim) if step is None else search.take(claim, step, partial(_in_cells, search, then))
+
+
 def _restated(
     search: Search,
     source: Claim,
@@ -66,10 +71,9 @@ def _restated(
         goal = Term(claim.goal.op, tuple(_tidied(table.put_in(side)) for side in claim.goal.args))
         change = excess(claim.goal) - substitute(excess(goal), dict(zip(names, shares, strict=True)))
         if goal.free == {*names} and not samples(claim).signs(change) - {0}:
-            lemma = Step(
-                "lemma", (names, (*(v <= 1 for v in names), *conjuncts(defined(goal))), goal, shares)
-            )
-            return search.take(claim, lemma, then, search.evident)
+            given = (*(v <= 1 for v in names), *conjuncts(defined(goal)))
+            lemma = Step("lemma", (names, given, goal, tuple(substitute(s, IN_CELLS) for s in shares)))
+            return _in_cells(search, lambda case: search.take(case, lemma, then, search.evident), claim)
     return None
 
 
