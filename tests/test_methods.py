@@ -98,6 +98,12 @@ def test_plans_for_bounds(plan, statement, used, tmp_path):
     assert plan in used
 
 
+@pytest.mark.parametrize("distance", ["1 - exp(-(fp + fn))", "((fp + fn)/(tp + fp + fn))^(1/3)"])
+def test_a_concave_function_of_a_metric(distance, used, tmp_path):
+    confirm(settle({"distance": distance}, timeout=120), tmp_path)
+    assert "by_function_of_a_metric" in used
+
+
 @pytest.mark.parametrize("exponent", ["r > 0", "r < 0"])
 def test_generalised_means_meet_gosgens_axioms(exponent):
     report = check(GENERALISED_MEAN, sets="gosgens", params=exponent, timeout=120, near_misses=False)

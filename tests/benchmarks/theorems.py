@@ -44,9 +44,7 @@ def written(claim):
 @click.option("--z3", is_flag=True)
 def main(files, timeout, z3):
     wrong = 0
-    for path in files or [
-        DATA / f"{name}.jsonl" for name in ("theorems", "unseen-theorems", "fresh-theorems", "distances")
-    ]:
+    for path in files or sorted([*DATA.glob("*theorems.jsonl"), *DATA.glob("*distances.jsonl")]):
         counts, times, stated = Counter(), [], []
         for i, row in enumerate(rows(path)):
             start = time.process_time()

@@ -25,7 +25,7 @@ from .restating import by_contraposition, by_squaring, subadditive
 from .samples import samples
 from .search import Search
 from .shannon import by_shannon
-from .shares import by_one_share, by_two_rates
+from .shares import by_function_of_a_metric, by_one_share, by_two_rates
 from .squares import aim_of, by_multiples
 from .sums_of_squares import MAX_WORK, sum_of_squares
 from .termwise import by_geometric_mean, in_totals, term_by_term
@@ -162,7 +162,7 @@ def by_each_sign(search: Search, source: Claim, claim: Sequent) -> Step | None:
 PLANS = (
     *(by_gram_determinant, by_shannon, by_order_of_entropies, by_mediant, term_by_term),
     *(by_completing_the_square, in_totals, by_one_share, by_rates, by_tight_point, by_taylor),
-    *(by_bounding_a_part, by_two_rates),
+    *(by_bounding_a_part, by_two_rates, by_function_of_a_metric),
     *(by_contraposition, by_geometric_mean, by_each_sign, by_squaring),
     *(with_classical_steps, by_descent, by_roots_of_a_metric, by_each_term),
 )

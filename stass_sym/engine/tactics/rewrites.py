@@ -204,7 +204,7 @@ def _without_roots(claim: Sequent, poly: Polynomial, roots: list[Term]) -> Itera
     if p and q and context.weak_sign(poly.term(p)) == context.weak_sign(poly.term(q)) == 1:
         for power in dict.fromkeys((2, index) if index <= 12 and len(poly.value) < 300 else ()):
             raised = poly.ring.reduce(p**power - q**power)
-            if len(radicals(raised)) < min(count, 2) or len(p) == len(q) == 1:
+            if len(radicals(raised)) < min(count, 2) or (len(p) == len(q) == 1 and not power % index):
                 yield compared(poly.term(p), poly.term(q), power)
                 return
     root = roots[0]

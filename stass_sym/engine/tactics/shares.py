@@ -1,4 +1,4 @@
-"""Plans for an inequality that depends on the table only through one share, or through two rates."""
+"""Plans for an inequality that depends on a table only through one share, two rates or a known metric."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from ...kernel.rules import Sequent, Step
 from ...kernel.terms import (
     HALF,
     ONE,
+    ZERO,
     M,
     N,
     Term,
@@ -18,6 +19,7 @@ from ...kernel.terms import (
     equal,
     m,
     n,
+    num,
     replace,
     substitute,
     subterms,
@@ -32,6 +34,7 @@ from .search import Search, Tactic
 from .substitution import excess, in_cells, is_transcendental, tidy
 
 y, _REST = var("y"), 1 - x
+_SIDES = (var("z0"), var("z1"), var("z2"))
 # Shares, and a table on which they are x and y.
 _ONE = {
     (M / (M + N),): Table(x, _REST, x / 2, _REST / 2),
@@ -46,15 +49,22 @@ _TWO = {
     (m / M, n / N): Table(ONE, ONE, x, y),
     (m / (m + n), (M - m) / (M + N - m - n)): Table(x + y, 2 - x - y, x, _REST),
 }
+_ERRORS = M - m + n
+_METRICS = {  # Hamming's, Jaccard's, and the error rate
+    _ERRORS: Table(ONE, 1 + x, ONE, x),
+    _ERRORS / (M + n): Table(_REST, 1 + x, _REST, x),
+    _ERRORS / (M + N): Table(_REST / 2, (1 + x) / 2, _REST / 2, x),
+}
 
 
 def _tidied(term: Term) -> Term:
     return tidy(term) if is_rational(term) else Term(term.op, tuple(map(_tidied, term.args)), term.value)
 
 
-def _in_cells(search: Search, then: Tactic, claim: Sequent) -> Step | None:
-    step = in_cells(claim)
-    return then(claim) if step is None else search.take(claim, step, partial(_in_cells, search, then))
+def _in_cells(search: Search, lemma: Step, then: Tactic, claim: Sequent) -> Step | None:
+    if (step := in_cells(claim)) is None:
+        return search.take(claim, lemma, then, search.evident)
+    return search.take(claim, step, partial(_in_cells, search, lemma, then))
 
 
 def _restated(
@@ -73,7 +83,7 @@ def _restated(
         if goal.free == {*names} and not samples(claim).signs(change) - {0}:
             given = (*(v <= 1 for v in names), *conjuncts(defined(goal)))
             lemma = Step("lemma", (names, given, goal, tuple(substitute(s, IN_CELLS) for s in shares)))
-            return _in_cells(search, lambda case: search.take(case, lemma, then, search.evident), claim)
+            return _in_cells(search, lemma, then, claim)
     return None
 
 
@@ -111,3 +121,43 @@ def by_two_rates(search: Search, source: Claim, claim: Sequent) -> Step | None:
         return search.take(case, Step("cases", ((x > y, equal(x, y), x < y),)), *sides)
 
     return _restated(search, source, claim, _TWO.items(), in_order)
+
+
+def _from(search: Search, moving: Term, start: Term, speed: int, then: Tactic, claim: Sequent) -> Step | None:
+    """The excess rises as a variable moves away from `start`, where the tactic proves the goal."""
+    h, length = excess(claim.goal), moving - start if speed > 0 else start - moving
+    first = replace(h, moving, start)
+    slope = Step("slope", (h, (moving,), (num(speed),), (start,), (moving,), length, y, (moving > 0,), ()))
+
+    def rises(case: Sequent) -> Step | None:
+        cases = Step("cases", ((length > 0, equal(length, 0)),))
+        return search.take(case, cases, lambda part: search.take(part, slope, search.prove), search.prove)
+
+    def rest(case: Sequent) -> Step | None:
+        add_up = partial(search.chain, steps=[Step("note", ((h - first) + first,))], then=search.evident)
+        return search.take(case, Step("have", (h >= first,)), rises, add_up)
+
+    return search.take(claim, Step("lemma", ((), (), first >= 0, ())), then, rest)
+
+
+def _subadditive(search: Search, claim: Sequent) -> Step | None:
+    longest, one, other = _SIDES
+    concave = partial(_from, search, other, ZERO, 1, search.prove)
+    return _from(search, longest, one + other, -1, lambda case: search.attempt(case) or concave(case), claim)
+
+
+def by_function_of_a_metric(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """A rising, concave function of a metric obeys the triangle inequality."""
+    conclusion = source.statement.conclusion
+    calls = [t for t in subterms(conclusion) if t in source.statement.calls]
+    if source.statement.space.kind != "sets" or conclusion.op != "<=" or len(calls) != len(_SIDES):
+        return None
+    for metric, table in _METRICS.items():
+        g = _tidied(table.put_in(source.formulas[0]))
+        values = tuple(Table(*call.args).put_in(metric) for call in calls)
+        if x in g.free and not samples(claim).signs(source.values[calls[0]] - replace(g, x, values[0])) - {0}:
+            goal = substitute(conclusion, {c: replace(g, x, z) for c, z in zip(calls, _SIDES, strict=True)})
+            lemma = Step("lemma", (_SIDES, (_SIDES[0] <= _SIDES[1] + _SIDES[2],), goal, values))
+            use = partial(_in_cells, search, lemma, partial(_subadditive, search))
+            return search.take(claim, Step("have", (values[0] <= values[1] + values[2],)), search.prove, use)
+    return None
