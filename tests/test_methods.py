@@ -58,6 +58,8 @@ def confirm(result, folder):
         ("across_a_gap", "pr-logarithmic-mean", "cover-monotone"),
         ("across_a_gap", "pr-seiffert-mean", "increasing-in-m"),
         ("by_order", "fisher", "support-monotone"),
+        ("by_product_of_logarithms", "tulloss-t", "increasing-in-m"),
+        ("by_whole_divisors", "gp25", "support-monotone"),
     ],
 )
 def test_plans_for_properties(plan, formula, id, used, tmp_path):

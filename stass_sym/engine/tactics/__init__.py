@@ -5,7 +5,7 @@ follows a sign down to whatever hides it and proposes a step to clear that. Samp
 
     plans                                 which plans suit a statement
     pointwise, derivatives, restating     a lemma on one table; a sign along a line; an easier claim
-    gaps                                  monotonicity across a removable gap
+    gaps, reciprocals                     monotonicity across a removable gap; or by bounds on divisors
     lexicographic, bounded_cells, means   rankings led by one count; cells that are 0 or 1; telescoping sums
     rankings, monotone_maps, transfer     two rankings, through a monotone map
     search, next_steps                    the general search, and the steps that it tries

@@ -34,6 +34,7 @@ from .extremes import by_extremes, extreme_in
 from .gaps import across_a_gap
 from .lexicographic import COUNTS, by_lexicographic_order
 from .pointwise import by_one_branch, by_threshold, same_up_to_scale
+from .reciprocals import by_product_of_logarithms, by_whole_divisors
 from .restating import by_contraposition, by_subadditivity
 from .samples import samples
 from .search import Search
@@ -194,11 +195,5 @@ def plans_for(statement: Statement, scope: str, general: int) -> tuple[Plan, ...
             by_one_branch,
             by_classes,
         )
-    return (
-        *shortcuts,
-        across_a_gap,
-        by_bounded_cells,
-        by_lexicographic_order,
-        by_one_branch,
-        *order[:general],
-    )
+    special = (across_a_gap, by_bounded_cells, by_lexicographic_order, by_one_branch)
+    return (*shortcuts, *special, by_whole_divisors, by_product_of_logarithms, *order[:general])

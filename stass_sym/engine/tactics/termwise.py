@@ -17,13 +17,13 @@ MAX_TERMS = 4
 _WEAK = ("<=", ">=")
 
 
-def _terms(term: Term) -> list[Term]:
+def terms_of(term: Term) -> list[Term]:
     """The terms of a sum, each with any number that multiplies or divides the whole."""
     if term.op == "add":
-        return [part for arg in term.args for part in _terms(arg)]
+        return [part for arg in term.args for part in terms_of(arg)]
     varying = [arg for arg in term.args if constant(arg) is None]
     if len(varying) == 1 and (term.op == "mul" or (term.op == "div" and varying[0] is term.args[0])):
-        return [substitute(term, {varying[0]: part}) for part in _terms(varying[0])]
+        return [substitute(term, {varying[0]: part}) for part in terms_of(varying[0])]
     return [term]
 
 
@@ -33,7 +33,7 @@ def term_by_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
     calls = [call for call in source.statement.calls if call in subterms(conclusion)]
     if len({*map(source.formula, calls)}) != 1 or len(calls) < 2 or claim.goal.op not in _WEAK:
         return None
-    count, terms = len(source.formulas), _terms(source.formula(calls[0]))
+    count, terms = len(source.formulas), terms_of(source.formula(calls[0]))
     facts = [substitute(conclusion, source._replace(formulas=(t,) * count).values) for t in terms]
     if not 1 < len(facts) <= MAX_TERMS or any(samples(claim).refuting(fact) for fact in facts):
         return None
@@ -54,7 +54,7 @@ def by_geometric_mean(search: Search, _: Claim, claim: Sequent) -> Step | None:
     if claim.goal.op not in _WEAK:
         return None
     smaller, larger = smaller_and_larger(claim.goal)
-    terms = _terms(larger)
+    terms = terms_of(larger)
     if not 1 < len(terms) <= MAX_TERMS or not claim.entails(all_of(*(t >= 0 for t in terms))):
         return None
     names = tuple(var(f"z{i}") for i in range(len(terms)))
