@@ -62,7 +62,7 @@ def _refuting(name: str, cost: Cost, by: Finder) -> Method:
     return Method(name, cost, partial(Decision.refute, by=by))
 
 
-def _proving(name: str, cost: Cost, steps: int, general: int, whole: bool = False) -> Method:
+def _proving(name: str, cost: Cost, steps: int, general: int | None, whole: bool = False) -> Method:
     effort = Effort(steps, general, whole, thorough=cost == Cost.GREAT)
     return Method(name, cost, partial(Decision.prove, effort=effort))
 
@@ -177,7 +177,7 @@ _OPENING = (
     monotone_map()._replace(when=lambda work: len(work.claim.formulas) > 1 and _has_two_rankings(work)),
     SAMPLE._replace(when=_is_slow_to_prove),
     MEDIUM._replace(when=_is_slow_to_prove),
-    _proving("a proof in one step", Cost.LOW, steps=2, general=0),
+    _proving("a proof in one step", Cost.LOW, steps=2, general=None),
     SAMPLE,
     MEDIUM,
 )
@@ -234,6 +234,7 @@ IN_PASSING = (
     CONSTANTS,
     _proving("a proof in a few steps", Cost.LOW, steps=7, general=1),
 )
+SPECIAL = (*IN_PASSING[:-1], _proving("the special plans", Cost.LOW, steps=7, general=0))
 DIRECT = searching(8)
 SIFTING = (*QUICK[:-1], TIES)
 

@@ -41,7 +41,7 @@ Finder = Callable[[Claim, str, Clock], Assignment | None]
 
 class Effort(NamedTuple):
     steps: int  # for each plan
-    general: int  # how many of the general plans to try
+    general: int | None  # how many of the general plans to try, as for `plans_for`
     whole: bool  # whether to try whole numbers even while the real claim may be true
     thorough: bool = False  # whether to do so in full even if scaling a table changes no value
 
@@ -156,7 +156,7 @@ class Decision:
                 return
 
     def prove(self, effort: Effort) -> None:
-        if effort.general and len(self._scopes()) > 1:
+        if effort.general is not None and len(self._scopes()) > 1:
             self._between_whole_points()
         for plan, scope in self._attempts(effort):
             if not self.is_open:
@@ -187,7 +187,7 @@ class Decision:
             for plan in plans:
                 # Where a cell can only be 0 or 1, the points between them are seldom worth a search.
                 yield from ((plan, s) for s in (self._scopes() if plan is by_bounded_cells else [scope]))
-            if not (effort.whole or effort.general and scope in self.false_on):
+            if not (effort.whole or effort.general is not None and scope in self.false_on):
                 return
 
     def solve(self) -> None:

@@ -14,7 +14,7 @@ from ..logic.claims import Claim
 from ..logic.statements import Property
 from .budget import Allowance, Clock, collector_at_rest
 from .convincing import allowing_ties, convincing
-from .decide import BRIEF, CURSORY, FULL, IN_PASSING, QUICK, SMALL, Cost, Schedule, decide, run
+from .decide import BRIEF, CURSORY, FULL, IN_PASSING, QUICK, SMALL, SPECIAL, Cost, Schedule, decide, run
 from .decision import Decision
 from .near_misses import FILLED, INTERIOR, in_cells, promising
 from .refute.sweep import fails
@@ -161,10 +161,13 @@ class Examiner:
         """A near miss is worth less effort: least where two signs must be matched, or if one was hard."""
         if (plain := self.known.get(claim._replace(given=TRUE))) and plain.theorem:
             return plain
-        if claim.statement.conclusion.op == "same":
-            schedule = BRIEF if is_on_a_curve(claim.statement) else IN_PASSING
-        else:
+        statement = claim.statement
+        if statement.conclusion.op != "same":
             schedule = CURSORY if is_hard else QUICK
+        elif is_on_a_curve(statement):
+            schedule = BRIEF
+        else:
+            schedule = SPECIAL if is_hard and len(statement.calls) > 2 else IN_PASSING
         if claim not in self.conditional:
             self.conditional[claim] = Decision(claim, self.over, clock, least=False)
         (work := self.conditional[claim]).clock = clock

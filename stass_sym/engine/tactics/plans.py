@@ -179,10 +179,10 @@ def is_on_a_curve(statement: Statement) -> bool:
     return any(h.op == "==" and h.args[0].op == "mul" for h in statement.hypotheses)
 
 
-def plans_for(statement: Statement, scope: str, general: int) -> tuple[Plan, ...]:
-    """The shortcuts, then so many of the two general plans. With none, no four tables are expanded."""
+def plans_for(statement: Statement, scope: str, general: int | None) -> tuple[Plan, ...]:
+    """The shortcuts, the special plans, and so many of the two general ones. None expands no four tables."""
     shortcuts = (same_up_to_scale, by_threshold, by_signs_of_factors, by_derivative)
-    if not general:
+    if general is None:
         return shortcuts if len(statement.calls) > 2 else (*shortcuts, directly)
     order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
     if statement.space.kind != "domain":
