@@ -83,3 +83,9 @@ def test_each_mutation_applies_to_the_source():
     assert {PACKAGE / mutant.file for mutant in listed} > set(PACKAGE.glob("kernel/[!_]*.py"))
     for mutant in listed:
         assert mutant.old != mutant.new and ast.parse(mutant.source()), mutant
+
+
+def test_a_root_of_enormous_index_has_a_value():
+    size = 10**60 - 1
+    value = Evaluation({x: size}).value(x ** (x / (x + 1)))
+    assert compare(value, size) < 0 < compare(value, size - 1000)

@@ -107,8 +107,7 @@ def _relation(factor: Term) -> tuple[int, Form]:
     return root_index(factor), Form(-1, ((base.args[0], 1),)) if base.op == "neg" else atom(base)
 
 
-def product(*raised: tuple[Form, int]) -> Form:
-    """The product of forms to whole powers. A factor may cancel, since a divisor is not 0."""
+def _collected(raised: Iterable[tuple[Form, int]]) -> Form:
     number: Rational = 1
     powers: dict[Term, int] = {}
     for form, k in raised:
@@ -123,12 +122,20 @@ def product(*raised: tuple[Form, int]) -> Form:
     if not number:
         return Form(0)
     number = number.numerator if number.denominator == 1 else number
-    result = Form(number, tuple([(f, powers[f]) for f in sorted(powers, key=_order) if powers[f]]))
-    for factor, e in result.powers:
-        q, value = _relation(factor)
-        if q and not 0 < e < q:
-            return product((result, 1), (atom(factor), -q * (e // q)), (value, e // q))
-    return result
+    return Form(number, tuple([(f, powers[f]) for f in sorted(powers, key=_order) if powers[f]]))
+
+
+def product(*raised: tuple[Form, int]) -> Form:
+    """The product of forms to whole powers. A factor may cancel, since a divisor is not 0."""
+    while True:  # nested roots may take more reductions than Python's stack has room for
+        result = _collected(raised)
+        for factor, e in result.powers:
+            q, value = _relation(factor)
+            if q and not 0 < e < q:
+                raised = (result, 1), (atom(factor), -q * (e // q)), (value, e // q)
+                break
+        else:
+            return result
 
 
 def times(*forms: Form) -> Form:
