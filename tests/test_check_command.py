@@ -106,7 +106,7 @@ def test_a_cold_check_loads_nothing_heavy():
         "z3",
         "tabulate",
         "math_core",
-        "stass_sym.render.derivation",
+        "stass_sym.render.derivation.proof",
     }
 
 

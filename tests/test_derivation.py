@@ -16,14 +16,14 @@ from stass_sym.kernel.terms import TRUE, all_of, equal, m, n
 from stass_sym.kernel.theorems import Theorem
 from stass_sym.library import catalogue
 from stass_sym.logic.tables import Q
-from stass_sym.render import derivation
-from stass_sym.render.derivation_cases import _Branch, _unmirrored
-from stass_sym.render.derivation_forced import clash
-from stass_sym.render.derivation_gist import gist
-from stass_sym.render.derivation_slope import _has_gaps_on_faces
-from stass_sym.render.derivation_substitution import Substitution
+from stass_sym.render.derivation import proof as derivation
+from stass_sym.render.derivation.cases import _Branch, _unmirrored
+from stass_sym.render.derivation.forced import clash
+from stass_sym.render.derivation.gist import gist
+from stass_sym.render.derivation.slope import _has_gaps_on_faces
+from stass_sym.render.derivation.substitution import Substitution
 from stass_sym.render.document import Math, Paragraph, Proof, chain
-from stass_sym.render.paper_parts import with_letters
+from stass_sym.render.paper.parts import with_letters
 from stass_sym.render.statements import compared, printer_of
 from stass_sym.render.terminal import plain, text
 

@@ -13,12 +13,12 @@ from stass_sym.library.maps import MAPS
 from stass_sym.library.measure import Measure
 from stass_sym.logic.statements import Statement, f
 from stass_sym.logic.tables import TO_SECOND, D, P, Q
-from stass_sym.render.derivation import derivation
-from stass_sym.render.derivation_place import Fact, Shown
+from stass_sym.render.derivation.place import Fact, Shown
+from stass_sym.render.derivation.proof import derivation
 from stass_sym.render.document import Display, Math, Paragraph, Proof, Proposition, pieces
-from stass_sym.render.paper import paper
-from stass_sym.render.paper_implications import _value_at_chance, consequences, premises
-from stass_sym.render.paper_parts import with_letters
+from stass_sym.render.paper.implications import _value_at_chance, consequences, premises
+from stass_sym.render.paper.parts import with_letters
+from stass_sym.render.paper.section import paper
 from stass_sym.render.terminal import text
 
 from .referee import links, refereed
@@ -158,7 +158,7 @@ def test_a_map_that_only_reorders_needs_no_algebra():
 def test_a_proof_that_is_left_out_says_so(monkeypatch):
     report = check("c1", "general-scalable")
     assert "full version" not in words(report)
-    monkeypatch.setattr("stass_sym.render.paper.FOR_PROPERTIES", (10, 10))
+    monkeypatch.setattr("stass_sym.render.paper.section.FOR_PROPERTIES", (10, 10))
     assert "given in the full version" in words(report)
     assert r"\begin{proof}" in report.to_latex(full=True)
 

@@ -8,9 +8,9 @@ To add a kind of result, subclass `display.Displayed`, set its `topic`, and writ
     terminal, latex, html         the writers; `layout` fits formulas to a line
     phrases, statements           how conditions, tables and statements are put
     evidence, counterexamples     a verdict's evidence in full
-    derivation, derivation_*      a certificate as prose
+    derivation/                   a certificate as prose
     overview, summary             a report on one screen
-    paper, paper_*                a report as a section of a paper
+    paper/                        a report as a section of a paper
     plots/                        pictures, on matplotlib
     the rest                      one description for each kind of result
 """

@@ -37,7 +37,7 @@ from .phrases import POINTS, checked_range, condition, label, of_negation, print
 from .statements import StatementPrinter, has_branches, joined, printer_of, written_out
 
 if TYPE_CHECKING:
-    from .derivation_place import Shown
+    from .derivation.place import Shown
 
 Told = dict[Claim, str]  # the property under which each claim is first settled
 
@@ -87,7 +87,7 @@ def stated(
 
 def proposition(result: Result, verdict: Verdict, shown: Shown) -> tuple[Inline, list[Block]]:
     """A statement and its proof. A paper has said what all statements share."""
-    from .derivation import derivation
+    from .derivation.proof import derivation
     from .means import by_witness
 
     claim, brief = verdict.claim, shown.in_paper and not verdict.witness
@@ -102,8 +102,8 @@ def proposition(result: Result, verdict: Verdict, shown: Shown) -> tuple[Inline,
 
 
 def _proved(result: Result, told: Told) -> list[Block]:
-    from .derivation_place import Shown
-    from .paper_parts import with_own_letters
+    from .derivation.place import Shown
+    from .paper.parts import with_own_letters
 
     blocks: list[Block] = []
     shown = Shown()

@@ -8,7 +8,7 @@ from ..kernel.terms import equal
 from ..logic.baseline import NEXT
 from ..logic.statements import Statement, call, f
 from ..logic.tables import P
-from .derivation_substitution import steps
+from .derivation.substitution import steps
 from .document import Block, Display, Inline, Math, Paragraph
 from .statements import StatementPrinter
 

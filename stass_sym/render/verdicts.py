@@ -15,7 +15,7 @@ from ..library.maps import DUALS, MAPS
 from ..library.measure import Measure
 from ..logic.faces import KINDS, TWO_CLASS
 from . import counterexamples, overview
-from .derivation_gist import gist
+from .derivation.gist import gist
 from .document import Block, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table
 from .evidence import Told, duals, section
 from .phrases import (
@@ -169,7 +169,7 @@ def _report(report: Report) -> list[Block]:
 
 
 def as_paper(result: Report | Result | Instance | Measure) -> list[Block]:
-    from .paper import paper
+    from .paper.section import paper
 
     return paper(result) if isinstance(result, Report) else describe(result)
 

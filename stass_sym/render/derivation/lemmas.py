@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..kernel.normal import is_rational
-from ..kernel.rules import ON_WHOLE_NUMBERS, Sequent, Step
-from ..kernel.terms import SIGNS, TRUE, Term, all_of, conjuncts, defined
-from ..logic.claims import frame
-from ..logic.statements import Statement
-from ..logic.tables import P, Q, Table
-from .derivation_known import cited
-from .derivation_place import END, Fact, Place, essence, is_direct, numbered
-from .derivation_substitution import steps
-from .document import Inline, Nested, Paragraph, Role, chain, listed, separated
-from .statements import printer_of
+from ...kernel.normal import is_rational
+from ...kernel.rules import ON_WHOLE_NUMBERS, Sequent, Step
+from ...kernel.terms import SIGNS, TRUE, Term, all_of, conjuncts, defined
+from ...logic.claims import frame
+from ...logic.statements import Statement
+from ...logic.tables import P, Q, Table
+from ..document import Inline, Nested, Paragraph, Role, chain, listed, separated
+from ..statements import printer_of
+from .known import cited
+from .place import END, Fact, Place, essence, is_direct, numbered
+from .substitution import steps
 
 
 def lemma(at: Place, step: Step, general: Sequent, then: Sequent) -> list[Any]:

@@ -7,13 +7,13 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from ..calculation.simplify import MIRRORED
-from ..engine.tactics.substitution import opening as first_changes
-from ..kernel.calculus import comparisons
-from ..kernel.normal import TooLarge, is_rational
-from ..kernel.rules import Sequent, Step, premises
-from ..kernel.signs import difference
-from ..kernel.terms import (
+from ...calculation.simplify import MIRRORED
+from ...engine.tactics.substitution import opening as first_changes
+from ...kernel.calculus import comparisons
+from ...kernel.normal import TooLarge, is_rational
+from ...kernel.rules import Sequent, Step, premises
+from ...kernel.signs import difference
+from ...kernel.terms import (
     SIGNS,
     TRUE,
     ZERO,
@@ -29,17 +29,17 @@ from ..kernel.terms import (
     substitute,
     subterms,
 )
-from ..logic.claims import Claim
-from ..logic.statements import Statement, called, f, has_calls, has_value
-from ..logic.tables import P, Q, Table, of_both_points, operands
-from .derivation_evident import Leaf
-from .derivation_forced import forced
-from .derivation_place import END, EXCHANGE, Fact, Place, essence, is_direct
-from .derivation_signs import RELATIONS
-from .derivation_substitution import BOOKKEEPING, Substitution
-from .derivation_view import known_at
-from .document import Block, Inline, Nested, Paragraph, Role, listed, run_on, separated
-from .statements import StatementPrinter, is_linear, joined, printer_of, relation
+from ...logic.claims import Claim
+from ...logic.statements import Statement, called, f, has_calls, has_value
+from ...logic.tables import P, Q, Table, of_both_points, operands
+from ..document import Block, Inline, Nested, Paragraph, Role, listed, run_on, separated
+from ..statements import StatementPrinter, is_linear, joined, printer_of, relation
+from .evident import Leaf
+from .forced import forced
+from .place import END, EXCHANGE, Fact, Place, essence, is_direct
+from .signs import RELATIONS
+from .substitution import BOOKKEEPING, Substitution
+from .view import known_at
 
 MAX_BRANCHES = 6
 _ABOVE = "the bounds above"

@@ -2,13 +2,6 @@
 
 The certificate is replayed, so each sentence speaks of a sequent that the kernel accepts. Changes of
 variable are undone rather than told, and what the reader has been shown is cited rather than repeated.
-
-    derivation_place, _substitution, _view     the state of the telling, and terms in the reader's variables
-    derivation_cases, _lemmas, _slope, _gibbs  the rules and patterns that need more than a few lines
-    derivation_evident, _signs, _forced        why a step that the kernel finds evident is so
-    derivation_known                           steps that earlier facts, or bounds on branches, settle
-    derivation_shortest                        another proof, where the first is long
-    derivation_gist                            a proof in a few words
 """
 
 from __future__ import annotations
@@ -18,28 +11,28 @@ from contextlib import suppress
 from copy import copy
 from typing import Any
 
-from ..engine.verdict import Verdict
-from ..kernel.normal import TooLarge
-from ..kernel.rules import Sequent, Step, premises
-from ..kernel.signs import difference
-from ..kernel.terms import FALSE, SIGNS, TRUE, Term, all_of, conjuncts, defined, substitute
-from ..logic.claims import Claim
-from ..logic.statements import has_calls
-from ..logic.tables import P, Q
-from . import derivation_known as known
-from .derivation_cases import cases, for_a_reader, is_accepted, is_symmetric
-from .derivation_evident import Leaf
-from .derivation_forced import clash, forced, rewritten, zeros
-from .derivation_gibbs import by_gibbs
-from .derivation_lemmas import lemma
-from .derivation_place import Place, Shown, essence, is_direct, numbered
-from .derivation_shortest import shortest
-from .derivation_signs import equation
-from .derivation_slope import slope
-from .derivation_substitution import BOOKKEEPING, Substitution
-from .derivation_view import known_at
-from .document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, chain, listed
-from .statements import printer_of, relation
+from ...engine.verdict import Verdict
+from ...kernel.normal import TooLarge
+from ...kernel.rules import Sequent, Step, premises
+from ...kernel.signs import difference
+from ...kernel.terms import FALSE, SIGNS, TRUE, Term, all_of, conjuncts, defined, substitute
+from ...logic.claims import Claim
+from ...logic.statements import has_calls
+from ...logic.tables import P, Q
+from ..document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, chain, listed
+from ..statements import printer_of, relation
+from . import known
+from .cases import cases, for_a_reader, is_accepted, is_symmetric
+from .evident import Leaf
+from .forced import clash, forced, rewritten, zeros
+from .gibbs import by_gibbs
+from .lemmas import lemma
+from .place import Place, Shown, essence, is_direct, numbered
+from .shortest import shortest
+from .signs import equation
+from .slope import slope
+from .substitution import BOOKKEEPING, Substitution
+from .view import known_at
 
 LONG = 25  # size of a term
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
-from ..calculation.polynomials import opposite, sign_in_cells, signed_sum
-from ..kernel.normal import Form, TooLarge, is_rational, product, rational_form, root_index, term_of
-from ..kernel.rules import Sequent, is_identity
-from ..kernel.signs import Context, difference
-from ..kernel.terms import (
+from ...calculation.polynomials import opposite, sign_in_cells, signed_sum
+from ...kernel.normal import Form, TooLarge, is_rational, product, rational_form, root_index, term_of
+from ...kernel.rules import Sequent, is_identity
+from ...kernel.signs import Context, difference
+from ...kernel.terms import (
     FALSE,
     ONE,
     SIGNS,
@@ -28,10 +28,10 @@ from ..kernel.terms import (
     subterms,
     var,
 )
-from ..logic.claims import frame
-from ..logic.tables import IN_CELLS, P, Q, Table
-from .derivation_substitution import Substitution
-from .statements import StatementPrinter, has_branches, is_held, is_linear, written_out
+from ...logic.claims import frame
+from ...logic.tables import IN_CELLS, P, Q, Table
+from ..statements import StatementPrinter, has_branches, is_held, is_linear, written_out
+from .substitution import Substitution
 
 QUOTED = 120  # size of the longest assumption that is quoted
 

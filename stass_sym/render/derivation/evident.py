@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import partial
 from math import lcm
 
-from ..calculation.simplify import simplified
-from ..kernel.normal import Form, is_rational, product, term_of
-from ..kernel.signs import difference
-from ..kernel.terms import (
+from ...calculation.simplify import simplified
+from ...kernel.normal import Form, is_rational, product, term_of
+from ...kernel.signs import difference
+from ...kernel.terms import (
     ONE,
     SIGNS,
     TRUE,
@@ -26,12 +26,12 @@ from ..kernel.terms import (
     subterms,
     unequal,
 )
-from ..logic.statements import called, has_calls
-from ..logic.tables import P, Table, operands
-from .derivation_signs import LARGEST, LONGEST, Signs, equation
-from .derivation_view import factors
-from .document import Block, Inline, Paragraph, Role, listed
-from .statements import has_branches, is_held, written_out
+from ...logic.statements import called, has_calls
+from ...logic.tables import P, Table, operands
+from ..document import Block, Inline, Paragraph, Role, listed
+from ..statements import has_branches, is_held, written_out
+from .signs import LARGEST, LONGEST, Signs, equation
+from .view import factors
 
 
 def _unordered(term: Term) -> object:

@@ -7,16 +7,16 @@ from contextlib import suppress
 from math import inf
 from typing import Any, NamedTuple
 
-from ..calculation.local import TOO_HARD
-from ..calculation.polynomials import summands
-from ..engine.budget import Clock
-from ..engine.tactics.next_steps import routine
-from ..engine.tactics.search import Search, Untrue
-from ..kernel.calculus import comparisons
-from ..kernel.normal import TooLarge, is_rational, rational_form, root_index
-from ..kernel.rules import Rejected, Sequent, Step, check, is_identity, premises
-from ..kernel.signs import difference
-from ..kernel.terms import (
+from ...calculation.local import TOO_HARD
+from ...calculation.polynomials import summands
+from ...engine.budget import Clock
+from ...engine.tactics.next_steps import routine
+from ...engine.tactics.search import Search, Untrue
+from ...kernel.calculus import comparisons
+from ...kernel.normal import TooLarge, is_rational, rational_form, root_index
+from ...kernel.rules import Rejected, Sequent, Step, check, is_identity, premises
+from ...kernel.signs import difference
+from ...kernel.terms import (
     FALSE,
     SIGNS,
     TRUE,
@@ -29,17 +29,17 @@ from ..kernel.terms import (
     substitute,
     subterms,
 )
-from ..logic.claims import Claim
-from ..logic.tables import P, Q, of_both_points
-from .derivation_evident import Leaf
-from .derivation_forced import derived, rewritten
-from .derivation_known import settled
-from .derivation_place import EXCHANGE, Case, Place, essence, is_direct
-from .derivation_signs import RELATIONS
-from .derivation_substitution import BOOKKEEPING, steps
-from .derivation_view import View, known_at
-from .document import Display, Inline, Paragraph, Role
-from .statements import is_held, is_linear, joined
+from ...logic.claims import Claim
+from ...logic.tables import P, Q, of_both_points
+from ..document import Display, Inline, Paragraph, Role
+from ..statements import is_held, is_linear, joined
+from .evident import Leaf
+from .forced import derived, rewritten
+from .known import settled
+from .place import EXCHANGE, Case, Place, essence, is_direct
+from .signs import RELATIONS
+from .substitution import BOOKKEEPING, steps
+from .view import View, known_at
 
 EVIDENT = Step("evident")
 QUICK = 2  # steps of a search

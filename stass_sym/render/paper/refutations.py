@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ..engine.results import Instance
-from ..kernel.exact import compare, sign
-from ..kernel.terms import SIGNS, ZERO, Operand, Term, as_term
-from ..logic.statements import called
-from ..logic.tables import P, Q, Table, of_both_points, operands
-from .counterexamples import ABOUT, ORDER, briefly, worked
-from .document import Block, Inline, Math, Paragraph, Symbol, listed, run_on
-from .statements import StatementPrinter, is_linear, measure_name, printer_of
+from ...engine.results import Instance
+from ...kernel.exact import compare, sign
+from ...kernel.terms import SIGNS, ZERO, Operand, Term, as_term
+from ...logic.statements import called
+from ...logic.tables import P, Q, Table, of_both_points, operands
+from ..counterexamples import ABOUT, ORDER, briefly, worked
+from ..document import Block, Inline, Math, Paragraph, Symbol, listed, run_on
+from ..statements import StatementPrinter, is_linear, measure_name, printer_of
 
 
 def _is_filled(h: Term) -> bool:

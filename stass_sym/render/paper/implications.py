@@ -9,22 +9,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import inf
 
-from ..calculation.simplify import simplified
-from ..engine.budget import Clock
-from ..engine.decide import BRIEF, decide
-from ..engine.verdict import Verdict
-from ..kernel.normal import is_rational, rational_form, term_of
-from ..kernel.signs import context, difference
-from ..kernel.terms import TRUE, M, N, Term, defined, equal, m, n, substitute
-from ..library.implications import IMPLIES
-from ..library.maps import MAPS
-from ..library.properties import CORE
-from ..logic.claims import Claim
-from ..logic.statements import Property, Statement, f
-from ..logic.tables import D, P
-from .derivation_view import is_defined, is_seen
-from .document import Inline, Math
-from .statements import printer_of
+from ...calculation.simplify import simplified
+from ...engine.budget import Clock
+from ...engine.decide import BRIEF, decide
+from ...engine.verdict import Verdict
+from ...kernel.normal import is_rational, rational_form, term_of
+from ...kernel.signs import context, difference
+from ...kernel.terms import TRUE, M, N, Term, defined, equal, m, n, substitute
+from ...library.implications import IMPLIES
+from ...library.maps import MAPS
+from ...library.properties import CORE
+from ...logic.claims import Claim
+from ...logic.statements import Property, Statement, f
+from ...logic.tables import D, P
+from ..derivation.view import is_defined, is_seen
+from ..document import Inline, Math
+from ..statements import printer_of
 
 SHORT = 15  # size of a value that a reader can check by putting it in
 _IN_M, _IN_N = CORE["monotone"].statements

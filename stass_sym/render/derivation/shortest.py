@@ -5,18 +5,18 @@ from __future__ import annotations
 from contextlib import suppress
 from math import inf
 
-from ..calculation.local import TOO_HARD
-from ..engine.budget import Clock
-from ..engine.tactics.classical import with_classical_steps
-from ..engine.tactics.derivatives import by_derivative
-from ..engine.tactics.search import Search, Untrue
-from ..engine.verdict import Verdict
-from ..kernel.normal import is_rational
-from ..kernel.rules import Rejected, Sequent, Step, check, premises
-from ..kernel.signs import difference
-from ..kernel.terms import SIGNS, subterms
-from .derivation_place import is_direct
-from .derivation_substitution import steps
+from ...calculation.local import TOO_HARD
+from ...engine.budget import Clock
+from ...engine.tactics.classical import with_classical_steps
+from ...engine.tactics.derivatives import by_derivative
+from ...engine.tactics.search import Search, Untrue
+from ...engine.verdict import Verdict
+from ...kernel.normal import is_rational
+from ...kernel.rules import Rejected, Sequent, Step, check, premises
+from ...kernel.signs import difference
+from ...kernel.terms import SIGNS, subterms
+from .place import is_direct
+from .substitution import steps
 
 EFFORT = 30  # steps of a search
 MANY = 150  # steps of a proof

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..engine.tactics.gibbs import DIVERGENCE, PADE, TANGENT, x, y
-from ..kernel.calculus import derivative
-from ..kernel.normal import product, term_of
-from ..kernel.rules import Sequent, Step, premises
-from ..kernel.signs import difference
-from ..kernel.terms import ONE, SIGNS, ZERO, Term, all_of, apply, defined, substitute, subterms
-from .derivation_evident import Leaf
-from .derivation_place import END, Place
-from .derivation_signs import equation
-from .document import Block, Inline, Math, Paragraph, Role, Symbol, chain
-from .statements import StatementPrinter
+from ...engine.tactics.gibbs import DIVERGENCE, PADE, TANGENT, x, y
+from ...kernel.calculus import derivative
+from ...kernel.normal import product, term_of
+from ...kernel.rules import Sequent, Step, premises
+from ...kernel.signs import difference
+from ...kernel.terms import ONE, SIGNS, ZERO, Term, all_of, apply, defined, substitute, subterms
+from ..document import Block, Inline, Math, Paragraph, Role, Symbol, chain
+from ..statements import StatementPrinter
+from .evident import Leaf
+from .place import END, Place
+from .signs import equation
 
 _LETTERS = {DIVERGENCE - TANGENT: Symbol("delta", r"\delta"), DIVERGENCE - PADE: Symbol("psi", r"\psi")}
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..kernel.normal import is_rational
-from ..kernel.rules import Sequent, Step, premises
-from ..kernel.signs import difference
-from ..kernel.terms import (
+from ...kernel.normal import is_rational
+from ...kernel.rules import Sequent, Step, premises
+from ...kernel.signs import difference
+from ...kernel.terms import (
     FALSE,
     ONE,
     SIGNS,
@@ -26,13 +26,13 @@ from ..kernel.terms import (
     subterms,
     unequal,
 )
-from ..logic.tables import P, Q
-from .derivation_place import Place, essence
-from .derivation_signs import Signs, equation
-from .derivation_substitution import Substitution
-from .derivation_view import View, known_at
-from .document import Block, Inline, Paragraph, chain, listed
-from .statements import StatementPrinter, is_linear
+from ...logic.tables import P, Q
+from ..document import Block, Inline, Paragraph, chain, listed
+from ..statements import StatementPrinter, is_linear
+from .place import Place, essence
+from .signs import Signs, equation
+from .substitution import Substitution
+from .view import View, known_at
 
 
 def zeros(claim: Sequent) -> list[Term]:

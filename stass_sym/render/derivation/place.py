@@ -7,16 +7,16 @@ from contextlib import suppress
 from copy import copy
 from typing import Any, NamedTuple
 
-from ..kernel.normal import TooLarge, is_rational, rational_form
-from ..kernel.rules import Sequent, Step
-from ..kernel.signs import difference
-from ..kernel.terms import Term, any_of, equal
-from ..logic.claims import Claim
-from ..logic.tables import TO_SECOND
-from .derivation_substitution import BOOKKEEPING, Substitution, steps
-from .document import Block, Inline, Math, Nested, Paragraph, Role, Styled, listed, run_on, separated
-from .statements import StatementPrinter
-from .terminal import plain
+from ...kernel.normal import TooLarge, is_rational, rational_form
+from ...kernel.rules import Sequent, Step
+from ...kernel.signs import difference
+from ...kernel.terms import Term, any_of, equal
+from ...logic.claims import Claim
+from ...logic.tables import TO_SECOND
+from ..document import Block, Inline, Math, Nested, Paragraph, Role, Styled, listed, run_on, separated
+from ..statements import StatementPrinter
+from ..terminal import plain
+from .substitution import BOOKKEEPING, Substitution, steps
 
 END = Paragraph(Role("end"))
 EXCHANGE = TO_SECOND | {second: first for first, second in TO_SECOND.items()}

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from ..analysis.gaps import undefined_where
-from ..analysis.report import Report
-from ..kernel.terms import subterms, var
-from ..logic.faces import KINDS
-from ..logic.tables import D, P, Q
-from .document import Inline, Math, Styled, listed, separated
-from .phrases import POINTS, legend, printer_for, tables_meant
-from .statements import printer_of
+from ...analysis.gaps import undefined_where
+from ...analysis.report import Report
+from ...kernel.terms import subterms, var
+from ...logic.faces import KINDS
+from ...logic.tables import D, P, Q
+from ..document import Inline, Math, Styled, listed, separated
+from ..phrases import POINTS, legend, printer_for, tables_meant
+from ..statements import printer_of
 
 
 def notation(report: Report) -> Inline:

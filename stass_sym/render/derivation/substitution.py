@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ..kernel.normal import is_rational
-from ..kernel.rules import Step
-from ..kernel.signs import difference
-from ..kernel.terms import Term, apply, substitute, subterms
-from ..logic.claims import Claim
-from ..logic.statements import called, has_calls
-from ..logic.tables import Q
-from .statements import StatementPrinter
+from ...kernel.normal import is_rational
+from ...kernel.rules import Step
+from ...kernel.signs import difference
+from ...kernel.terms import Term, apply, substitute, subterms
+from ...logic.claims import Claim
+from ...logic.statements import called, has_calls
+from ...logic.tables import Q
+from ..statements import StatementPrinter
 
 BOOKKEEPING = ("let", "put", "hold", "note")  # the rules that only change how things are written
 AS_TYPED = 40  # the size up to which a fact with functions in it keeps its shape

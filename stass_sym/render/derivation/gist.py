@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..engine.verdict import Verdict
-from ..kernel.terms import SIGNS, Term
-from ..logic.statements import called, has_calls
-from ..logic.tables import P
-from .derivation_substitution import BOOKKEEPING, Substitution, steps
-from .document import Inline, Math, listed
-from .statements import StatementPrinter, measure_name, printer_of, relation
+from ...engine.verdict import Verdict
+from ...kernel.terms import SIGNS, Term
+from ...logic.statements import called, has_calls
+from ...logic.tables import P
+from ..document import Inline, Math, listed
+from ..statements import StatementPrinter, measure_name, printer_of, relation
+from .substitution import BOOKKEEPING, Substitution, steps
 
 ROOM = 58  # characters
 

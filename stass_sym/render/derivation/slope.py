@@ -7,11 +7,11 @@ from itertools import product
 from operator import le
 from typing import Any
 
-from ..kernel.calculus import comparisons, derivative
-from ..kernel.normal import is_rational
-from ..kernel.rules import Sequent, Step, is_identity
-from ..kernel.signs import difference
-from ..kernel.terms import (
+from ...kernel.calculus import comparisons, derivative
+from ...kernel.normal import is_rational
+from ...kernel.rules import Sequent, Step, is_identity
+from ...kernel.signs import difference
+from ...kernel.terms import (
     FALSE,
     SIGNS,
     TRUE,
@@ -26,15 +26,15 @@ from ..kernel.terms import (
     subterms,
     unequal,
 )
-from ..logic.claims import frame
-from ..logic.tables import P, Table
-from .derivation_place import END, Place, essence
-from .derivation_signs import equation
-from .derivation_substitution import steps
-from .derivation_view import is_defined, is_seen
-from .document import Inline, Math, Paragraph, Role, Styled, Symbol, listed, separated
-from .statements import StatementPrinter, has_branches, is_linear, measure_name
-from .terminal import plain
+from ...logic.claims import frame
+from ...logic.tables import P, Table
+from ..document import Inline, Math, Paragraph, Role, Styled, Symbol, listed, separated
+from ..statements import StatementPrinter, has_branches, is_linear, measure_name
+from ..terminal import plain
+from .place import END, Place, essence
+from .signs import equation
+from .substitution import steps
+from .view import is_defined, is_seen
 
 
 def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent) -> list[Any]:

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from ..kernel.terms import SIGNS
-from .derivation_signs import WORDS
-from .document import Block, Display, Inline, Math, Nested, Paragraph, Proof, Styled, run_on
-from .terminal import plain
+from ...kernel.terms import SIGNS
+from ..derivation.signs import WORDS
+from ..document import Block, Display, Inline, Math, Nested, Paragraph, Proof, Styled, run_on
+from ..terminal import plain
 
 SHORT = 26  # characters
 _LOCAL = re.compile(r"\b(?:[GRSEhH]|E_\d)\b")  # letters whose meaning lasts for one proof

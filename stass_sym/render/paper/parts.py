@@ -10,15 +10,15 @@ from functools import lru_cache
 from itertools import filterfalse
 from typing import Any
 
-from ..kernel.normal import Form, TooLarge, is_rational, rational_form
-from ..kernel.signs import context, difference
-from ..kernel.terms import SIGNS, ZERO, M, N, Term, apply, equal, m, n, substitute, subterms, var
-from ..logic.claims import Claim
-from ..logic.statements import called, has_calls
-from ..logic.tables import TO_SECOND, D, k, of_both_points
-from .derivation_place import EXCHANGE
-from .derivation_signs import OF_CELLS
-from .document import (
+from ...kernel.normal import Form, TooLarge, is_rational, rational_form
+from ...kernel.signs import context, difference
+from ...kernel.terms import SIGNS, ZERO, M, N, Term, apply, equal, m, n, substitute, subterms, var
+from ...logic.claims import Claim
+from ...logic.statements import called, has_calls
+from ...logic.tables import TO_SECOND, D, k, of_both_points
+from ..derivation.place import EXCHANGE
+from ..derivation.signs import OF_CELLS
+from ..document import (
     Block,
     Display,
     Inline,
@@ -36,8 +36,8 @@ from .document import (
     run_on,
     separated,
 )
-from .statements import has_branches, is_linear
-from .terminal import text
+from ..statements import has_branches, is_linear
+from ..terminal import text
 
 _PARTS = {"M": M, "N": N, "P": m + n, "Q": Term("add", (M, N, -m, -n)), "T": M + N, "D": D}
 _XLOGY: Inline = ["We take ", Math(Symbol("x log y", r"x \log y")), " to be 0 where ", Math("x = 0"), "."]

@@ -15,18 +15,18 @@ from itertools import chain
 from typing import NamedTuple
 from unicodedata import lookup
 
-from ..analysis.report import Report
-from ..engine.results import Result
-from ..engine.verdict import Verdict
-from ..kernel.terms import TRUE, var
-from ..library.measure import Measure
-from ..library.properties import CORE
-from ..logic.claims import Claim
-from ..logic.spaces import OVER
-from ..logic.statements import Statement
-from ..logic.tables import P, Q
-from .derivation_place import Fact, Shown
-from .document import (
+from ...analysis.report import Report
+from ...engine.results import Result
+from ...engine.verdict import Verdict
+from ...kernel.terms import TRUE, var
+from ...library.measure import Measure
+from ...library.properties import CORE
+from ...logic.claims import Claim
+from ...logic.spaces import OVER
+from ...logic.statements import Statement
+from ...logic.tables import P, Q
+from ..derivation.place import Fact, Shown
+from ..document import (
     Block,
     Display,
     Either,
@@ -43,14 +43,9 @@ from .document import (
     run_on,
     separated,
 )
-from .evidence import proposition, unsettled
-from .overview import GROUPS
-from .paper_conventions import conventions, gaps, notation
-from .paper_displays import with_fewer_displays
-from .paper_implications import consequences, premises, strength
-from .paper_parts import with_letters
-from .paper_refutations import refutation
-from .phrases import (
+from ..evidence import proposition, unsettled
+from ..overview import GROUPS
+from ..phrases import (
     caveats,
     condition,
     label,
@@ -59,8 +54,13 @@ from .phrases import (
     published,
     reading,
 )
-from .terminal import plain, text
-from .verdicts import as_a_distance
+from ..terminal import plain, text
+from ..verdicts import as_a_distance
+from .conventions import conventions, gaps, notation
+from .displays import with_fewer_displays
+from .implications import consequences, premises, strength
+from .parts import with_letters
+from .refutations import refutation
 
 # In lines, of which a page has about 55: the longest proof that is printed, and the room for all of them.
 FOR_PROPERTIES, FOR_NEAR_MISSES = (110, 400), (70, 300)

@@ -11,10 +11,10 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
-from ..calculation.polynomials import opposite, place, sign_in_cells
-from ..calculation.simplify import simplified
-from ..engine.tactics.polynomials import Polynomial
-from ..kernel.normal import (
+from ...calculation.polynomials import opposite, place, sign_in_cells
+from ...calculation.simplify import simplified
+from ...engine.tactics.polynomials import Polynomial
+from ...kernel.normal import (
     Form,
     atom,
     generators,
@@ -24,9 +24,9 @@ from ..kernel.normal import (
     rational_form,
     term_of,
 )
-from ..kernel.rules import Sequent, is_identity
-from ..kernel.signs import difference, same_sign_as, two_values
-from ..kernel.terms import (
+from ...kernel.rules import Sequent, is_identity
+from ...kernel.signs import difference, same_sign_as, two_values
+from ...kernel.terms import (
     ONE,
     SIGNS,
     ZERO,
@@ -40,12 +40,12 @@ from ..kernel.terms import (
     unequal,
     var,
 )
-from ..logic.statements import has_calls
-from ..logic.tables import IN_CELLS, D, P, Q, operands
-from .derivation_substitution import Substitution
-from .derivation_view import View, factors, without
-from .document import Block, Display, Inline, Math, Paragraph, Role, chain, listed
-from .statements import StatementPrinter, compared, has_branches, is_held, is_linear
+from ...logic.statements import has_calls
+from ...logic.tables import IN_CELLS, D, P, Q, operands
+from ..document import Block, Display, Inline, Math, Paragraph, Role, chain, listed
+from ..statements import StatementPrinter, compared, has_branches, is_held, is_linear
+from .substitution import Substitution
+from .view import View, factors, without
 
 WORDS = {
     (1,): "positive",
