@@ -1,4 +1,4 @@
-"""What the commands that check properties share: their flags, and showing or typesetting a result."""
+"""What the commands that check properties share: their flags, and showing or saving a result."""
 
 from __future__ import annotations
 
@@ -9,18 +9,26 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..errors import InputError
-from .options import output_option, write
+from .options import (
+    classes_option,
+    emit,
+    full_option,
+    json_option,
+    measure_options,
+    output_option,
+    over_option,
+    stacked,
+    timeout_option,
+    write,
+)
 
 if TYPE_CHECKING:
     from ..library.measure import Measure
-
-TEX_SECONDS = 300
 
 
 assume_option = click.option(
@@ -35,6 +43,31 @@ assume_option = click.option(
 save_option = output_option(
     "--save", "certificates", help="Write the certificates to this file, for `stass verify`."
 )
+property_options = stacked(
+    click.option(
+        "-p",
+        "--property",
+        "properties",
+        multiple=True,
+        metavar="ID",
+        help="An id from `stass properties`, or a statement of your own. May be repeated.",
+    ),
+    click.option(
+        "--set",
+        "sets",
+        multiple=True,
+        metavar="NAME",
+        help="A named set of axioms, such as tan. May be repeated.",
+    ),
+    assume_option,
+)
+check_options = stacked(property_options, over_option, classes_option, timeout_option, measure_options)
+result_options = stacked(save_option, full_option, json_option)  # for `present`
+
+
+def question_options(timeout: Callable = timeout_option) -> Callable:
+    """Those of a command that asks its own question, and not about properties."""
+    return stacked(assume_option, over_option, classes_option, timeout, measure_options, result_options)
 
 
 def save(result: Any, path: Path | None) -> None:
@@ -42,30 +75,6 @@ def save(result: Any, path: Path | None) -> None:
         from ..analysis.saving import certificate
 
         write(certificate(result), path)
-
-
-def property_options(command: Callable) -> Callable:
-    """Adds `properties`, `sets` and `assume`, as `check` takes them."""
-    for option in (
-        assume_option,
-        click.option(
-            "--set",
-            "sets",
-            multiple=True,
-            metavar="NAME",
-            help="A named set of axioms, such as tan. May be repeated.",
-        ),
-        click.option(
-            "-p",
-            "--property",
-            "properties",
-            multiple=True,
-            metavar="ID",
-            help="An id from `stass properties`, or a statement of your own. May be repeated.",
-        ),
-    ):
-        command = option(command)
-    return command
 
 
 def checked(measure: Measure, timeout: float, **asked: Any) -> tuple[Any, Any]:
@@ -104,34 +113,6 @@ def show(result: Any, full: bool = False) -> str:
     return text(result, full, min(max(shutil.get_terminal_size((WIDTH, 0)).columns, 80), 120), colour)
 
 
-def pdflatex() -> str:
-    if (program := shutil.which("pdflatex")) is None:
-        raise InputError(
-            "making a PDF needs pdflatex, which is not on the PATH. Install TeX Live (Debian and Ubuntu:"
-            " apt install texlive-latex-base texlive-latex-recommended), MacTeX or MiKTeX; or write a .tex"
-            " file and upload it to Overleaf."
-        )
-    return program
-
-
-def typeset(source: str) -> bytes:
-    """A PDF. It runs the user's TeX in a scratch folder, with no shell escape."""
-    import subprocess
-
-    with TemporaryDirectory() as folder:
-        Path(folder, "stass.tex").write_text(source, encoding="utf-8")
-        command = [pdflatex(), "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "stass.tex"]
-        for _ in range(3):  # a long table learns its widths from the run before
-            try:
-                run = subprocess.run(
-                    command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=TEX_SECONDS
-                )
-            except subprocess.TimeoutExpired:
-                raise InputError(f"pdflatex did not finish in {TEX_SECONDS} seconds") from None
-            log = run.stdout.decode(errors="replace")
-            if run.returncode:
-                fault = next((line for line in log.splitlines() if line.startswith("!")), log[-300:])
-                raise InputError(f"pdflatex failed: {fault.lstrip('! ')}")
-            if "Rerun" not in log:
-                break
-        return Path(folder, "stass.pdf").read_bytes()
+def present(result: Any, certificates: Path | None, full: bool, as_json: bool) -> None:
+    emit(result, as_json, lambda found: show(found, full))
+    save(result, certificates)

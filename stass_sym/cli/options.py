@@ -14,6 +14,17 @@ if TYPE_CHECKING:
     from ..library.measure import Measure
 
 
+def stacked(*options: Callable) -> Callable:
+    """One decorator for several, which the help lists in this order."""
+
+    def add(command: Callable) -> Callable:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
 notation_option = click.option(
     "--notation",
     metavar="NAME",
@@ -33,9 +44,8 @@ undefined_option = click.option(
 )
 
 
-def measure_options(command: Callable) -> Callable:
-    """Adds `notation`, `params` and `undefined`, for `build_measure` or `build_measures`."""
-    return notation_option(_param_option(undefined_option(command)))
+# Adds `notation`, `params` and `undefined`, for `build_measure` or `build_measures`.
+measure_options = stacked(notation_option, _param_option, undefined_option)
 
 
 def build_measure(

@@ -14,21 +14,7 @@ from ..kernel.normal import Form
 from ..kernel.terms import CACHED, CONDITIONS, ONE, UNDEFINED, ZERO, Term, apply, constant, num
 from ..syntax.cells import product_of
 
-FUNCTIONS = (
-    "abs",
-    "log",
-    "exp",
-    "sin",
-    "cos",
-    "asin",
-    "acos",
-    "atan",
-    "hold",
-    "min",
-    "max",
-    "xlogy",
-    "power",
-)
+FUNCTIONS = "abs", "log", "exp", "sin", "cos", "asin", "acos", "atan", "hold", "min", "max", "xlogy", "power"
 MAX_EXPONENT = 1000  # Coq counts it in unary
 
 

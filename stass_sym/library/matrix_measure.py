@@ -8,7 +8,21 @@ from functools import cache
 from typing import Any, NoReturn
 
 from ..errors import InputError
-from ..kernel.terms import TRUE, M, N, Operand, Term, apply, as_term, equal, m, n, substitute, subterms
+from ..kernel.terms import (
+    TRUE,
+    M,
+    N,
+    Operand,
+    Rational,
+    Term,
+    apply,
+    as_term,
+    equal,
+    m,
+    n,
+    substitute,
+    subterms,
+)
 from ..logic.parameters import Declaration, Params, declarations, number, settled
 from ..logic.points import table_of
 from ..syntax.limits import MAX_LENGTH
@@ -19,7 +33,7 @@ from ..syntax.sums import BINDERS, matrix_latex, matrix_text
 from . import catalogue
 from .axioms import NAMED
 from .matrix_catalogue import published
-from .measure import _PAST_LIMITS, Measure, fixed, with_own
+from .measure import PAST_LIMITS, Measure, fixed, with_own
 
 NOTATION = "matrix"
 ORIENTATION = "C[i,j] counts the cases of true class i that are predicted as j: rows are true classes."
@@ -88,6 +102,12 @@ def vocabulary(
     return Vocabulary(binary, named)
 
 
+def two_classes(cells: Mapping[str, Any]) -> list[list[Rational]]:
+    """A table's matrix, with the positive class first."""
+    table = table_of(cells, whole=True)
+    return [[table[m], table[M] - table[m]], [table[n], table[N] - table[n]]]
+
+
 def _where_defined(term: Term) -> Term:
     """A sum has a value if no term of it lacks one."""
     from ..logic.summation import has_value
@@ -96,11 +116,11 @@ def _where_defined(term: Term) -> Term:
     for t in subterms(term, into=lambda t: t.op not in BINDERS):
         if t.op in BINDERS:
             body, where, *indices = t.args
-            lacks = apply("if", _where_defined(apply("if", where, body, 0)), 0, 1)
-            count = Term("sum", (lacks, TRUE, *indices))
+            term_has_value = _where_defined(apply("if", where, body, 0))
+            count = Term("sum", (apply("if", term_has_value, 0, 1), TRUE, *indices))
             some = Term("sum", (apply("if", where, 1, 0), TRUE, *indices))
             inner = 1 if where is TRUE or t.op in ("sum", "prod") else 1 / some
-            is_total = _where_defined(apply("if", where, body, 0)) is TRUE and inner == 1
+            is_total = term_has_value is TRUE and inner == 1
             gaps[t] = (
                 t if is_total else apply("if", equal(count, 0), t + 0 * as_term(inner), Term("undefined"))
             )
@@ -185,7 +205,7 @@ class MatrixMeasure(Measure):
             at = AtMatrix(counts_of(matrix))
             return at.value(self.formula) if at.total else None
         except Undecided:
-            raise InputError(_PAST_LIMITS) from None
+            raise InputError(PAST_LIMITS) from None
 
     def at(self, *unnamed: Any, **table: Any) -> Any:
         """The exact sympy number at `matrix=rows`, whose rows are the true classes; None where undefined.
@@ -198,8 +218,7 @@ class MatrixMeasure(Measure):
         from .matrix_values import is_long
 
         if not unnamed and "matrix" not in table:
-            counts = table_of(table, whole=True)
-            table = {"matrix": [[counts[m], counts[M] - counts[m]], [counts[n], counts[N] - counts[n]]]}
+            table = {"matrix": two_classes(table)}
         if unnamed or table.keys() != {"matrix"}:
             raise InputError(
                 "give the matrix by name, with true classes as rows: f.at(matrix=[[7, 2], [3, 5]])"

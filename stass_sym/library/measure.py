@@ -43,7 +43,7 @@ from .maps import DUALS, MAPS
 from .named import Formula, formula_or_name, reread, written_out
 
 MAX_VALUE_DIGITS = 10**6  # in a power or factorial, which sympy would write out
-_PAST_LIMITS = "the value at this table is past the limits of exact arithmetic: try smaller counts"
+PAST_LIMITS = "the value at this table is past the limits of exact arithmetic: try smaller counts"
 
 
 class UnusedParameter(InputError):
@@ -399,14 +399,14 @@ def value_at(measure: Measure, given: Mapping[str, Any]) -> Operand | None:
     try:
         value = Evaluation(table).value(term) if table[M] or table[N] else None
     except Undecided:
-        raise InputError(_PAST_LIMITS) from None
+        raise InputError(PAST_LIMITS) from None
     for part in subterms(value) if isinstance(value, Term) else ():
         if part.op in ("pow", "exp", "factorial", "binomial"):
             size = decimal(part, 1)
             if not (size and size.is_finite()) or (
                 part.op != "exp" and abs(size.adjusted()) > MAX_VALUE_DIGITS
             ):
-                raise InputError(_PAST_LIMITS)
+                raise InputError(PAST_LIMITS)
     return None if value is None else simplest(value)
 
 

@@ -28,9 +28,8 @@ from . import catalogue
 MAX_NAME = 200  # longer text is not looked for in the catalogue
 # c - 1, c(1) and c are faulty formulas, not the measures c1 and C.
 _IN_LETTERS = re.compile(r"[a-z]|(?:[^\W\d_]|\d+)(?:[-\s().,;:&]+(?:[^\W\d_]|\d+|$))+")
-reread = lru_cache(512)(
-    reading.read
-)  # catalogue entries and members of a family are asked for again and again
+# Catalogue entries and members of a family are asked for again and again.
+reread = lru_cache(512)(reading.read)
 
 
 class Named(NamedTuple):

@@ -5,28 +5,13 @@ from typing import Any
 
 import click
 
-from ..checking import checked, property_options, save, save_option, show
-from ..options import (
-    build_measure,
-    classes_option,
-    emit,
-    full_option,
-    json_option,
-    measure_options,
-    output_option,
-    over_option,
-    timeout_option,
-    write,
-)
+from ..checking import check_options, checked, save, save_option, show
+from ..options import build_measure, emit, full_option, json_option, output_option, write
 
 
 @click.command()
 @click.argument("source", metavar="MEASURE")
-@property_options
-@over_option
-@classes_option
-@timeout_option
-@measure_options
+@check_options
 @click.option(
     "--require", is_flag=True, help="Exit with 1 unless every property is proved, and not vacuously."
 )

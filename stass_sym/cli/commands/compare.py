@@ -5,30 +5,14 @@ from typing import Any
 
 import click
 
-from ..checking import assume_option, save, save_option, show
-from ..options import (
-    build_measures,
-    classes_option,
-    emit,
-    full_option,
-    json_option,
-    measure_options,
-    over_option,
-    timeout_option,
-)
+from ..checking import present, question_options
+from ..options import build_measures
 
 
 @click.command()
 @click.argument("first", metavar="F")
 @click.argument("second", metavar="G")
-@assume_option
-@over_option
-@classes_option
-@timeout_option
-@measure_options
-@save_option
-@full_option
-@json_option
+@question_options()
 def command(
     first: str,
     second: str,
@@ -51,5 +35,4 @@ def command(
 
     f, g = build_measures((first, second), **reading, classes=classes)
     found = compare(f, g, over, timeout, assume=assume, classes=classes)
-    emit(found, as_json, lambda result: show(result, full))
-    save(found, certificates)
+    present(found, certificates, full, as_json)

@@ -5,29 +5,13 @@ from typing import Any
 
 import click
 
-from ..checking import assume_option, save, save_option, show
-from ..options import (
-    build_measure,
-    classes_option,
-    emit,
-    full_option,
-    json_option,
-    measure_options,
-    over_option,
-    timeout_option,
-)
+from ..checking import present, question_options
+from ..options import build_measure
 
 
 @click.command()
 @click.argument("measure")
-@assume_option
-@over_option
-@classes_option
-@timeout_option
-@measure_options
-@save_option
-@full_option
-@json_option
+@question_options()
 def command(
     measure: str,
     assume: str | None,
@@ -44,5 +28,4 @@ def command(
 
     f = build_measure(measure, **reading, on_matrices=classes is not None)
     found = edges(f, over, timeout, assume=assume, classes=classes)
-    emit(found, as_json, lambda result: show(result, full))
-    save(found, certificates)
+    present(found, certificates, full, as_json)

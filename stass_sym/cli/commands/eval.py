@@ -79,6 +79,7 @@ def command(
     K classes, --matrix is a CSV file with or without labels, or rows such as "[[7,2],[3,5]]".
     """
     from ...kernel.terms import M, N, m, n
+    from ...library.matrix_measure import two_classes
     from ...library.measure import value_at
     from ...logic.points import CELLS, json_number, table_of
     from ...render.measures import reading, value_text
@@ -89,10 +90,7 @@ def command(
     if matrix is not None or hasattr(f, "formula"):
         if (matrix is None) != bool(given):
             raise InputError("give a measure on K classes either --matrix FILE, or the counts of two classes")
-        if matrix is None:
-            table = table_of(given, whole=True)
-            matrix = str([[table[m], table[M] - table[m]], [table[n], table[N] - table[n]]])
-        return _at_matrix(f, matrix, as_json)
+        return _at_matrix(f, str(two_classes(given)) if matrix is None else matrix, as_json)
     value, table = value_at(f, given), table_of(given)
     cells = {"tp": table[m], "fp": table[n], "fn": table[M] - table[m], "tn": table[N] - table[n]}
     if not as_json:

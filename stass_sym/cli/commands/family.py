@@ -5,16 +5,8 @@ from typing import Any
 
 import click
 
-from ..checking import property_options, save, save_option, show
-from ..options import (
-    build_measure,
-    emit,
-    full_option,
-    json_option,
-    measure_options,
-    over_option,
-    timeout_option,
-)
+from ..checking import present, property_options, result_options
+from ..options import build_measure, measure_options, over_option, timeout_option
 
 
 @click.command()
@@ -23,9 +15,7 @@ from ..options import (
 @over_option
 @timeout_option
 @measure_options
-@save_option
-@full_option
-@json_option
+@result_options
 def command(
     measure: str,
     properties: tuple[str, ...],
@@ -47,5 +37,4 @@ def command(
     found = parameter_sets(
         build_measure(measure, **reading), properties, over, timeout, sets=sets, assume=assume
     )
-    emit(found, as_json, lambda result: show(result, full or bool(properties)))
-    save(found, certificates)
+    present(found, certificates, full or bool(properties), as_json)

@@ -5,29 +5,15 @@ from typing import Any
 
 import click
 
-from ..checking import assume_option, save, save_option, show
-from ..options import (
-    build_measure,
-    classes_option,
-    emit,
-    full_option,
-    json_option,
-    measure_options,
-    over_option,
-    timeout_of,
-)
+from ..checking import present, question_options
+from ..options import build_measure, timeout_of
 
 
 @click.command()
 @click.argument("measure")
-@assume_option
-@over_option
-@classes_option
-@timeout_of(30, "The time allowed for the search, and again for the details of its matches.")
-@measure_options
-@save_option
-@full_option
-@json_option
+@question_options(
+    timeout_of(30, "The time allowed for the search, and again for the details of its matches.")
+)
 def command(
     measure: str,
     assume: str | None,
@@ -50,5 +36,4 @@ def command(
     f = build_measure(measure, **reading, on_matrices=classes is not None)
     found = identify(f, over, timeout, assume=assume, classes=classes)
     with Clock(timeout).overall():
-        emit(found, as_json, lambda result: show(result, full))
-        save(found, certificates)
+        present(found, certificates, full, as_json)

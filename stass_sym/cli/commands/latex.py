@@ -5,28 +5,15 @@ from typing import Any
 
 import click
 
-from ..checking import checked, pdflatex, property_options, typeset
-from ..options import (
-    build_measures,
-    classes_option,
-    full_option,
-    measure_options,
-    output_option,
-    over_option,
-    reserve,
-    timeout_option,
-    write,
-)
+from ..checking import check_options, checked
+from ..documents import pdflatex, typeset
+from ..options import build_measures, full_option, output_option, reserve, write
 
 
 @click.command()
 @click.argument("source", metavar="MEASURE")
 @click.option("--against", metavar="MEASURE", help="Write the comparison with this measure instead.")
-@property_options
-@over_option
-@classes_option
-@timeout_option
-@measure_options
+@check_options
 @output_option(help="The .tex or .pdf file to write.  [default: standard output]")
 @click.option("--fragment", is_flag=True, help="Leave out the preamble, for \\input.")
 @full_option

@@ -5,17 +5,9 @@ from typing import Any
 
 import click
 
-from ..checking import pdflatex, property_options, show, typeset
-from ..options import (
-    classes_option,
-    json_option,
-    json_text,
-    measure_options,
-    output_option,
-    over_option,
-    timeout_option,
-    write,
-)
+from ..checking import check_options, show
+from ..documents import pdflatex, typeset
+from ..options import json_option, json_text, output_option, write
 
 _FORMATS = {".txt": "text", ".tex": "latex", ".md": "markdown", ".csv": "csv", ".json": "json", ".pdf": "pdf"}
 _FORMATS |= {".html": "html"}
@@ -23,11 +15,7 @@ _FORMATS |= {".html": "html"}
 
 @click.command()
 @click.argument("sources", metavar="MEASURE...", nargs=-1, required=True)
-@property_options
-@over_option
-@classes_option
-@timeout_option
-@measure_options
+@check_options
 @click.option("--transpose", is_flag=True, help="Give each measure a row, and each property a column.")
 @click.option(
     "--format",

@@ -24,7 +24,6 @@ from ..options import build_measures, emit, json_option, measure_options, timeou
     help="Which points count: whole tables, or those and their error duals.",
 )
 @assume_option
-@click.option("--where", metavar="TEXT", help="The same as --assume.")
 @click.option(
     "--distance",
     type=click.Choice(["inversions", "positions"], case_sensitive=False),
@@ -44,7 +43,6 @@ def command(
     output: Path | None,
     as_json: bool,
     over: str,
-    where: str | None,
     assume: str | None,
     certificates: Path | None,
     **reading: Any,
@@ -65,7 +63,7 @@ def command(
             raise click.UsageError(
                 "--all-domains takes two measures, and no --domain, --distance or --output"
             )
-        found = set_weight_everywhere(*listed, over=over, where=where, assume=assume, timeout=timeout or 10)
+        found = set_weight_everywhere(*listed, over=over, assume=assume, timeout=timeout or 10)
         emit(found, as_json)
         save(found, certificates)
         return
@@ -73,8 +71,13 @@ def command(
         raise click.UsageError(
             "--save needs --all-domains: on one domain the points are compared, with no proof to save"
         )
-    part: dict[str, Any] = {"M": domain[0], "N": domain[1], "over": over, "where": where, "assume": assume}
-    part["timeout"] = timeout
+    part: dict[str, Any] = {
+        "M": domain[0],
+        "N": domain[1],
+        "over": over,
+        "assume": assume,
+        "timeout": timeout,
+    }
     order = weight_order(listed, **part) if output or (len(listed) > 2 and not distance) else None
     if output and order:
         from ...render.plots.weight import plot_weight_order

@@ -111,7 +111,8 @@ def _holds(condition: Term, signs: Mapping[Term, int]) -> bool:
 
 def _known(quantity: Term, lines: Sequence[Line]) -> Line:
     """The most that the lines say of a quantity's sign."""
-    signs, premises = set(ANY), []  # type: set[int], list[Line]
+    signs = set(ANY)
+    premises: list[Line] = []
     for sign in ANY:
         supposed = Line(quantity, frozenset([sign]), -1)
         if (found := multipliers([*lines, supposed])) is not None:

@@ -78,7 +78,9 @@ def _explained(
     """Argue again from the instances that z3 chose, now in exact terms."""
     unknowns, known = Unknowns(), arguments.region(goal, over, condition)
     uses, every = [one.use() for one in core], [*([] if denied is None else [denied]), *core]
-    conditions, equal_tables, first = [], {}, {}  # type: list[Term], dict[Use, Term], dict[int, Term]
+    conditions: list[Term] = []
+    equal_tables: dict[Use, Term] = {}
+    first: dict[int, Term] = {}
     for one in every:
         unknowns.said(use := one.use())
         values = [unknowns.at(use.put_in(call).args) for call in one.shape.calls]
