@@ -152,3 +152,32 @@ def test_a_closed_pipe_is_quiet():
     os.close(reader)
     with open(writer, "wb") as pipe:
         assert process("list", stdout=pipe).stderr == b""
+
+
+@pytest.mark.parametrize(
+    "ids", ["class-symmetric,transpose-symmetric", "Class_Symmetric, Transpose symmetric"]
+)
+def test_properties_on_k_classes_are_known_however_they_are_typed(ids):
+    results = json.loads(printed("check", "accuracy", "-p", ids, "--json"))["results"]
+    found = {result["property"]: result["verdict"] for result in results}
+    assert found == {"class-symmetric": "proved", "transpose-symmetric": "proved"}
+
+
+def test_the_set_for_k_classes_is_never_said_not_to_exist():
+    assert "class-symmetric" in printed("properties", "--set", "Classes")
+    assert "--classes all" in printed("check", "accuracy", "--set", "classes", status=2)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("latex jaccard -o page.html", "writes .tex and .pdf"),
+        ("table jaccard --json -o table.tex", "named as latex, but json"),
+        ("table jaccard --format csv -o table.pdf", "named as pdf, but csv"),
+        ("table jaccard --format csv --json", "either --json or --format"),
+    ],
+)
+def test_no_file_is_written_in_a_format_that_its_name_belies(line, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert message in printed(*line.split(), status=2)
+    assert not list(tmp_path.iterdir())

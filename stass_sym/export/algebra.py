@@ -153,7 +153,7 @@ class Normaliser(Facts, Algebra):
                 waiting.append((term.args[0], None, False))
         nonzero = conjunction(unequal(x, 0) for x in divisors if x.op != "num" or not x.value)
         if not self.prove(nonzero):
-            raise Stuck(nonzero)
+            raise Stuck
         text = code("by_algebra", chain(equations), chain(relations), known, wanted)
         self.add(Theorem(text, both(known, *equations, *relations, nonzero), wanted))
 

@@ -61,7 +61,7 @@ def _by_cases(hypotheses: tuple[Term, ...], goal: Term, allowed: Iterator[int]) 
     if prover.settles(goal, hypotheses):
         return prover.close(done(goal))
     if next(allowed, None) is None or goal.op == "whole" or (doubt := prover.doubt(goal)) is None:
-        raise Stuck(goal)
+        raise Stuck
     cases = []
     for case in (doubt, negation(doubt)):
         proof = _by_cases((*hypotheses, case), goal, allowed)
@@ -69,7 +69,7 @@ def _by_cases(hypotheses: tuple[Term, ...], goal: Term, allowed: Iterator[int]) 
             return proof
         cases.append((case, proof))
     if not prover.prove(either(doubt, negation(doubt)), thorough=True):
-        raise Stuck(goal)
+        raise Stuck
     return prover.close(by_cases(cases))
 
 

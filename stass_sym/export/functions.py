@@ -76,7 +76,7 @@ class Functions(Normaliser):
         if (value := law.conclusion.args[1]) is term:
             return atom(term)
         if not self.cite(law):
-            raise Stuck(law.premise)
+            raise Stuck
         return self.equate(term, value)
 
     def _state(self, law: Theorem) -> None:
@@ -90,7 +90,7 @@ class Functions(Normaliser):
     def _adopt(self, factor: Term) -> None:
         """Take a function of normal arguments as it stands."""
         if factor in self.equations:
-            raise Stuck(factor)
+            raise Stuck
         if factor in self.forms or factor.op in ("var", "hold", "if", "power", "xlogy"):
             return
         self.forms[factor] = atom(factor)
@@ -98,7 +98,7 @@ class Functions(Normaliser):
             self._adopted(atom(factor.args[0]))
         if factor.op in ("abs", "pow"):
             if not self.cite(law := laws.relation(factor)):
-                raise Stuck(law.premise)
+                raise Stuck
             self.relations[factor] = law.conclusion
         if factor.op in ("abs", "pow", "exp") or not factor.free:
             self._state(laws.sign_of(factor))

@@ -43,9 +43,8 @@ class Proof(NamedTuple):
 
 
 class Stuck(Unexportable):
-    def __init__(self, goal: Term) -> None:
+    def __init__(self) -> None:
         super().__init__("a step that the kernel finds evident could not be proved again for Coq")
-        self.goal = goal
 
 
 def done(goal: Term) -> Proof:

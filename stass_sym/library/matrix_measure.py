@@ -34,6 +34,7 @@ from . import catalogue
 from .axioms import NAMED
 from .matrix_catalogue import published
 from .measure import PAST_LIMITS, Measure, fixed, with_own
+from .properties import as_id
 
 NOTATION = "matrix"
 ORIENTATION = "C[i,j] counts the cases of true class i that are predicted as j: rows are true classes."
@@ -62,12 +63,13 @@ def is_asked_of_matrices(
     """Whether a question is about K classes. For a name such as accuracy, the properties may say."""
     if classes is not None or notation == NOTATION or any(map(is_on_matrices, sources)):
         return True
-    ids = asked.split(",") if isinstance(asked, str) else asked if isinstance(asked, list | tuple) else ()
-    if not (others := [id for id in ids if isinstance(id, str) and id not in NAMED]):
+    items = asked if isinstance(asked, list | tuple) else [asked]
+    ids = {as_id(name) for item in items if isinstance(item, str) for name in item.split(",")}
+    if not (others := ids - NAMED.keys()):
         return False
     from .matrix_properties import MATRIX_PROPERTIES
 
-    return any(id in MATRIX_PROPERTIES for id in others)
+    return not others.isdisjoint(MATRIX_PROPERTIES)
 
 
 @cache

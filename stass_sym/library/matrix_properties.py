@@ -205,7 +205,7 @@ MATRIX_PROPERTIES = {one.id: one for one in _PROPERTIES}
 def selected(properties: Any, sets: Any) -> list[Property]:
     """Each once, in the order asked for. With none asked for, all of them."""
     asked = [properties] if isinstance(properties, str | Property) or callable(properties) else properties
-    if [name for name in ([sets] if isinstance(sets, str) else sets or ()) if name != "classes"]:
+    if [name for name in ([sets] if isinstance(sets, str) else sets or ()) if str(name).lower() != "classes"]:
         raise InputError("The named sets of properties are of 2x2 tables. For K classes, leave --set out.")
     names = (name for one in asked or () for name in str(getattr(one, "id", one)).split(","))
     found = [lookup(name, MATRIX_PROPERTIES, " of measures on K classes", " --set classes") for name in names]

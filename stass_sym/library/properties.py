@@ -99,9 +99,13 @@ CORE = {
 }
 
 
+def as_id(name: str) -> str:
+    return "-".join(name.lower().replace("_", " ").split())
+
+
 def lookup(name: str, known: dict[str, Property] = CORE, of: str = "", option: str = "") -> Property:
     """`of` says what the known properties are of, and `option` makes `stass properties` list them."""
-    key = "-".join(name.lower().replace("_", " ").split())
+    key = as_id(name)
     for id, entry in known.items():
         if id.lower() == key:
             return entry

@@ -41,7 +41,11 @@ def source(definition: Property) -> str:
 
 
 def named_set(name: str) -> tuple[Property, ...]:
-    if (key := _key(str(name))) not in SETS:
+    if (key := _key(str(name))) == "classes":
+        raise InputError(
+            "The set classes is for measures on K classes, such as macro(f1) with --classes all."
+        )
+    if key not in SETS:
         close = get_close_matches(key, SETS, 1, cutoff=0.5)
         hint = f"Did you mean {close[0]}?" if close else f"The sets are {', '.join(SETS)}."
         raise InputError(f"There is no set of properties called {str(name)[:60]!r}. {hint}")

@@ -41,6 +41,8 @@ def command(
     their proofs, and counterexamples. A property that follows from another gets one line.
     """
     only_pdf = output is not None and output.suffix.lower() == ".pdf"
+    if output is not None and output.suffix.lower() in (".html", ".htm"):
+        raise click.UsageError("this writes .tex and .pdf. For a web page, use `stass check -o FILE.html`")
     if pdf and output is None:
         raise click.UsageError("--pdf needs a file to write: add -o proofs.tex")
     if fragment and only_pdf:

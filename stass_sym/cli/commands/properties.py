@@ -31,7 +31,7 @@ def command(ids: tuple[str, ...], sets: tuple[str, ...], notation: str, as_json:
     from ...syntax.notations import notation_named
 
     notation_named(notation)
-    if "classes" in sets or is_asked_of_matrices((), None, ids):
+    if "classes" in map(str.lower, sets) or is_asked_of_matrices((), None, ids):
         from ...library.matrix_properties import selected
         from ...render.document import Table
 

@@ -48,11 +48,14 @@ def command(
     from ...analysis.table import table
 
     by_name = "text" if output is None else _FORMATS.get(output.suffix.lower())
-    kind = "json" if as_json else kind or by_name
-    if kind is None or (by_name == "pdf" and kind not in ("pdf", "latex")):
+    if as_json and kind:
+        raise click.UsageError("give either --json or --format")
+    if (kind := "json" if as_json else kind or by_name) is None:
         raise click.UsageError(
-            f"the file's name should end in one of {', '.join(_FORMATS)}, to suit --format"
+            f"the file's name should end in one of {', '.join(_FORMATS)}, or give --format"
         )
+    if by_name not in (None, "text", kind) and (by_name, kind) != ("pdf", "latex"):
+        raise click.UsageError(f"{output} is named as {by_name}, but {kind} is asked for")
     if by_name == "pdf":
         pdflatex()
     found = table(
