@@ -305,3 +305,9 @@ def test_every_rendering_carries_the_proofs():
         and r"\begin{proof}" in found.to_latex()
         and "approached" in found._repr_html_()
     )
+
+
+def test_values_that_agree_do_not_show_that_the_value_at_independence_varies():
+    # Each member is constant there: 1 if q = 7, and otherwise 0.
+    found = edges("abs(tp*tn - fp*fn)^abs(q - 7)", params="q>0", timeout=1)
+    assert found.independence.kind != "varies"

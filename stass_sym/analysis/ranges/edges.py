@@ -6,6 +6,7 @@ shown by an exact table that reaches it, or an exact limit that approaches it. O
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -20,7 +21,7 @@ from ...engine.refute.sweep import fails
 from ...engine.results import Instance, Result
 from ...engine.verdict import Verdict
 from ...errors import InputError
-from ...kernel.exact import Evaluation
+from ...kernel.exact import Evaluation, Undecided, sign
 from ...kernel.terms import (
     TRUE,
     ZERO,
@@ -162,8 +163,8 @@ class _Search(Asker):
                 )
         return varies
 
-    def examples(self, tables: tuple[Cells, ...], setting: dict[Term, Term]) -> tuple[Extreme, ...]:
-        """One member's values at these tables, if it has them and they all count."""
+    def examples(self, tables: tuple[Cells, Cells], setting: dict[Term, Term]) -> tuple[Extreme, ...]:
+        """One member's values at these tables, if it has them, they both count, and they differ."""
         found = []
         for cells in tables:
             table = Table.of_cells(*cells)
@@ -171,7 +172,11 @@ class _Search(Asker):
             if (exact := number(value)) is None or not Evaluation({}).truth(condition):
                 return ()
             found.append(Extreme(exact, cells))
-        return tuple(found)
+        # A family's level is only a guess, so a table that refutes it may still agree with the first.
+        gap = number(as_term(found[0].value) - as_term(found[1].value))  # type: ignore[arg-type]
+        with suppress(Undecided):
+            return tuple(found) if gap is not None and sign(gap) else ()
+        return ()
 
 
 def outline(measure: Measure, over: str, timeout: float) -> tuple[Bound, Bound, Independence] | None:
