@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
+from stass_sym import InputError
 from stass_sym.analysis.data.ranking import rank
 from stass_sym.analysis.weighing.choosing import (
     best_planar,
@@ -317,3 +318,14 @@ def test_commands_give_json():
     assert run("choose op jaccard --fnr 0 --fpr 0.4")["choices"][0]["measures"] == ["op"]
     assert run("models op --model M2")["models"][0]["best_planar"]["p"] == "17/25"
     assert run("roc op --model M1 --tests 4")["tpr"][-1] == 1
+
+
+@pytest.mark.parametrize("domain", [5, (5,), (3, 4, 5)])
+def test_a_domain_has_two_sides(domain):
+    with pytest.raises(InputError, match="domain is a pair"):
+        recommend(0.3, domain=domain, measures=["jaccard"])
+
+
+def test_a_lone_number_is_no_model():
+    with pytest.raises(InputError, match="needs a bug and a correct statement"):
+        Model(0.3)

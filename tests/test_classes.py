@@ -243,3 +243,16 @@ def test_the_commands(tmp_path):
     save(report("purity"), path)
     assert verify(path).counts == {"confirmed": 16, "not-replayed": 0, "rejected": 0}
     assert "rows are true classes" in " ".join(runner.invoke(main, ["check", "purity"]).output.split())
+
+
+def test_a_reversed_ranking_is_a_match():
+    assert compare("-macro(recall)", "macro(recall)")
+    found = identify("-macro(recall)")
+    assert found.matches["balanced-accuracy"].relation == "reversed-ranking"
+    assert not found.undecided
+
+
+def test_properties_given_by_an_iterator_serve_every_measure_of_a_table():
+    asked = check("macro(recall)", classes=2).results[0].id
+    found = table(["macro(recall)", "micro(f1)"], iter([asked]), classes=2)
+    assert [[result.id for result in report] for report in found.reports.values()] == [[asked], [asked]]

@@ -72,17 +72,10 @@ class Report(Displayed):
         return undefined_where(self.measure, self.over)
 
     def to_dict(self, gaps: bool = True) -> dict[str, Any]:
-        def text(term: Term) -> str:
-            return to_text(term, spelling(self.measure.notation))
-
-        found: dict[str, Any] = {"formula": text(self.measure.term)}
-        found |= {"name": self.measure.name} if self.measure.name else {}
-        found |= {"parameters": self.measure.to_dict()["params"]} if self.measure.parameters else {}
-        found["over"] = self.over
-        found |= assume_key(self.condition, self.measure.notation)
+        found = heading(self.measure, self.over, self.condition)
         for key, kinds in _GAPS.items() if gaps else ():
             where = undefined_where(self.measure, self.over, kinds)
-            found[key] = None if where is None else text(where)
+            found[key] = None if where is None else to_text(where, spelling(self.measure.notation))
         found["results"] = [result.to_dict() for result in self.results]
         return found | ({"distances": [r.to_dict() for r in self.distances]} if self.distances else {})
 
@@ -96,6 +89,14 @@ class Report(Displayed):
         return pandas.DataFrame(rows, columns=list(columns)).set_index("property")
 
 
+def heading(measure: Measure, over: str, condition: Term) -> dict[str, Any]:
+    """The keys that open a report's JSON: the measure, and the tables that it speaks of."""
+    found: dict[str, Any] = {"formula": to_text(measure.term, spelling(measure.notation))}
+    found |= {"name": measure.name} if measure.name else {}
+    found |= {"parameters": measure.to_dict()["params"]} if measure.parameters else {}
+    return found | {"over": over} | assume_key(condition, measure.notation)
+
+
 def valid_timeout(timeout: float | None) -> float:
     if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
         raise InputError(f"timeout is a positive number of seconds, such as 10, not {timeout!r}.")
@@ -106,6 +107,11 @@ def valid_tolerance(tolerance: float) -> float:
     if not (isinstance(tolerance, int | float) and 0 < tolerance < 1):
         raise InputError(f"tolerance is a relative error between 0 and 1, such as 1e-6, not {tolerance!r}")
     return tolerance
+
+
+def reusable(given: Any) -> Any:
+    """An iterator as a list, for arguments that are read more than once."""
+    return list(given) if isinstance(given, Iterator) else given
 
 
 def assumed(assume: str | Term | None, *measures: Measure) -> Term:
@@ -149,6 +155,7 @@ def check(
 
     A measure on K classes has properties of its own, which are about every K unless `classes` gives one.
     """
+    properties = reusable(properties)
     if is_asked_of_matrices([measure], classes, properties, options.get("notation")):
         from .classes.checking import MatrixExaminer, report
 

@@ -10,10 +10,10 @@ from typing import Any
 from ..display import Displayed
 from ..errors import InputError
 from ..library.matrix_measure import MatrixMeasure, is_asked_of_matrices
-from ..library.measure import Measure, several
+from ..library.measure import several
 from ..library.selection import Asked, select
 from ..progress import counted
-from .report import Report, report_on
+from .report import Report, report_on, reusable
 
 # A name is what stands before the first =, if no bracket or comparison sign comes first.
 _NAMED = re.compile(r"\s*([^=(){}]*[^=(){}<>!\s])\s*=(?!=)(.+)", re.DOTALL)
@@ -100,12 +100,11 @@ def table(
     if isinstance(measures, Mapping):
         named: list[tuple[str | None, Any]] = [(str(name), source) for name, source in measures.items()]
     else:
-        named = [
-            _named(source) for source in ([measures] if isinstance(measures, str | Measure) else measures)
-        ]
+        is_one = isinstance(measures, str) or not isinstance(measures, Iterable)
+        named = [_named(source) for source in ([measures] if is_one else measures)]
     if not named:
         raise InputError('a table needs at least one measure, as in ["jaccard", "mine=tp/(tp+fp)"]')
-    sources = [source for _, source in named]
+    sources, properties, sets = [source for _, source in named], reusable(properties), reusable(sets)
     on_matrices = is_asked_of_matrices(sources, classes, properties, options.get("notation"))
     built: list[Any] = (
         [MatrixMeasure(x, **options) for x in sources] if on_matrices else several(sources, **options)

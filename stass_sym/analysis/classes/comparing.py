@@ -22,6 +22,7 @@ from ...library import matrix_catalogue
 from ...library.matrix_measure import MatrixMeasure
 from ...library.matrix_properties import MatrixStatement
 from ...syntax.sums import matrix_text
+from ..equivalence.comparison import DIRECTIONS
 from .results import MatrixExaminer, MatrixResult
 
 
@@ -33,7 +34,7 @@ class MatrixComparison(Displayed):
     ask: MatrixExaminer
 
     def __bool__(self) -> bool:
-        return self.relation in ("identical", "same-ranking")
+        return self.relation in DIRECTIONS
 
     @cached_property
     def identical(self) -> MatrixResult:
@@ -138,6 +139,6 @@ def identify(source: Any, ask: MatrixExaminer, **options: Any) -> MatrixIdentifi
                 matches[name] = found
             else:
                 undecided.append(name)
-    ordered = dict(sorted(matches.items(), key=lambda pair: pair[1].relation != "identical"))
+    ordered = dict(sorted(matches.items(), key=lambda pair: list(DIRECTIONS).index(pair[1].relation)))
     nearest = dict(sorted(agreements.items(), key=lambda pair: -pair[1])[:3])
     return MatrixIdentification(measure, ask.classes, ordered, tuple(undecided), nearest)

@@ -233,7 +233,9 @@ def recommend(
     In place of `per`, give the cause's table or rates, as for `positive_error_rate`.
     """
     rates, top = _cause(per, given), positive_integer(top, "top")
-    M, N = map(positive_integer, domain or _usual_domain(given), "MN")
+    if len(sides := _listed(_usual_domain(given) if domain is None else domain)) != 2:
+        raise InputError(f"domain is a pair M, N, such as (8, 8), not {domain!r:.40}")
+    M, N = map(positive_integer, sides, "MN")
     if max(M, N) > MAX_SIDE:
         raise InputError(f"M and N may be at most {MAX_SIDE} here: scale both down, keeping their ratio")
     points, cause, unrelated = whole_points(M, N), landing(rates, M, N), landing(Rates(HALF, HALF), M, N)

@@ -97,7 +97,7 @@ class Model:
                     'write the model with decimal points and one kind of separator: "0.3, 0.9, 0, 0"'
                 )
             source = [part.split("@") for part in parts]
-        statements = tuple(map(_statement, source))
+        statements = tuple(map(_statement, source if isinstance(source, Iterable) else [source]))
         if len(statements) > MAX_STATEMENTS:
             raise InputError(f"a model may have at most {MAX_STATEMENTS} statements")
         name = name or ",".join(
