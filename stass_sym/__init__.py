@@ -22,7 +22,7 @@ _PUBLIC = {
     "verify": "certificate.verification",
     "compare": "analysis.equivalence.comparison",
     "identify": "analysis.equivalence.identification",
-    "classes": "analysis.equivalence.identification",
+    "classes": "analysis.equivalence.rank_classes",
     "parameter_sets": "analysis.parameters.families",
     "edges": "analysis.ranges.edges",
     "table": "analysis.table",

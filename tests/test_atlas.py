@@ -7,7 +7,7 @@ from stass_sym import InputError, Measure
 from stass_sym.analysis.batch import finding
 from stass_sym.analysis.batch.finding import find, index_text
 from stass_sym.analysis.batch.folder import Folder
-from stass_sym.analysis.equivalence.identification import RankClass
+from stass_sym.analysis.equivalence.rank_classes import RankClass
 from stass_sym.library import catalogue
 from stass_sym.render.atlas import classes_page
 

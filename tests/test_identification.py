@@ -5,7 +5,8 @@ import pytest
 from stass_sym import InputError, Measure, verify
 from stass_sym.analysis.equivalence import identification
 from stass_sym.analysis.equivalence.exclusion import Family
-from stass_sym.analysis.equivalence.identification import classes, identify
+from stass_sym.analysis.equivalence.identification import identify
+from stass_sym.analysis.equivalence.rank_classes import classes
 from stass_sym.analysis.equivalence.samples import FIXED
 from stass_sym.engine.budget import Clock
 from stass_sym.library import catalogue
@@ -146,7 +147,10 @@ def test_classes(monkeypatch):
     ]
     chosen = {"naish1", "op", "binary", "c1", "good", "fdr"}.union(*published)
     some = tuple(entry for entry in catalogue.entries() if entry.id in chosen)
-    monkeypatch.setattr(identification, "_catalogue", identification._catalogue.__wrapped__)
+    monkeypatch.setattr(
+        "stass_sym.analysis.equivalence.rank_classes.catalogue_orders",
+        identification.catalogue_orders.__wrapped__,
+    )
     monkeypatch.setattr(identification.catalogue, "entries", lambda: some)
     found = classes()
     # c1 and precision both match Good's measure where that is defined, but do not match each other.

@@ -10,5 +10,6 @@ weighing/                           m-weight, models, and choosing a measure
 data/                               `rank` and concordance
 batch/                              `screen` and the atlas
 order, surds                        exact orders of many values
-saving                              results as certificates
+summary                             the facts that open a report
+saving, restoring                   results as certificates, and back
 """

@@ -52,7 +52,7 @@ from ..logic.tables import IN_CELLS, D, P
 from ..syntax.cells import sum_of
 
 SECONDS = 1.0  # for all the proofs about faces
-_CELLS = _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
+CELLS = _TP, _FP, _FN, _TN = m, n, var("fn"), var("tn")
 
 
 def _bit(face: Face) -> int:
@@ -94,7 +94,7 @@ def _tables(faces: Faces, ranges: Term) -> Sequent:
     """What is known of every table on these faces."""
     inside, outside = _TP + _FN, _FP + _TN
     cases = (inside > 0, outside > 0) if faces == TWO_CLASS.faces else (inside + outside > 0,)
-    return Sequent(_CELLS, frozenset(), (), TRUE).given(*cases, ranges)
+    return Sequent(CELLS, frozenset(), (), TRUE).given(*cases, ranges)
 
 
 @cache
@@ -182,12 +182,17 @@ def _comparison(condition: Term, notation: str) -> Term:
     return Term(op, tuple(map(sum_of, sides)))
 
 
+def _faces(kinds: tuple[DomainKind, ...]) -> tuple[Faces, Faces]:
+    """Those of these kinds, and those from which a condition must tell them apart."""
+    asked = frozenset().union(*(kind.faces for kind in kinds))
+    return asked, asked if kinds == (TWO_CLASS,) else FACES
+
+
 @lru_cache(64)
 def _parts(measure: Measure, notation: str, over: str, kinds: tuple[DomainKind, ...]) -> tuple[Faces, Term]:
     """The faces on which it has no value, and a condition for its gaps on the others."""
     found = [_gaps(measure, over, kind) for kind in kinds]
-    asked = frozenset().union(*(kind.faces for kind in kinds))
-    among = asked if kinds == (TWO_CLASS,) else FACES
+    asked, among = _faces(kinds)
     lost = frozenset().union(*(gaps.lost for gaps in found))
     tables, left = _tables(among, measure.ranges), asked - lost
     cutting = (need for need in found[0].unsettled if any(gaps.unsettled[need] & left for gaps in found))
@@ -205,8 +210,7 @@ def _undefined_where(
     measure: Measure, notation: str, over: str, kinds: tuple[DomainKind, ...]
 ) -> Term | None:
     lost, rest = _parts(measure, notation, over, kinds)
-    asked = frozenset().union(*(kind.faces for kind in kinds))
-    among = asked if kinds == (TWO_CLASS,) else FACES
+    asked, among = _faces(kinds)
     tables, left = _tables(among, measure.ranges), asked - lost
     if asked != among and rest is not FALSE:
         rest = all_of(on_faces(left, notation, lost), rest)

@@ -34,7 +34,7 @@ def _proofs(result: Result, packer: Packer) -> dict[str, Any]:
     return {"checked_by": result.checked_by, "proofs": proofs}
 
 
-def _entry(result: Result, subject: dict[str, Any], packer: Packer) -> dict[str, Any]:
+def result_entry(result: Result, subject: dict[str, Any], packer: Packer) -> dict[str, Any]:
     """Only what can be verified: an unknown verdict is left bare."""
     entry = subject | {"verdict": result.verdict}
     if result.verdict == "proved":
@@ -49,11 +49,13 @@ def _entry(result: Result, subject: dict[str, Any], packer: Packer) -> dict[str,
         }
         entry |= _proofs(near, packer)
     return (
-        entry if result.negation is None else entry | {"negation": _entry(result.negation, subject, packer)}
+        entry
+        if result.negation is None
+        else entry | {"negation": result_entry(result.negation, subject, packer)}
     )
 
 
-def _as_a_property(result: Result, measure: Measure) -> dict[str, Any]:
+def as_a_property(result: Result, measure: Measure) -> dict[str, Any]:
     """By its id or its text, from which it must read back."""
     try:
         if resolve(text := source(result.definition), measure).statements == result.definition.statements:
@@ -82,7 +84,7 @@ def certificate(found: Any) -> str:
         measure = Measure.from_dict(found.measure.to_dict())
         head = {"measure": found.measure.to_dict()} | head | assume_key(found.condition, measure.notation)
         results += found.distances
-        subjects = [_as_a_property(result, measure) for result in results]
+        subjects = [as_a_property(result, measure) for result in results]
     elif (stated := getattr(found, "stated", None)) is not None:
         head |= assume_key(found.condition)
         where = {name: measure.to_dict() for name, measure in stated.measures.items()}
@@ -91,7 +93,9 @@ def certificate(found: Any) -> str:
     else:
         results = [replace(result, remedies=None) for result in results]
         subjects = [{"claims": [packer.claim(v.claim) for v in result.verdicts]} for result in results]
-    return file_text(head, [_entry(*pair, packer) for pair in zip(results, subjects, strict=True)], packer)
+    return file_text(
+        head, [result_entry(*pair, packer) for pair in zip(results, subjects, strict=True)], packer
+    )
 
 
 def file_text(head: dict[str, Any], entries: list[dict[str, Any]], packer: Packer) -> str:

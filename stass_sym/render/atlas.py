@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from ..analysis.batch.atlas import CLASSES, INEQUALITIES, MAP, Atlas, certificate_name, derivation_name
-from ..analysis.equivalence.identification import RankClass
+from ..analysis.equivalence.rank_classes import RankClass
 from ..library import catalogue
 from ..library.axioms import DISTANCES, NAMED
 from ..library.catalogue import Entry

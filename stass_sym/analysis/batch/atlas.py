@@ -19,7 +19,7 @@ from ...library.catalogue import Entry
 from ...library.properties import CORE
 from ...progress import counted
 from ..classes.atlas import write_atlas
-from ..equivalence.identification import RankClass, classes
+from ..equivalence.rank_classes import RankClass, classes
 from ..possibility.mapping import Map, the_map
 from ..report import check
 from ..saving import certificate

@@ -34,9 +34,8 @@ def _cells(text: str) -> list[list[str]]:
         if line.strip(" \t,;") and not line.startswith(("# ", "sep=", "```"))
     ]
     if lines and re.match(r"\s*(?:array\()?\[", lines[0]) and not lines[0].lstrip().startswith("[,"):
-        return [
-            row.replace(",", " ").split() for row in re.findall(r"\[([^][]*)\]", text)
-        ]  # as Python prints it
+        # As Python prints it.
+        return [row.replace(",", " ").split() for row in re.findall(r"\[([^][]*)\]", text)]
     last = re.sub(r'"[^"]*"', "", lines[-1]) if lines else ""
     separator = next((x for x in "\t;," if x in last.replace(",]", "")), " ")
     lines = [line.strip() for line in lines] if separator == " " else lines
@@ -89,7 +88,7 @@ def _read(text: str) -> MatrixFile:
     if top is not None and any(len(row) != len(top) for row in body):
         raise InputError(f"Its heading names {len(top)} classes, and some row has another number of counts.")
     numbers: object = body
-    if not any(re.search(r"\.000\b|[^\d\s.eE+]", "|".join(row).replace("|", " ")) for row in body):
+    if not any(re.search(r"\.000\b|[^\d\s.eE+]", " ".join(row)) for row in body):
         with suppress(ValueError):
             numbers = floats if np.all((floats := np.array(body, dtype=float)) < 2**53) else body
     counts, notes = counts_of(numbers), []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -105,7 +105,7 @@ class Identification(Displayed):
 
 
 @cache
-def _catalogue() -> tuple[list[str], Order]:
+def catalogue_orders() -> tuple[list[str], Order]:
     """The ids of the measures that have no parameter, and how each orders the sampled pairs."""
     fixed = [entry for entry in catalogue.entries() if not entry.params]
     orders = [FIXED.order(read(entry.formula, entry.notation).term) for entry in fixed]
@@ -113,13 +113,13 @@ def _catalogue() -> tuple[list[str], Order]:
 
 
 @lru_cache(512)
-def _measure(name: str) -> Measure:
+def catalogued(name: str) -> Measure:
     return Measure(name)
 
 
 @cache
 def _family(name: str) -> Family:
-    return Family(_measure(name), FIXED)
+    return Family(catalogued(name), FIXED)
 
 
 def _overlaps(own: Order, others: Order, sample: Sample) -> Any:
@@ -147,14 +147,14 @@ class _Search:
         self.undecided: set[str] = set()
 
     def fixed_matches(self) -> Iterator[Match]:
-        names, orders = _catalogue()
+        names, orders = catalogue_orders()
         alike, rare = list[Measure](), list[Measure]()
         for i in np.flatnonzero(~FIXED.order(self.term, self.setting).differs(orders)):
-            order = self.sample.order(_measure(names[i]).term)
+            order = self.sample.order(catalogued(names[i]).term)
             if self.clock.left <= 0:
                 self.undecided.add(names[i])
-            elif not self.order.differs(order) and not self.breaks_a_tie(_measure(names[i]).term, order):
-                (alike if _overlaps(self.order, order, self.sample) else rare).append(_measure(names[i]))
+            elif not self.order.differs(order) and not self.breaks_a_tie(catalogued(names[i]).term, order):
+                (alike if _overlaps(self.order, order, self.sample) else rare).append(catalogued(names[i]))
         compared: dict[str, Comparison] = {}
         alike.sort(key=lambda other: other.term.order)  # the simplest may lead to the rest
         for other in counted(alike, "likely matches"):
@@ -166,8 +166,7 @@ class _Search:
         for other in rare:
             if len(rare) > MAX_RARE or self.compared(self.measure, other).relation != "different":
                 self.undecided.add(str(other.name))
-        for name in filter(compared.__contains__, names):
-            yield from [Match(name, compared[name], {})] if compared[name] else ()
+        yield from (Match(name, compared[name], {}) for name in names if compared.get(name))
 
     def breaks_a_tie(self, term: Term, order: Order) -> bool:
         """Whether just one of the two ties some pair. The prover is slow to find one among large tables."""
@@ -211,7 +210,7 @@ class _Search:
     def family_matches(self) -> Iterator[Match]:
         """The measure as a member of each of the catalogue's families."""
         for name in counted([entry.id for entry in catalogue.entries() if entry.params], "families"):
-            family = _family(name) if self.sample is FIXED else Family(_measure(name), self.sample)
+            family = _family(name) if self.sample is FIXED else Family(catalogued(name), self.sample)
             is_likely = family.disagreements(self.order).min() <= VERY_CLOSE
             match = self.member(name, family) if is_likely else None
             if not match and family.excludes(
@@ -234,7 +233,7 @@ class _Search:
         family, clock = Family(self.measure, self.sample), Clock(self.timeout)
         matched = {match.name: match.relation for match in matches}
         for entry in counted([e for e in catalogue.entries() if matched.get(e.id) != "identical"], "entries"):
-            target = _measure(entry.id)
+            target = catalogued(entry.id)
             term = fingerprint.restricted(target.term, self.condition)
             order = self.sample.order(term, fingerprint.typical(target.parameters, target.ranges))
             # Two families may share some members even though neither holds the other.
@@ -267,7 +266,7 @@ def _by_relation(found: Iterable[Match]) -> tuple[Match, ...]:
 
 
 def _nearest(own: Order, left_out: set[str]) -> tuple[Neighbour, ...]:
-    names, orders = _catalogue()
+    names, orders = catalogue_orders()
     forward, backward = own.agreement(orders, 1), own.agreement(orders, -1)
     wide = 2 * np.count_nonzero(own.defined & orders.defined, axis=1) > np.count_nonzero(own.defined)
     best = np.maximum(forward, backward)
@@ -304,7 +303,7 @@ def identify(
     condition = assumption(assume, over, measure)
     if not condition.free.isdisjoint(measure.parameters):
         raise InputError('here an assumption is about the table alone: give a range as in --param "a>0"')
-    _catalogue()  # it is read once in a process, which is no part of the search
+    catalogue_orders()  # it is read once in a process, which is no part of the search
     with (clock := Clock(seconds)).overall():
         search = _Search(measure, over, clock, condition)
         matches = _by_relation((*search.fixed_matches(), *search.family_matches()))
@@ -316,67 +315,3 @@ def identify(
     return Identification(
         measure, over, matches, known, undecided, nearest, len(catalogue.entries()), condition
     )
-
-
-class RankClass(NamedTuple):
-    """Catalogue ids. Each two rank alike on every domain or, if from different lists, in reverse."""
-
-    same: tuple[str, ...]
-    reversed: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"same": list(self.same), "reversed": list(self.reversed)}
-
-
-class _Class:
-    """Measures that match the first, which is the most widely defined.
-
-    Two of them match each other if the first is defined wherever one of the two is. Others are compared.
-    """
-
-    def __init__(self, first: str, compared: Callable[[str, str], Comparison]) -> None:
-        self.first, self.compared = first, compared
-        self.directions, self.uncovered = {first: 1}, list[str]()
-
-    def admits(self, name: str) -> bool:
-        comparison = self.compared(self.first, name)
-        if (way := DIRECTIONS.get(comparison.relation)) is None:
-            return False
-        if comparison.covered(1).verdict != "proved":
-            ways = (
-                DIRECTIONS.get(self.compared(x, name).relation) == way * self.directions[x]
-                for x in self.uncovered
-            )
-            if not all(ways):
-                return False
-            self.uncovered.append(name)
-        self.directions[name] = way
-        return True
-
-
-def classes(over: str = "whole", timeout: float | None = 10) -> list[RankClass]:
-    """The catalogue's classes of two or more measures, largest first.
-
-    Ranking alike where both are defined is not transitive. One that could join two joins the larger.
-    """
-    over, seconds = valid_over(over), valid_timeout(timeout)
-    names, orders = _catalogue()
-    place = {name: i for i, name in enumerate(names)}
-    width, distance = orders.defined.sum(axis=1), [catalogue.lookup(name).distance for name in names]
-    groups: list[_Class] = []
-    for j in np.lexsort(([_measure(name).term.order[0] for name in names], distance, -width)):
-        own = Order(*(rows[j] for rows in orders))
-        shared = np.count_nonzero(own.defined & orders.defined & FIXED.inside, axis=1)
-        close = (shared >= MIN_PAIRS) & ~own.differs(orders)
-        near = [group for group in groups if all(close[place[name]] for name in group.directions)]
-        if not any(
-            group.admits(names[j]) for group in sorted(near, key=lambda group: -len(group.directions))
-        ):
-            groups.append(_Class(names[j], lambda a, b: Comparison(_measure(a), _measure(b), over, seconds)))
-    found = []
-    for group in sorted(groups, key=lambda group: -len(group.directions)):
-        listed = sorted(group.directions, key=lambda name: (distance[place[name]], place[name]))
-        lead = group.directions[listed[0]]
-        sides = (tuple(name for name in listed if group.directions[name] == way) for way in (lead, -lead))
-        found += [RankClass(*sides)] if len(listed) > 1 else []
-    return found

@@ -18,7 +18,7 @@ from ...logic.arguments import EQUAL_TABLES, Case, Use
 from ...logic.statements import Property
 from ...syntax.printing import to_text
 from ..report import Report
-from ..saving import _as_a_property, _entry, file_text
+from ..saving import as_a_property, file_text, result_entry
 from .repair import SIZE, Agreement
 
 Properties = tuple[Property, ...]
@@ -83,7 +83,7 @@ class Witness(NamedTuple):
 
     def entry(self, packer: Packer) -> dict[str, Any]:
         measure = self.report.measure
-        results = [_entry(one, _as_a_property(one, measure), packer) for one in self.report]
+        results = [result_entry(one, as_a_property(one, measure), packer) for one in self.report]
         question = {
             key: [one["property"] for one in results if one["verdict"] == verdict]
             for key, verdict in (("having", "proved"), ("lacking", "refuted"))

@@ -87,7 +87,8 @@ def _fewest(witnesses: list[Witness], settled: set[Wanted]) -> Iterator[Witness]
 
 def the_map(names: Iterable[str] = CORE) -> Map:
     found = Map(tuple(names), {}, [], [])
-    every, verdicts = [one for own in questions(found.names).values() for one in own], []  # type: list[Wanted], list[Wanted]
+    every = [one for own in questions(found.names).values() for one in own]
+    verdicts: list[Wanted] = []
     for question in counted(every, "questions"):
         if any(map(question.issubset, verdicts)) or any(map(question.issuperset, found.impossibilities)):
             continue

@@ -33,10 +33,8 @@ FAILURES = 24  # instances, of which one must fail for a property to be lacked
 def _solved(
     terms: list[Term], having: Sequence[Property], lacking: Sequence[Property], sieve: Sieve, clock: Clock
 ) -> Term | None:
-    unknowns, columns = (
-        [var(f"c{i}") for i in range(len(terms))],
-        [values(x, sieve.tables).value for x in terms],
-    )
+    unknowns = [var(f"c{i}") for i in range(len(terms))]
+    columns = [values(x, sieve.tables).value for x in terms]
     solver, bounds = Solver(clock, EFFORT), list(BOUNDS)
 
     def at(one: Constraint) -> Term:

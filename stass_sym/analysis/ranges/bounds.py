@@ -15,6 +15,7 @@ from ...logic.points import json_number
 from ...logic.tables import P
 from ...syntax.printing import to_text
 from ..gaps import in_words
+from ..report import heading
 from .extremes import Extreme
 from .gap_limits import GapLimit
 
@@ -105,18 +106,9 @@ class Bound:
             }
         if self.kind == "unknown":
             return found | {"furthest_seen": seen or None}
-        where = (
-            {}
-            if self.where is None
-            else {"just_where": to_text(self.where, notation) if self.where is not TRUE else "everywhere"}
-        )
-        return (
-            found
-            | seen
-            | where
-            | _basis(*self.results)
-            | ({"rests_on": self.rests_on} if self.rests_on else {})
-        )
+        if self.where is not None:
+            seen["just_where"] = "everywhere" if self.where is TRUE else to_text(self.where, notation)
+        return found | seen | _basis(*self.results) | ({"rests_on": self.rests_on} if self.rests_on else {})
 
 
 @dataclass(frozen=True)
@@ -205,12 +197,7 @@ class Edges(Displayed):
     def to_dict(self) -> dict[str, Any]:
         notation, gaps = spelling(self.measure.notation), self.undefined_where
         on_domain = {"lower": self.domain_lower, "upper": self.domain_upper}
-        return {
-            "formula": to_text(self.measure.term, notation),
-            **({"name": self.measure.name} if self.measure.name else {}),
-            **({"parameters": self.measure.to_dict()["params"]} if self.measure.parameters else {}),
-            "over": self.over,
-            **({} if self.condition is TRUE else {"assume": to_text(self.condition, notation)}),
+        return heading(self.measure, self.over, self.condition) | {
             "undefined_where": None if gaps is None else to_text(gaps, notation),
             "undefined_in_words": None if gaps is None else in_words(gaps),
             "gap_limits": [_gap(gap, notation) for gap in self.gap_limits],

@@ -41,21 +41,15 @@ from ...kernel.terms import (
 from ...library.measure import Measure
 from ...logic.faces import Face, on_faces
 from ...logic.tables import IN_CELLS, P, Table, k
-from ..gaps import lost_faces
+from ..gaps import CELLS, lost_faces
 from .extremes import Extreme
 from .limits import Limit, Unsettled, limit
 from .nearby import Nearby
 
-_CELLS = m, n, var("fn"), var("tn")
 _BACK = {var("fn"): M - m, var("tn"): N - n}
 _STEP = var("e")  # the distance from a gap that cuts through the tables
-_APPROACHES = {
-    ZERO: 0,
-    1 / k: 1,
-    1 / k**2: 3,
-    2 / k: 4,
-    1 / k**4: 9,
-}  # of a cell to 0, and how intricate each is
+# The ways for a cell to tend to 0, and how intricate each is.
+_APPROACHES = {ZERO: 0, 1 / k: 1, 1 / k**2: 3, 2 / k: 4, 1 / k**4: 9}
 _SAMPLES = ((1, 1, 1, 1), (1, 2, 3, 5), (5, 3, 2, 1), (2, 7, 1, 3))
 
 
@@ -86,11 +80,11 @@ def _agree(formula: Limit | None, value: Limit | None, face: Face) -> bool:
     """Whether the formula for another face's limit serves this one too."""
     if not (isinstance(formula, Term) and isinstance(value, Term)):
         return False
-    cells = (x > 0 if positive else equal(x, 0) for x, positive in zip(_CELLS, face, strict=True))
-    zeros = {x: ZERO for x, positive in zip(_CELLS, face, strict=True) if not positive}
+    cells = (x > 0 if positive else equal(x, 0) for x, positive in zip(CELLS, face, strict=True))
+    zeros = {x: ZERO for x, positive in zip(CELLS, face, strict=True) if not positive}
     same = substitute(substitute(all_of(defined(formula), equal(formula, value)), IN_CELLS), zeros)
     with suppress(TooLarge):
-        return context(_CELLS, tuple(cells)).holds(same)
+        return context(CELLS, tuple(cells)).holds(same)
     return False
 
 
@@ -117,7 +111,7 @@ class _Limits:
         at_zero = dict.fromkeys(small, ZERO)
         facts = (substitute(substitute(substitute(c, IN_CELLS), change), at_zero) for c in known)
         with suppress(Unsettled, TooLarge, Undecided, RecursionError):
-            around = context(tuple(dict.fromkeys((*_CELLS, *small))), (*facts, *self.ranges))
+            around = context(tuple(dict.fromkeys((*CELLS, *small))), (*facts, *self.ranges))
             found = Nearby(small, around).limit(substitute(self.formula, change)) if around.faces else None
             return (
                 simplified(substitute(found, _BACK), self.measure.notation)
@@ -144,8 +138,8 @@ class _Limits:
 
     def on_face(self, face: Face) -> GapLimit:
         where = on_faces(frozenset({face}), self.measure.notation)
-        small = tuple(x for x, positive in zip(_CELLS, face, strict=True) if not positive)
-        positive = [x > 0 for x in _CELLS if x not in small]
+        small = tuple(x for x, positive in zip(CELLS, face, strict=True) if not positive)
+        positive = [x > 0 for x in CELLS if x not in small]
         ways = []
         for sample in _SAMPLES[:2]:
             at = tuple(num(x * on) for x, on in zip(sample, face, strict=True))
@@ -171,7 +165,7 @@ class _Limits:
         for x, a, b in linear:
             root, ways = tidy(-b / a), []
             for sample in _SAMPLES:
-                table = dict(zip(_CELLS, map(num, sample), strict=True))
+                table = dict(zip(CELLS, map(num, sample), strict=True))
                 table[x] = num(constant(substitute(root, table)) or 0)
                 if table[x].value > 0 and _meets(at := tuple(table.values()), where):
                     ways.append(
@@ -179,7 +173,7 @@ class _Limits:
                     )
             positive = all_of(*(cell > 0 for cell in P.cells.values()))
             apart = all_of(positive, *(negation(c) for c in self.equations if c is not where))
-            is_solved = 0 not in context(_CELLS, tuple(y > 0 for y in _CELLS)).possible(a)
+            is_solved = 0 not in context(CELLS, tuple(y > 0 for y in CELLS)).possible(a)
             for proviso in dict.fromkeys((positive, apart)) if is_solved else ():
                 above, below = (
                     self.uniform({x: root + e}, (_STEP,), *conjuncts(proviso)) for e in (_STEP, -_STEP)

@@ -161,9 +161,8 @@ class _Eventually(_Arithmetic):
             self.leads[term] = found = self._by_parts(term)
             if found.size is None and term.op == "add":  # the leading terms cancel, so do it exactly
                 with suppress(Unsettled, TooLarge):
-                    if (
-                        exact := self.lead(term_of(self.form(term)))
-                    ).size is not None or exact.order < found.order:
+                    exact = self.lead(term_of(self.form(term)))
+                    if exact.size is not None or exact.order < found.order:
                         self.leads[term] = exact
             if self.leads[term].size is None and (pair := two_values(term)) and term.args[0].op == "log":
                 self.leads[term] = self._logarithm(pair[0] / pair[1])
@@ -231,10 +230,8 @@ class _Eventually(_Arithmetic):
                 return _Lead(0) if self.lead(x).is_zero else self.lead(x * apply("log", y))
             case "log":
                 return self._logarithm(x)
-            case "hypertail" if any(
-                self.lead(cell).is_zero for cell in term.args[1:3]
-            ):  # a tail of one table
-                tp, fp, fn, tn = term.args
+            case "hypertail" if any(self.lead(cell).is_zero for cell in term.args[1:3]):
+                tp, fp, fn, tn = term.args  # the tail holds just this table
                 ways = apply("binomial", tp + fn, tp) * apply("binomial", fp + tn, fp)
                 return self.lead(ways / apply("binomial", tp + fp + fn + tn, tp + fp))
             case "binomial":

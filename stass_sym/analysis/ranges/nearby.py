@@ -259,9 +259,7 @@ class Nearby(Algebra):
             key = (*(0 if i is None else powers[i] for i in places), 0, 0)[:3]
             groups.setdefault(key, {})[tuple(0 if i in places else e for i, e in enumerate(powers))] = c
         leading = _leading(set(groups))
-        if side < 0 and {self._sign(poly.term(poly.built(groups[key]))) for key in leading} not in (
-            {1},
-            {-1},
-        ):
+        signs = (self._sign(poly.term(poly.built(groups[key]))) for key in leading)
+        if side < 0 and set(signs) not in ({1}, {-1}):
             raise Unsettled
         return Size(leading)

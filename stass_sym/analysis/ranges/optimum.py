@@ -12,11 +12,11 @@ import numpy as np
 
 from ...calculation.floats import Array, Estimate, Floats
 from ...kernel.exact import approximate
-from ...kernel.terms import HALF, ONE, ZERO, M, N, Term, apply, m, n, num, substitute, var
+from ...kernel.terms import HALF, ONE, ZERO, M, N, Term, apply, m, n, num, substitute
 from ...logic.tables import IN_CELLS, k
+from ..gaps import CELLS
 
 SIZE, STEPS = 1e14, 150  # of the tables that are looked at; of the search
-_CELLS = m, n, var("fn"), var("tn")
 _UNITS = (apply("exp", 1), *(num(p) ** HALF for p in (2, 3, 5)))
 _MOVES = np.array(list(product((0, -1, 1), repeat=4)), dtype=float)
 
@@ -45,12 +45,12 @@ def _recognised(x: float) -> Term | None:
 
 def _climbed(term: Term, start: Array) -> Array:
     """A local maximum, by ever finer steps in the logarithms of the cells. Each stays 0, or at least 1."""
-    term = substitute(term, {M - m: _CELLS[2], N - n: _CELLS[3], **IN_CELLS})
+    term = substitute(term, {M - m: CELLS[2], N - n: CELLS[3], **IN_CELLS})
     best, step = start, 2.0
     for _ in range(STEPS):
         tables = best * np.exp(step * _MOVES)
         tables = np.maximum(tables * SIZE / tables.max(axis=1, keepdims=True), best > 0)
-        found = Floats({x: Estimate(cell, 0.0) for x, cell in zip(_CELLS, tables.T, strict=True)}).estimate(
+        found = Floats({x: Estimate(cell, 0.0) for x, cell in zip(CELLS, tables.T, strict=True)}).estimate(
             term
         )
         scores = np.broadcast_to(np.where(found.bound < 1e-6, found.value, -np.inf), len(tables))
