@@ -37,7 +37,7 @@ from .evident import Leaf
 from .forced import derived, rewritten
 from .known import settled
 from .place import EXCHANGE, Case, Place, essence, is_direct
-from .signs import RELATIONS
+from .sentences import RELATIONS
 from .substitution import BOOKKEEPING, steps
 from .view import View, known_at
 

@@ -30,7 +30,8 @@ from ...logic.statements import called, has_calls
 from ...logic.tables import P, Table, operands
 from ..document import Block, Inline, Paragraph, Role, listed
 from ..statements import has_branches, is_held, written_out
-from .signs import LARGEST, LONGEST, Signs, equation
+from .sentences import LARGEST, LONGEST, equation
+from .signs import Signs
 from .view import factors
 
 

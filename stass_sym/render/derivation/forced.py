@@ -30,7 +30,8 @@ from ...logic.tables import P, Q
 from ..document import Block, Inline, Paragraph, chain, listed
 from ..statements import StatementPrinter, is_linear
 from .place import Place, essence
-from .signs import Signs, equation
+from .sentences import equation
+from .signs import Signs
 from .substitution import Substitution
 from .view import View, known_at
 

@@ -14,7 +14,7 @@ from ..document import Block, Inline, Math, Paragraph, Role, Symbol, chain
 from ..statements import StatementPrinter
 from .evident import Leaf
 from .place import END, Place
-from .signs import equation
+from .sentences import equation
 
 _LETTERS = {DIVERGENCE - TANGENT: Symbol("delta", r"\delta"), DIVERGENCE - PADE: Symbol("psi", r"\psi")}
 

@@ -37,7 +37,7 @@ from ..statements import StatementPrinter, is_linear, joined, printer_of, relati
 from .evident import Leaf
 from .forced import forced
 from .place import END, EXCHANGE, Fact, Place, essence, is_direct
-from .signs import RELATIONS
+from .sentences import RELATIONS
 from .substitution import BOOKKEEPING, Substitution
 from .view import known_at
 

@@ -28,8 +28,8 @@ from .forced import clash, forced, rewritten, zeros
 from .gibbs import by_gibbs
 from .lemmas import lemma
 from .place import Place, Shown, essence, is_direct, numbered
+from .sentences import equation
 from .shortest import shortest
-from .signs import equation
 from .slope import slope
 from .substitution import BOOKKEEPING, Substitution
 from .view import known_at

@@ -6,99 +6,44 @@ between a term and its normal form there.
 
 from __future__ import annotations
 
-from collections.abc import Container
 from functools import cached_property
-from itertools import count
-from typing import Any
 
-from ...calculation.polynomials import opposite, place, sign_in_cells
-from ...calculation.simplify import simplified
-from ...engine.tactics.polynomials import Polynomial
+from ...calculation.polynomials import opposite, sign_in_cells
 from ...kernel.normal import (
     Form,
     atom,
-    generators,
-    is_arithmetic,
     is_rational,
     product,
-    rational_form,
     term_of,
 )
-from ...kernel.rules import Sequent, is_identity
-from ...kernel.signs import difference, same_sign_as, two_values
+from ...kernel.rules import Sequent
+from ...kernel.signs import difference, same_sign_as
 from ...kernel.terms import (
     ONE,
     SIGNS,
     ZERO,
     Term,
     all_of,
-    apply,
     constant,
-    equal,
     substitute,
     subterms,
     unequal,
-    var,
 )
 from ...logic.statements import has_calls
-from ...logic.tables import IN_CELLS, D, P, Q, operands
-from ..document import Block, Display, Inline, Math, Paragraph, Role, chain, listed
-from ..statements import StatementPrinter, compared, has_branches, is_held, is_linear
+from ...logic.tables import P, operands
+from ..document import Block, Inline, Math, Paragraph, Role, chain, listed
+from ..statements import StatementPrinter, has_branches, is_held, is_linear
+from .sentences import INLINE, LARGEST, LONGEST, RELATIONS, WORDS, equation, in_symbols, one_sign, opposed
 from .substitution import Substitution
-from .view import View, factors, without
+from .variables import OF_CELLS, NewVariables
+from .view import factors, without
 
-WORDS = {
-    (1,): "positive",
-    (-1,): "negative",
-    (0,): "zero",
-    (0, 1): "non-negative",
-    (-1, 0): "non-positive",
-    (-1, 1): "non-zero",
-}
-RELATIONS = {signs: op for op, signs in SIGNS.items()}
-OF_CELLS = {var(name): P.cells[name] for name in ("fn", "tn")}
-LARGEST, LONGEST = 4000, 900  # sizes of a normal form that is worked on, and of one that is printed
-INLINE = 48  # length of an equation that stays in its sentence
 MAX_DEPTH = 6
 
 
-def equation(before: Inline, formula: Math, after: Inline = "") -> list[Block]:
-    """A sentence around a formula, which is displayed if long. `after` follows a comma."""
-    text = formula.spelt("text")
-    if len(text) <= (INLINE / 2 if "/" in text else INLINE):
-        return [Paragraph([before, " ", formula, [", ", after] if after else "", "."])]
-    rest = [Paragraph([after, "."])] if after else []
-    return [Paragraph(before), Display([formula], "," if after else "."), *rest]
-
-
-def _in_symbols(formula: Math, verdict: Inline, signs: tuple[int, ...]) -> tuple[Math, Inline]:
-    """A verdict that gives no reason becomes "> 0" or the like."""
-    if signs in RELATIONS and verdict == f"which is {WORDS[signs]}":
-        return compared(formula, RELATIONS[signs]), ""
-    return formula, verdict
-
-
-def _negative_part(value: Any) -> Any:
-    return value.context().from_dict({powers: -c for powers, c in value.terms() if c < 0})
-
-
-def _one_sign(signs: Container[int], total: tuple[int, ...]) -> str:
-    words = f"in which no term of the sum is {'positive' if -1 in signs else 'negative'}"
-    return words + ", and not all are 0" * (0 not in total)
-
-
-def _opposed(term: Term, signs: tuple[int, ...]) -> str:
-    """Of a sum whose terms have both signs, so that its own comes from a fact shown earlier."""
-    pair, words = two_values(term), f"and the sum is {WORDS[signs]}" if signs in WORDS else ""
-    if words and pair and same_sign_as(term) is pair[0] - pair[1]:
-        return f"which is {WORDS[signs]}, as the difference of the two arguments is"
-    return words
-
-
-class Signs(View):
+class Signs(NewVariables):
     def __init__(self, claim: Sequent, substitution: Substitution, printer: StatementPrinter) -> None:
         super().__init__(claim, substitution, printer)
-        self.letters: dict[Term, Term] = {}  # the new variables that have been introduced, as printed
         self.explained: set[Term] = set()
         self.latest: Term | None = None  # the formula just displayed, which "this" can stand for
 
@@ -150,7 +95,7 @@ class Signs(View):
             if not shown.free or lead == "Also," and is_rational(term) and self._is_given(term):
                 return []
             formula, verdict = self._signed_as(shown, signs), ""
-        return equation(lead, *_in_symbols(formula, verdict or "", last)) + cells + self.reasons(shown, depth)
+        return equation(lead, *in_symbols(formula, verdict or "", last)) + cells + self.reasons(shown, depth)
 
     def _filled(self, shown: Term) -> list[Block]:
         """Why the cells that multiply the term are positive, where that takes a condition such as D > 0."""
@@ -186,7 +131,7 @@ class Signs(View):
         own = {x: named[x] for x, _ in factors(shown) if x in named and named[x] not in OF_CELLS}
         shown = substitute(shown, own | multiples | {x: self._lettered(term) for x, term in plain.items()})
         lead = [lead, *(Role(x.role, x.term) for x in letters)]
-        formula, verdict = _in_symbols(
+        formula, verdict = in_symbols(
             self._chain(name, shown if way > 0 else opposite(shown)), verdict, signs
         )
         where: Inline = [verdict, "; here " if verdict else "with ", listed(letters)]
@@ -321,36 +266,7 @@ class Signs(View):
     def _by_assumption(self, shown: Term) -> list[Block]:
         if (writing := self._by_multiple(shown)) is None:
             return []
-        return equation("Here", self._chain(shown, writing), _one_sign(self.sign(shown), self.sign(shown)))
-
-    def _by_multiple(self, shown: Term) -> Term | None:
-        """A polynomial as a multiple of one that is assumed positive, plus terms that plainly are."""
-        way = -1 if -1 in self.sign(shown) else 1
-        new = self.substitution.new_variables(self.substitution.forth(shown))
-        for given in (self.printer.tidy(self.substitution.behind[v]) for v in new):
-            terms = [substitute(x, IN_CELLS) for x in (way * shown, given)]
-            if is_linear(given) or not all(map(self._is_polynomial, terms)):
-                continue
-            poly = Polynomial(*terms)
-            rest, divisor = poly.value, poly.ring.expand(terms[1])
-            times = 0 * divisor
-            for _ in range(MAX_DEPTH * (len(_negative_part(divisor)) == 1)):
-                more = _negative_part(rest) // _negative_part(divisor)
-                rest, times = rest - more * divisor, times + more
-            if times and not _negative_part(rest):
-                a, b = (
-                    simplified(substitute(x, OF_CELLS)) for x in (poly.term(times), way * poly.term(rest))
-                )
-                given = self.printer.tidy(way * given)
-                return apply("hold", a) * given + b
-        return None
-
-    def _is_polynomial(self, term: Term) -> bool:
-        """With whole coefficients, in quantities that are not negative."""
-        parts = list(subterms(term, into=is_arithmetic))
-        is_whole = all(isinstance(x.value, int) for x in parts if x.op == "num")
-        is_whole &= all(x.args[1].value >= 0 for x in parts if x.op == "pow" and is_arithmetic(x))
-        return is_whole and all(-1 not in self.sign(substitute(g, OF_CELLS)) for g in generators(term))
+        return equation("Here", self._chain(shown, writing), one_sign(self.sign(shown), self.sign(shown)))
 
     def _by_lemma(self, shown: Term, term: Term) -> list[Block]:
         """The term as a multiple of one whose sign has been shown, or assumed, in another shape."""
@@ -394,60 +310,6 @@ class Signs(View):
     def _called(self, letter: str, term: Term) -> Math:
         meaning = self.substitution.back(term)
         return Math(meaning, names={meaning: Math(letter)})
-
-    def _introduced(self, *terms: Term) -> list[Role]:
-        """Definitions of the new variables in the terms, if the reader has not met them."""
-        definitions = []
-        used = self.printer.taken | {v.value for v in self.letters.values()}
-        letters = (f"{x}{i or ''}" for i in count() for x in "uvw" if f"{x}{i or ''}" not in used)
-        for v in self.substitution.new_variables(*terms):
-            if v not in self.letters:
-                meaning = self.substitution.behind[v]
-                is_cell, plain = OF_CELLS.get(v) is meaning, self.printer.tidy(meaning)
-                has_name = is_cell or plain.op == "var" or " " not in self.printer.math(plain).spelt("text")
-                has_name = has_name and (is_cell or is_linear(plain) and plain.op != "neg")
-                has_name |= any(is_identity(equal(plain, x)) for x in (D, Q.put_in(D)))
-                self.letters[v] = v if is_cell else apply("hold", plain) if has_name else var(next(letters))
-                if not has_name or (is_cell and self.printer.notation == "naish"):
-                    bound = Term(RELATIONS.get(self.context.possible(v), ">="), (plain, ZERO))
-                    words = self.printer.math(self.letters[v], " = ", bound)
-                    definitions.append(Role("define", equal(self.letters[v], plain), words))
-        return definitions
-
-    def _in_new_variables(self, shown: Term) -> Form | None:
-        """The term in non-negative variables, if its coefficients then show its sign."""
-        form = self.context.form(self.substitution.forth(shown))
-        mixed = any(factor.op == "add" and k % 2 and self.is_mixed(factor) for factor, k in form.powers)
-        term = term_of(form)
-        return None if mixed or not self.substitution.new_variables(term) or term.order[0] > LONGEST else form
-
-    def _lettered(self, term: Term) -> Term:
-        """With the reader's letters, and each monomial's in the usual order."""
-
-        def walk(t: Term) -> Term:
-            if t.op == "hold" or not t.args:
-                return self.letters.get(t, self.substitution.back(t))
-            args = list(map(walk, t.args))
-            if t.op == "mul":
-                args.sort(key=lambda x: place(x.args[0] if x.op == "pow" else x))
-            return Term(t.op, tuple(args))
-
-        return walk(self._collected(term))
-
-    def _collected(self, term: Term) -> Term:
-        """A polynomial gathered by powers of the new variables, with each coefficient factored."""
-        if term.op != "add" or not is_rational(term):
-            return Term(term.op, tuple(map(self._collected, term.args))) if term.op == "mul" else term
-        new = {v for v, letter in self.letters.items() if letter.op == "var" and v not in OF_CELLS}
-        groups: dict[frozenset, list[Term]] = {}
-        for part in term.args:
-            groups.setdefault(frozenset(x for x in factors(part) if x[0] in new), []).append(part)
-        parts = [term_of(rational_form(Term("add", tuple(own)))) for own in groups.values()]
-        gathered = Term(
-            "add", tuple(x for part in parts for x in (part.args if part.op == "add" else [part]))
-        )
-        is_plain = not any(x.op == "add" and self.is_mixed(x) for x in subterms(gathered))
-        return gathered if is_plain and len(parts) > 1 else term
 
     def _by_coefficients(self, shown: Term) -> list[Block]:
         if (form := self._in_new_variables(shown)) is None:
@@ -510,12 +372,12 @@ class Signs(View):
         formula = chain(self.printer.math(name), right)
         signs = [self.context.possible(part) for part in parts]
         seen, whole = {s for own in signs for s in own}, self.context.possible(term)
-        one_sign = _opposed(term, whole) if {-1, 1} <= seen else _one_sign(seen, whole)
+        why = opposed(term, whole) if {-1, 1} <= seen else one_sign(seen, whole)
         if all(map(self._is_plain, shown)) and all(x.op != "add" for x in shown):
             return equation(
                 lead,
                 formula,
-                one_sign
+                why
                 if shown[1:]
                 else f"which is {WORDS[self.sign(total)]}"
                 if self.sign(total) in WORDS and scale is ONE
@@ -539,7 +401,7 @@ class Signs(View):
             words = [f"each term is {WORDS[signs[0]]}"] if len(set(signs)) == 1 else words
             where = "in which " if scale is ONE else "in which, inside the brackets, "
             verdict: Inline = Role("assert", each, where, words)
-            verdict = one_sign if len(set(signs)) > 1 and signs[3:] else verdict
+            verdict = why if len(set(signs)) > 1 and signs[3:] else verdict
             blocks = equation(lead, formula, verdict)
         else:
             blocks = equation(lead, formula, ["where ", listed(facts)])

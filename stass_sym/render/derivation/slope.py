@@ -32,7 +32,7 @@ from ..document import Inline, Math, Paragraph, Role, Styled, Symbol, listed, se
 from ..statements import StatementPrinter, has_branches, is_linear, measure_name
 from ..terminal import plain
 from .place import END, Place, essence
-from .signs import equation
+from .sentences import equation
 from .substitution import steps
 from .view import is_defined, is_seen
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from ...kernel.terms import SIGNS
-from ..derivation.signs import WORDS
+from ..derivation.sentences import WORDS
 from ..document import Block, Display, Inline, Math, Nested, Paragraph, Proof, Styled, run_on
 from ..terminal import plain
 

@@ -17,7 +17,7 @@ from ...logic.claims import Claim
 from ...logic.statements import called, has_calls
 from ...logic.tables import TO_SECOND, D, k, of_both_points
 from ..derivation.place import EXCHANGE
-from ..derivation.signs import OF_CELLS
+from ..derivation.variables import OF_CELLS
 from ..document import (
     Block,
     Display,
