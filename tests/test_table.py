@@ -76,3 +76,14 @@ def test_eight_measures_share_one_table_under_their_proper_names():
 
 def test_a_printed_name_has_its_parameter_values():
     assert "beta = 2" in table(["f-beta"], "commutative", params="beta=2").to_latex()
+
+
+def test_two_footnotes_on_one_verdict_do_not_read_as_one_number(monkeypatch):
+    monkeypatch.setattr("stass_sym.render.table._notes", lambda *_: ["one", "two"])
+    found = table(["jaccard"], "commutative")
+    assert "yes<sup>1,2</sup>" in found.to_markdown() and "<sup>1,2</sup>" in found._repr_html_()
+
+
+def test_a_name_with_a_line_break_stays_in_its_markdown_row():
+    found = table({"my\nscore": "jaccard"}, "commutative")
+    assert "my score" in found.to_markdown().splitlines()[0]

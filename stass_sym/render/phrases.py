@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..analysis.gaps import in_words
@@ -23,6 +23,7 @@ from .statements import CELL_ORDER, StatementPrinter
 from .terminal import plain
 
 POINTS = {"whole": "whole tables", "integral": "integral points", "real": "real tables"}
+VACUOUS = "vacuous: no instance meets its conditions with every value defined"
 
 
 def printer_for(measure: Measure | Result) -> StatementPrinter:
@@ -57,7 +58,8 @@ def noted(notes: Iterable[str]) -> list[Block]:
 
 def reading(measure: Measure, letter: str = "f") -> list[Block]:
     """The formula as it was read: in its own notation, in the cells, and with the reader's notes."""
-    formula, after = measure.shown, []  # type: Term, list[Inline]
+    formula = measure.shown
+    after: list[Inline] = []
     if measure.ranges is not TRUE:
         after.append(["for ", condition(measure, measure.ranges)])
     if measure.term.op == "if" and measure.term.args[0] is defined(measure.term.args[1]):
@@ -142,6 +144,10 @@ def failure(result: Result, in_cells: bool = False, terse: bool = False) -> Inli
 
 def unsettled(result: Result) -> Inline:
     return [checked_range(result), " (out of time)" * any("time limit" in x for x in result.tried)]
+
+
+def counted(verdicts: Sequence[str]) -> str:
+    return ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown") if v in verdicts)
 
 
 def on_z3(checked_by: str | None) -> str:

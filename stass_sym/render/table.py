@@ -14,7 +14,7 @@ from ..analysis.table import PropertyTable
 from ..engine.results import Result
 from ..library.measure import Measure
 from .document import Block, Heading, Inline, Math, Styled, Symbol, Table, pieces, separated
-from .phrases import near_miss, published, tables_meant, with_settings
+from .phrases import VACUOUS, near_miss, published, tables_meant, with_settings
 from .terminal import inert, plain
 
 MARKS = {
@@ -36,7 +36,7 @@ def _footnote(result: Any, like: Measure) -> Inline:
 
         return footnote(result)
     if result.vacuous:
-        return "vacuous: no instance meets its conditions with every value defined"
+        return VACUOUS
     if result.negation is not None:
         return ["a distance, for which lower is better: ", near_miss(result, like)]
     return "rests on z3" if result.checked_by == "z3" else near_miss(result, like)
@@ -90,14 +90,15 @@ def _laid_out(
 
 
 def _grid(table: PropertyTable) -> Table:
-    def number(place: int) -> Styled:
-        return Styled("superscript", str(place + 1))
+    def numbers(*places: int) -> Inline:
+        """In one superscript, as 1 beside 2 would read as 12."""
+        return Styled("superscript", ",".join(str(i + 1) for i in places)) if places else ""
 
     def cell(verdict: str, places: list[int]) -> Inline:
-        return [Math(MARKS[verdict]), *map(number, places)]
+        return [Math(MARKS[verdict]), numbers(*places)]
 
     grid, notes = _laid_out(table, list(table.reports), dict(enumerate(table.properties)), cell)
-    footnotes: list[Inline] = [[number(i), " ", note] for i, note in enumerate(notes)]
+    footnotes: list[Inline] = [[numbers(i), " ", note] for i, note in enumerate(notes)]
     return grid._replace(notes=[_key(table), *footnotes], in_print=partial(_printed, table))
 
 
@@ -140,7 +141,7 @@ def _marked_down(content: Inline) -> str:
             return text if piece.parts[0] in MARKS.values() else f"`{text}`"
         if isinstance(piece, Styled):
             return f"<sup>{piece.text}</sup>"
-        return re.sub(r"[\\`*_\[\]<>|&$~#!@]", r"\\\g<0>", piece)
+        return re.sub(r"[\\`*_\[\]<>|&$~#!@]", r"\\\g<0>", re.sub(r"\s", " ", piece))
 
     return "".join(map(spell, pieces(content)))
 
