@@ -8,14 +8,16 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from stass_sym import check
+from stass_sym import check, compare
 from stass_sym.analysis import summary
 from stass_sym.cli import TASKS, main
 from stass_sym.cli.checking import show
 from stass_sym.engine.verdict import Verdict
 from stass_sym.library.implications import IMPLIES, implies
 from stass_sym.library.properties import CORE
+from stass_sym.render.classes import _percent
 from stass_sym.render.overview import GROUPS, folded
+from stass_sym.render.terminal import text
 
 
 @pytest.fixture(autouse=True)
@@ -120,3 +122,14 @@ def test_help_lists_each_command_once_under_its_task():
     listed = re.findall(r"^  ([a-z]\w+)  ", text, re.M)
     assert sorted(listed) == main.list_commands(None) and listed[:2] == ["check", "prove"]
     assert all(f"{task}:" in text for task in TASKS)
+
+
+def test_an_inequality_between_two_measures_says_if_it_rests_on_z3(monkeypatch):
+    found = compare("jaccard", "f1")
+    assert "It is proved that f <= g and" in str(found)
+    monkeypatch.setattr(type(found.inequalities[0]), "checked_by", property(lambda _: "z3"))
+    assert "It is proved that f <= g (rests on z3)" in text(found)
+
+
+def test_agreement_on_k_classes_is_never_rounded_up_to_all():
+    assert [_percent(share) for share in (0.874, 0.998, 1)] == ["87%", "99%", "100%"]

@@ -58,8 +58,8 @@ def _comparison(op: str, quantity: Term) -> Term:
     return apply(op, _side(left), _side({x: -c for x, c in parts.items() if x not in left}))
 
 
-class _Telling:
-    """One case, or the goal alone."""
+class _Values:
+    """Names for the values of f in one case, or in the goal alone."""
 
     def __init__(self, printer: StatementPrinter, unknowns: Unknowns) -> None:
         self.printer, self.unknowns = printer, unknowns
@@ -100,7 +100,7 @@ class _Telling:
         return [self.quantity(a), " and ", self.quantity(b), verb]
 
 
-class _Case(_Telling):
+class _Case(_Values):
     def __init__(self, found: Impossibility, printer: StatementPrinter, case: Explained) -> None:
         super().__init__(printer, case.unknowns)
         self.found, self.case = found, case
@@ -182,7 +182,7 @@ def _shown(found: Impossibility, proof: Proved, notation: str) -> list[Block]:
         case = _Case(found, printer, proof.cases[0])
         return [Paragraph(["Suppose that ", Math("f"), " is one. Take"]), *case.tables(), *case.told(False)]
     wanted = (unknowns := Unknowns()).said(Use(goal, goal.space.variables))
-    own = _Telling(printer, unknowns)
+    own = _Values(printer, unknowns)
     given = [printer.condition(h) for h in goal.hypotheses if not has_calls(h)]
     blocks: list[Block] = [Paragraph("Take any instance of the claim, at"), *own.tables()]
     here: Inline = ["Here ", listed(given), ". "] if given else ""

@@ -34,6 +34,7 @@ from .document import (
     listed,
 )
 from .measures import exact_text
+from .phrases import counted
 
 _RELATIONS = {
     "identical": "identical",
@@ -132,20 +133,14 @@ def evidence(result: MatrixResult) -> list[Block]:
             blocks += [Paragraph("That is a tie. Here the order is reversed."), *worked(result.convincing)]
         return [*title, *blocks]
     if result.verdict == "proved":
-        start = [
-            "For every number of classes, " if result.classes == "all" else f"For {result.classes} classes, "
-        ]
-        return [*title, Proposition([*start, said]), proof(result.verdicts)]
+        count = "every number of" if result.classes == "all" else result.classes
+        return [*title, Proposition([f"For {count} classes, ", said]), proof(result.verdicts)]
     tried: list[Inline] = [
         ["up to ", str(total), " cases at ", Math(f"K = {size}")] for size, total in result.checked.items()
     ]
     searched: Inline = [" It holds on the matrices searched, of ", listed(tried), "."] if tried else ""
-    return [
-        *title,
-        Paragraph(["It is open whether ", said, " It is ", reason(result), ".", searched])
-        if result.proved_for
-        else Paragraph(["It is open whether ", said, searched]),
-    ]
+    in_part: Inline = [" It is ", reason(result), "."] if result.proved_for else ""
+    return [*title, Paragraph(["It is open whether ", said, in_part, searched])]
 
 
 def _summary(results: Sequence[Any], *notes: Inline) -> Table:
@@ -160,8 +155,7 @@ def _gaps(where: str | None) -> str:
 
 
 def _report(report: MatrixReport) -> list[Block]:
-    verdicts = [result.verdict for result in report]
-    tally = ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown") if v in verdicts)
+    tally = counted([result.verdict for result in report])
     scope = ". A property speaks only of matrices at which each value in it is defined."
     return [
         Heading(f"Properties of {report.measure.name or 'a measure'}", 0),
@@ -201,13 +195,18 @@ def _comparison(found: MatrixComparison) -> list[Block]:
     ]
 
 
+def _percent(share: float) -> str:
+    """A measure that differs is never said to agree in full."""
+    return f"{share if share == 1 else min(share, 0.99):.0%}"
+
+
 def _identification(found: MatrixIdentification) -> list[Block]:
     rows = [[name, _RELATIONS[one.relation]] for name, one in found.matches.items()]
     matches: list[Block] = [
         Paragraph(["Proved ", _for(found.classes), ":"]),
         Table([], rows, "ll", notes=[_TEST_SET]),
     ]
-    nearest = listed(f"{name} ({share:.0%})" for name, share in found.nearest.items())
+    nearest = listed(f"{name} ({_percent(share)})" for name, share in found.nearest.items())
     return [
         *reading(found.measure),
         Paragraph(ORIENTATION),

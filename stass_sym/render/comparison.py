@@ -15,7 +15,7 @@ from .counterexamples import in_brief
 from .document import Block, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table, listed, separated
 from .evidence import evidence
 from .phrases import POINTS, condition, on_z3, reading
-from .statements import CELL_ORDER, coordinates
+from .statements import CELL_ORDER, coordinates, relation
 from .verdicts import reason
 
 F, G = Math("f"), Math("g")
@@ -24,7 +24,6 @@ _VERDICTS: dict[str, Inline] = {
     "same-ranking": [F, " and ", G, " rank every domain with both classes alike"],
     "reversed-ranking": [F, " and ", G, " rank every domain with both classes in opposite orders"],
 }
-_AT_MOST = Symbol(" <= ", r" \le ")
 
 
 def conversion(found: Conversion, notation: str) -> Math:
@@ -55,7 +54,7 @@ def _example(found: Instance) -> Inline:
 
 def _inequality(result: Result) -> Math:
     low, high = result.id.split(" <= ")
-    return Math(low, _AT_MOST, high)
+    return Math(low, relation("<="), high)
 
 
 def _inequalities(comparison: Comparison) -> list[Block]:
@@ -63,7 +62,8 @@ def _inequalities(comparison: Comparison) -> list[Block]:
         return []
     where = f"on all {POINTS[comparison.over]} where both are defined, with one class or both"
     folds = (Fold(_inequality(result), partial(evidence, result)) for result in found)
-    return [Paragraph(["It is proved that ", listed(map(_inequality, found)), f" {where}."]), *folds]
+    proved = listed([_inequality(result), on_z3(result.checked_by)] for result in found)
+    return [Paragraph(["It is proved that ", proved, f" {where}."]), *folds]
 
 
 def gap(comparison: Comparison, letter: Math, found: Gap) -> Inline:
@@ -103,11 +103,9 @@ def _reason(result: Result) -> Inline:
 
 
 def _verdict(comparison: Comparison) -> Inline:
-    relation = comparison.relation
-    lead = Styled(
-        "proved" if relation in _VERDICTS else "unknown" if relation == "unknown" else "refuted", relation
-    )
-    if relation in _VERDICTS:
+    kind = comparison.relation
+    lead = Styled("proved" if kind in _VERDICTS else "unknown" if kind == "unknown" else "refuted", kind)
+    if kind in _VERDICTS:
         through: Inline = (
             [", since ", conversion(comparison.map, comparison.measures[0].notation)]
             if comparison.map
@@ -116,8 +114,8 @@ def _verdict(comparison: Comparison) -> Inline:
         return [
             lead,
             ": ",
-            _VERDICTS[relation],
-            " on tables with both classes" if relation == "identical" else "",
+            _VERDICTS[kind],
+            " on tables with both classes" if kind == "identical" else "",
             " where both are defined" * any(comparison.gaps),
             through,
             on_z3(comparison.relations[-1].checked_by),
@@ -130,7 +128,7 @@ def _verdict(comparison: Comparison) -> Inline:
             " among those that count," * (comparison.condition is not TRUE),
             " so there is nothing to agree on.",
         ]
-    if relation == "different":
+    if kind == "different":
         return [lead, ": they rank neither alike nor in reverse."]
     return [lead, ": no agreement is proved, and not every kind is refuted."]
 

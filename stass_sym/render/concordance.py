@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from ..analysis.data.concordance import REGIONS, ChiSquared, Concordance, Regions, Sweep
 from ..analysis.weighing.domains import label
 from .document import Block, Inline, Math, Paragraph, Symbol, Table
+from .statements import relation
 from .terminal import text
 
 _CHI2, _SIZE = Math(Symbol("χ²₀₁", r"\chi^2_{01}")), Math("|c|")
-_AT_LEAST = Symbol(" >= ", r" \ge ")
+_AT_LEAST = relation(">=")
 
 
 def _r(r: float | None) -> str:

@@ -69,7 +69,8 @@ def _with_given(result: Result, claim: Claim, given: Term) -> list[Term]:
 def stated(
     result: Result, claim: Claim, scope: str | None, has_gaps: bool = False, brief: bool = False
 ) -> Inline:
-    printer, also = printer_of(claim, result.notation), []  # type: StatementPrinter, list[Inline]
+    printer = printer_of(claim, result.notation)
+    also: list[Inline] = []
     if claim.ranges is not TRUE and not brief:
         also.append(printer.condition(claim.ranges))
     if claim.condition is not TRUE:
@@ -161,7 +162,8 @@ def section(result: Result, told: Told) -> list[Block]:
 
 
 def duals(measure: Measure, names: list[str]) -> list[Block]:
-    printer, blocks = printer_for(measure), []  # type: StatementPrinter, list[Block]
+    printer = printer_for(measure)
+    blocks: list[Block] = []
     for name in names:
         transform = MAPS[name]
         sign, image = "-" * (transform.sign < 0), printer.spelt_out(transform.image)

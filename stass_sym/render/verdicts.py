@@ -19,9 +19,11 @@ from .derivation.gist import gist
 from .document import Block, Either, Fold, Heading, Inline, Math, Paragraph, Styled, Symbol, Table
 from .evidence import Told, duals, section
 from .phrases import (
+    VACUOUS,
     caveats,
     checked_range,
     condition,
+    counted,
     failure,
     label,
     legend,
@@ -37,7 +39,7 @@ from .terminal import plain
 def reason(result: Result) -> Inline:
     """One line: the idea of the proof, the counterexample and near miss, or the range that was checked."""
     if result.vacuous:
-        return "vacuous: no instance meets its conditions with every value defined"
+        return VACUOUS
     if result.verdict == "proved":
         return [gist([o for o in result.verdicts if not o.vacuous], result.notation), caveats(result)]
     return unsettled(result) if result.counterexample is None else failure(result)
@@ -90,13 +92,8 @@ def _rounding(table: Table) -> str:
 
 
 def _tally(report: Report, cells: bool = True) -> Inline:
-    verdicts = [result.verdict for result in report]
-    counts = ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown") if v in verdicts)
-    return [
-        f"{counts}, over ",
-        tables_meant(report.measure, report.over, report.condition, report, cells),
-        ".",
-    ]
+    meant = tables_meant(report.measure, report.over, report.condition, report, cells)
+    return [counted([result.verdict for result in report]), ", over ", meant, "."]
 
 
 def _at_a_glance(report: Report, gaps: Term | None) -> list[Block]:

@@ -14,6 +14,7 @@ from ..analysis.weighing.weight import (
 from ..engine.results import Result
 from ..kernel.terms import TRUE, Rational
 from .document import Block, Inline, Math, Nested, Paragraph, Styled, Symbol, Table
+from .phrases import on_z3
 
 RELATIONS = {
     "greater": "{} has greater set m-weight than {}",
@@ -66,8 +67,8 @@ def _direction(direction: Result | Enumeration, heavier: str, lighter: str) -> B
         words += [ways[by_heavier], f", while {lighter}", ways[by_lighter]]
     elif isinstance(direction, Enumeration):
         words.append(" by comparing every pair of points, not by the kernel")
-    elif direction.checked_by == "z3":
-        words.append(" (rests on z3)")
+    else:
+        words.append(on_z3(direction.checked_by))
     return Paragraph([*words, "."])
 
 

@@ -37,7 +37,7 @@ from .substitution import steps
 from .view import is_defined, is_seen
 
 
-def slope(at: Place, step: Step, ends: Sequent, between: Sequent, sign: Sequent) -> list[Any]:
+def slope(at: Place, step: Step, _ends: Sequent, _between: Sequent, sign: Sequent) -> list[Any]:
     terms: Any = step.terms
     h, variables, speeds, start, end, _, _, within, generic = terms
     printer, source, on_tables = at.printer, at.substitution.claim, variables == tuple(P)

@@ -191,7 +191,9 @@ class _Section:
                 self.shown.facts.append(Fact(verdict.claim, verdict.scope == "real", item.name))
 
     def _proposition(self, result: Result, sources: list[Source | None], item: Item) -> list[Block]:
-        shown, said, proof = copy(self.shown), [], []  # type: Shown, list[Inline], list[Block]
+        shown = copy(self.shown)
+        said: list[Inline] = []
+        proof: list[Block] = []
         for letter, verdict, source in zip("abcdefghijklmnop", result.verdicts, sources, strict=False):
             mark = f"({letter}) " * (len(sources) > 1)
             words, blocks = proposition(result, verdict, shown if source is None else Shown(in_paper=True))
