@@ -166,7 +166,8 @@ def _simple(at: Place, step: Step) -> Step | list[Any] | None:
 def _branches(at: Place, step: Step, so_far: Term, notes: list[Any]) -> Iterator[_Branch]:
     """The cases that can arise, with those of any split that comes next."""
     alternatives: Any = step.terms[0]
-    live, dead = [], []  # type: list[tuple[Term, Place, Step]], list[tuple[Term, Place, Step]]
+    live: list[tuple[Term, Place, Step]] = []
+    dead: list[tuple[Term, Place, Step]] = []
     for alternative, part, proof in zip(
         alternatives, premises(at.claim, "cases", step.terms), step.proofs, strict=True
     ):

@@ -145,7 +145,8 @@ def _by_bounds(at: Place, a: Term, b: Term) -> tuple[int, Inline] | None:
 
 def _bounds(at: Place) -> tuple[Inline, list[Block]]:
     """The bounds on each branch, and their proof."""
-    said, proof = [], []  # type: list[Inline], list[Block]
+    said: list[Inline] = []
+    proof: list[Block] = []
     for branch in _own_branches(at):
         printer = printer_of(branch.substitution.claim, at.printer.notation)
         where = printer.condition(branch.guard, "mention")
@@ -208,7 +209,10 @@ def settled(at: Place, step: Step, always: bool = False) -> Callable[[], list[An
     if _coincide(at):
         return partial(_coinciding, at)
     sides = label.args if label.op == "same" else (difference(label),)
-    signs, words, others, source = set(), [], [], None  # type: set[int], list[Inline], list[tuple[Term, Term]], Inline | None
+    signs: set[int] = set()
+    words: list[Inline] = []
+    others: list[tuple[Term, Term]] = []
+    source: Inline | None = None
     with suppress(TooLarge):
         goal = at.claim.goal
         terms = goal.args if goal.op == label.op == "same" else tuple(map(at.substitution.forth, sides))
@@ -249,7 +253,8 @@ def settled(at: Place, step: Step, always: bool = False) -> Callable[[], list[An
 
 def opening(at: Place, told: list[Any]) -> list[Block]:
     """What a proof on branches needs first: their bounds, and what a map does to their guards."""
-    printer, claim, blocks = at.printer, at.substitution.claim, []  # type: StatementPrinter, Claim, list[Block]
+    printer, claim = at.printer, at.substitution.claim
+    blocks: list[Block] = []
     if _mentions(told, _ABOVE):
         blocks += [Paragraph("First we bound each branch."), *_bounds(at)[1], Paragraph(_bounds(at)[0])]
     guards = (c for t in subterms(*claim.formulas) if t.op == "if" for c in comparisons(t.args[0]))
