@@ -312,6 +312,8 @@ FRAME = pandas.DataFrame(ROWS, index=list("xyz"), columns=list("xyz"))
         "7.000000e+00 2.0 1\n3 5 4\n1  6 11",
         str(np.array(ROWS)),
         "```csv\n7,2,1\n3,5,4\n1,6,11\n```",
+        "  ~~~\n  7,2,1\n  3,5,4\n  1,6,11\n  ~~~",
+        FRAME.to_markdown(),
         FRAME.to_csv(),
         "Test set,,,\n" + FRAME.to_csv(),
         FRAME.to_csv(index=False),

@@ -311,3 +311,7 @@ def test_values_that_agree_do_not_show_that_the_value_at_independence_varies():
     # Each member is constant there: 1 if q = 7, and otherwise 0.
     found = edges("abs(tp*tn - fp*fn)^abs(q - 7)", params="q>0", timeout=1)
     assert found.independence.kind != "varies"
+
+
+def test_a_search_copes_with_a_formula_in_which_nothing_changes_sign():
+    assert edges("tp^((q - 7)^2)", params="q > 0").independence.kind == "varies"

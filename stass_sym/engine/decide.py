@@ -228,6 +228,7 @@ def searching(steps: int) -> Schedule:
 
 BRIEF, QUICK, SHORTLISTING = up_to(Cost.LOW), up_to(Cost.MEDIUM), up_to(Cost.HIGH)
 CURSORY = (*QUICK[:-1], _proving("a short search, on whole tables too", Cost.MEDIUM, 10, 1, whole=True))
+KERNEL_ONLY = tuple(method for method in FULL if method.name != "z3")
 IN_PASSING = (
     *_OPENING,
     NEIGHBOURS,

@@ -34,7 +34,7 @@ from .document import (
     listed,
 )
 from .measures import exact_text
-from .phrases import counted
+from .phrases import counted, percent
 
 _RELATIONS = {
     "identical": "identical",
@@ -195,18 +195,13 @@ def _comparison(found: MatrixComparison) -> list[Block]:
     ]
 
 
-def _percent(share: float) -> str:
-    """A measure that differs is never said to agree in full."""
-    return f"{share if share == 1 else min(share, 0.99):.0%}"
-
-
 def _identification(found: MatrixIdentification) -> list[Block]:
     rows = [[name, _RELATIONS[one.relation]] for name, one in found.matches.items()]
     matches: list[Block] = [
         Paragraph(["Proved ", _for(found.classes), ":"]),
         Table([], rows, "ll", notes=[_TEST_SET]),
     ]
-    nearest = listed(f"{name} ({_percent(share)})" for name, share in found.nearest.items())
+    nearest = listed(f"{name} ({percent(share)})" for name, share in found.nearest.items())
     return [
         *reading(found.measure),
         Paragraph(ORIENTATION),

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ..analysis.data.concordance import REGIONS, ChiSquared, Concordance, Regions, Sweep
 from ..analysis.weighing.domains import label
 from .document import Block, Inline, Math, Paragraph, Symbol, Table
+from .phrases import percent
 from .statements import relation
 from .terminal import text
 
@@ -23,7 +24,7 @@ def _grid(header: Sequence[Inline], rows: Sequence[Sequence[str]]) -> Table:
 
 
 def _shares(regions: Regions) -> list[str]:
-    return [f"{size / max(regions.counts.sum(), 1):.1%}" for size in regions.sizes.values()]
+    return [percent(size / max(regions.counts.sum(), 1)) for size in regions.sizes.values()]
 
 
 def _thresholds(regions: Regions) -> Paragraph:

@@ -221,3 +221,8 @@ def tables_meant(
     words: list[Inline] = [POINTS[over], [" ", CELL_ORDER] if cells else ""]
     words += [] if meant is TRUE else [" with ", condition(measure, meant)]
     return [*words, " (the metric axioms include one-class tables)" * (any(metric) and not all(metric))]
+
+
+def percent(share: float) -> str:
+    """Never rounded to all, or to none."""
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import ceil, floor
 
 from ..analysis.possibility.answers import Impossibility, Possibility, Repair, Witness
 from ..analysis.possibility.repair import SIZE
@@ -22,7 +21,7 @@ from .document import (
     Table,
     listed,
 )
-from .phrases import POINTS
+from .phrases import POINTS, percent
 from .statements import CELL_ORDER
 from .verdicts import summary
 
@@ -64,11 +63,6 @@ def _impossible(result: Possibility, found: Impossibility) -> list[Block]:
     ]
 
 
-def _share(share: float) -> str:
-    """Never rounded to all, or to none."""
-    return f"{(floor if share > 0.5 else ceil)(1000 * share) / 10:g}%"
-
-
 def _repair(found: Repair) -> Block:
     old = Math(found.of.shown, notation=found.of.notation)
     words: list[Inline] = ["No small change to ", old, " was found that will do, so this is another measure."]
@@ -83,9 +77,9 @@ def _repair(found: Repair) -> Block:
         )
     elif pairs:
         words.append(
-            f" It keeps the ranking of {_share(kept)} of the {pairs:,} pairs of whole tables that share"
+            f" It keeps the ranking of {percent(kept)} of the {pairs:,} pairs of whole tables that share"
             f" a domain and have at most {SIZE} cases, and reverses"
-            f" {_share(reversed_) if reversed_ else 'none'}."
+            f" {percent(reversed_) if reversed_ else 'none'}."
             + " The rest gain or lose a tie."
             * (kept + reversed_ < 1 - 1e-9)
         )

@@ -7,6 +7,7 @@ from decimal import Context
 from ..analysis.weighing.domains import label
 from ..analysis.weighing.roc import Roc
 from .document import Block, Inline, Math, Paragraph, Table
+from .phrases import percent
 
 
 def threshold_text(curve: Roc) -> str:
@@ -27,7 +28,7 @@ def describe(curve: Roc) -> list[Block]:
     ]
     blocks: list[Block] = [Table([label(curve.measure), f"on {curve.source}"], rows, "ll")]
     if any(curve.undefined):
-        causes, others = (f"{100 * float(share):.3g}%" for share in curve.undefined)
+        causes, others = (percent(float(share)) for share in curve.undefined)
         words = (
             f"It is undefined for {causes} of the causes and {others} of the rest, which exceed no threshold."
         )

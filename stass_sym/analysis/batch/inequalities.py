@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import permutations
 from typing import NamedTuple
 
-from ...engine.decide import FULL, QUICK, Schedule
+from ...engine.decide import KERNEL_ONLY, QUICK, Schedule
 from ...engine.examiner import Examiner
 from ...engine.results import Result
 from ...kernel.terms import defined
@@ -26,7 +26,6 @@ _BEST_KNOWN = """
 """
 BEST_KNOWN = tuple(_BEST_KNOWN.split())
 Edge = tuple[str, str]  # the lower measure, and the higher
-_KERNEL_ONLY = tuple(method for method in FULL if method.name != "z3")
 _NONNEGATIVE = Property("non-negative", "f is never negative", (Statement(f(P) >= 0, (), ONE_TABLE),))
 
 
@@ -87,7 +86,7 @@ def diagrams(names: Sequence[str] = BEST_KNOWN, timeout: float = 10) -> Diagrams
         return bool(decided(Property("covered", "a third is defined too", (statement,)), QUICK, low, high))
 
     def diagram(definition: Property, among: tuple[str, ...]) -> Diagram:
-        found = {edge: decided(definition, _KERNEL_ONLY, *edge) for edge in permutations(among, 2)}
+        found = {edge: decided(definition, KERNEL_ONLY, *edge) for edge in permutations(among, 2)}
         proved = {edge: result for edge, result in found.items() if result}
         edges = reduction(proved, is_covered)
         shortcuts = [edge for edge in edges if _has_path(edge, edges, lambda _: True)]

@@ -48,7 +48,7 @@ def _texts(file: TextIO) -> Iterator[tuple[int, str]]:
         while len(rest) == MAX_LINE and not rest.endswith("\n"):
             rest = file.readline(MAX_LINE)
         text = text.lstrip("\ufeff").rstrip("\n")
-        if text.strip().strip(",;|\t ") and not re.match(r"\s*(?:#(?![,;\t\d])|```)", text):
+        if text.strip().strip(",;|\t ") and not re.match(r"\s*(?:#(?![,;\t\d])|```|~~~)", text):
             yield number, text
 
 

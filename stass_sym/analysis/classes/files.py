@@ -17,6 +17,7 @@ from ..data.datafile import lines_of
 
 MAX_BYTES = 120 * 10**6
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|\.\d+)(?:[eE][-+]?\d+)?")
+_IDLE = re.compile(r"[\s,;]*|\s*(?:# |sep=|```|~~~).*|\s*\|[-:|\s]*")  # or a comment, a fence or a rule
 _TOTALS = ("all", "sum", "total", "totals", "__all__")
 _PREDICTED = re.compile(r"pred", re.IGNORECASE)
 
@@ -28,15 +29,15 @@ class MatrixFile(NamedTuple):
 
 
 def _cells(text: str) -> list[list[str]]:
-    lines = [
-        line
-        for line in text.splitlines()
-        if line.strip(" \t,;") and not line.startswith(("# ", "sep=", "```"))
-    ]
-    if lines and re.match(r"\s*(?:array\()?\[", lines[0]) and not lines[0].lstrip().startswith("[,"):
+    lines = [line for line in text.splitlines() if not _IDLE.fullmatch(line)]
+    if all(line.lstrip().startswith("|") for line in lines):  # a Markdown table
+        return [
+            [cell.strip(" *") for cell in line.strip()[1:].removesuffix("|").split("|")] for line in lines
+        ]
+    if re.match(r"\s*(?:array\()?\[", lines[0]) and not lines[0].lstrip().startswith("[,"):
         # As Python prints it.
         return [row.replace(",", " ").split() for row in re.findall(r"\[([^][]*)\]", text)]
-    last = re.sub(r'"[^"]*"', "", lines[-1]) if lines else ""
+    last = re.sub(r'"[^"]*"', "", lines[-1])
     separator = next((x for x in "\t;," if x in last.replace(",]", "")), " ")
     lines = [line.strip() for line in lines] if separator == " " else lines
     try:

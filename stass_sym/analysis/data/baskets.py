@@ -19,7 +19,7 @@ from .counting import Counts, attribute_columns, meaning
 from .delimited import SEPARATORS, is_filled
 
 _NO_BASKET = re.compile(
-    r"""\s*(?:```\w*|\#\s.*|sep=.|(?:[\s",;|]*(?i:item)(?:\(s\)|[ _.]?\d+))+[\s",;|]*)\s*"""
+    r"""\s*(?:(?:```|~~~)\w*|\#\s.*|sep=.|(?:[\s",;|]*(?i:item)(?:\(s\)|[ _.]?\d+))+[\s",;|]*)\s*"""
 )
 
 

@@ -141,7 +141,7 @@ def _rows(
             raise InputError(
                 f"line {number} has a cell of over {csv.field_size_limit():,} characters"
             ) from None
-        if any(map(str.strip, row)) and not row[0].startswith("```"):  # a copied block's closing fence
+        if any(map(str.strip, row)) and not row[0].lstrip().startswith(("```", "~~~")):  # a closing fence
             rows.append((number, row + [""] * (width - len(row))))
     return rows, done
 

@@ -9,7 +9,7 @@ from itertools import chain, combinations, islice, takewhile
 from typing import Any
 
 from ...engine.budget import Clock, OutOfTime
-from ...engine.decide import BRIEF, FULL, QUICK, Schedule, decide
+from ...engine.decide import BRIEF, KERNEL_ONLY, QUICK, Schedule, decide
 from ...engine.examiner import Examiner
 from ...engine.impossibility.search import contradiction, implication
 from ...engine.results import Result
@@ -31,7 +31,6 @@ from .sifting import Sieve
 
 SMALL, MIDDLE, LARGE = (2, 3, 4, 5, 6), (7, 8), (9, 10)  # the most cases in a table of a contradiction
 SHORTEST = 100  # formulas that are tried before z3 is loaded
-THOROUGH = tuple(method for method in FULL if method.name != "z3")
 PATIENCE = 8  # formulas from one source that the engine may leave undecided
 AGAIN = 3  # of those, that are given more effort
 TIDIED = 100  # changed formulas, the shortest, that are simplified and tried
@@ -166,7 +165,7 @@ class Question:
             or self.first("templates", solved(templates.PLANAR))
             or self.first("duals and other changes", self._derived())
             or self.first("templates", solved(templates.CURVED))
-            or self.first("longer searches for proofs", self.undecided[:AGAIN], THOROUGH)
+            or self.first("longer searches for proofs", self.undecided[:AGAIN], KERNEL_ONLY)
             or (is_open and (self.first("constants", solved(templates.FLAT)) or self.refuted((), LARGE)))
         )
 
@@ -177,7 +176,7 @@ class Question:
             if len(self.undecided) >= most:
                 break
             # The user's own formula is worth the longest search.
-            if found := self.witness(one, QUICK if one.changes else THOROUGH, measure.notation):
+            if found := self.witness(one, QUICK if one.changes else KERNEL_ONLY, measure.notation):
                 repair = Repair(measure, one.changes, agreement(start, one.term))
                 self.best = replace(self.best, witness=found, repair=repair)
                 return True

@@ -115,7 +115,7 @@ class _Lines:
         changes = signs * self.signs(at(far)) < 0
         chosen = np.argmax(changes * self.random.random(changes.shape), axis=0), np.arange(LINES)
         far = np.where(changes.any(axis=0), far, near)
-        while self.critical and np.any(abs(far - near) > 1):
+        while np.any(abs(far - near) > 1):
             middle = _middle(near, far)
             if found := self.test(at(middle), 0):
                 return found, start
@@ -142,7 +142,7 @@ def at_every_scale(claim: Claim, over: str, clock: Clock) -> Assignment | None:
 
 def bisect(claim: Claim, over: str, clock: Clock) -> Assignment | None:
     search = _Lines(claim, over, clock)
-    for reach in (2, 4, 7):
+    for reach in (2, 4, 7) if search.critical else ():
         start = search.draw(LINES, reach)
         for _ in range(3):  # a second and third leg reach the places where two things happen at once
             found, start = search.follow(start, reach)

@@ -147,7 +147,7 @@ def by_whole_divisors(search: Search, source: Claim, claim: Sequent) -> Step | N
         facts = [piece - bound >= 0 for piece, bound in pieces if bound not in (piece, ZERO)]
         # What is dropped may be all that makes the order strict.
         facts += [x > 0 if samples(case).signs(x) == {1} else x >= 0 for x, bound in pieces if bound is ZERO]
-        facts.append(apply("add", *(bound for _, bound in pieces)) >= 0)
+        facts.append(apply("add", *(bound for _, bound in pieces if bound is not ZERO)) >= 0)
         if samples(case).refuting(all_of(*facts)) is not None:
             return None
         alone = partial(search.from_only, hypotheses=case.hypotheses, then=search.prove)

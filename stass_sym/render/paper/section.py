@@ -11,7 +11,8 @@ import re
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, count
+from string import ascii_lowercase
 from typing import NamedTuple
 from unicodedata import lookup
 
@@ -194,7 +195,8 @@ class _Section:
         shown = copy(self.shown)
         said: list[Inline] = []
         proof: list[Block] = []
-        for letter, verdict, source in zip("abcdefghijklmnop", result.verdicts, sources, strict=False):
+        letters = ascii_lowercase if len(sources) <= len(ascii_lowercase) else count(1)
+        for letter, verdict, source in zip(letters, result.verdicts, sources, strict=False):
             mark = f"({letter}) " * (len(sources) > 1)
             words, blocks = proposition(result, verdict, shown if source is None else Shown(in_paper=True))
             if source is not None:

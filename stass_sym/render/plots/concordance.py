@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...analysis.data.concordance import GRID, REGIONS, Regions, Sweep, concordance_sweep, risk_regions
+from ..phrases import percent
 from .canvas import ACCENT, ALERT, INK, Axes, axes_for, caption, legend_below, literal, panels
 
 COLOURS = ("#5aa469", ALERT, ACCENT)  # of the regions: green, red and blue, as in the slides
@@ -21,7 +22,9 @@ def _regions(source: Any, options: dict[str, Any]) -> Regions:
 def _labelled(ax: Axes, regions: Regions, height: str, alpha: float) -> Axes:
     from matplotlib.patches import Patch
 
-    shares = [f"{name} {size / max(regions.counts.sum(), 1):.1%}" for name, size in regions.sizes.items()]
+    shares = [
+        f"{name} {percent(size / max(regions.counts.sum(), 1))}" for name, size in regions.sizes.items()
+    ]
     legend_below(
         ax, [Patch(color=colour, alpha=alpha, linewidth=0) for colour in COLOURS], shares, len(REGIONS)
     )
