@@ -15,8 +15,8 @@ from stass_sym.cli.checking import show
 from stass_sym.engine.verdict import Verdict
 from stass_sym.library.implications import IMPLIES, implies
 from stass_sym.library.properties import CORE
-from stass_sym.render.classes import _percent
 from stass_sym.render.overview import GROUPS, folded
+from stass_sym.render.phrases import percent
 from stass_sym.render.terminal import text
 
 
@@ -131,5 +131,6 @@ def test_an_inequality_between_two_measures_says_if_it_rests_on_z3(monkeypatch):
     assert "It is proved that f <= g (rests on z3)" in text(found)
 
 
-def test_agreement_on_k_classes_is_never_rounded_up_to_all():
-    assert [_percent(share) for share in (0.874, 0.998, 1)] == ["87%", "99%", "100%"]
+def test_a_share_is_never_rounded_to_all_or_to_none():
+    shares = (0, 1e-9, 0.874, 0.99999, 1)
+    assert list(map(percent, shares)) == ["0.0%", "0.1%", "87.4%", "99.9%", "100.0%"]
