@@ -399,7 +399,7 @@ class Signs(NewVariables):
             each = all_of(*(Term(RELATIONS[own], (x, ZERO)) for x, own in zip(shown, signs, strict=True)))
             words: Inline = ["the terms are, in turn, ", listed(WORDS[own] for own in signs)]
             words = [f"each term is {WORDS[signs[0]]}"] if len(set(signs)) == 1 else words
-            where = "in which " if scale is ONE else "in which, inside the brackets, "
+            where = "in which " if scale is ONE else "in which, inside the outer brackets, "
             verdict: Inline = Role("assert", each, where, words)
             verdict = why if len(set(signs)) > 1 and signs[3:] else verdict
             blocks = equation(lead, formula, verdict)
