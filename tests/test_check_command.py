@@ -73,7 +73,7 @@ def test_a_convention_names_the_verdicts_that_it_changes():
 
 def test_saved_certificates_verify(tmp_path):
     printed("check", "tp/(tp+2*fp)", "--set", "eells-fitelson", "--save", str(tmp_path / "mine.json"))
-    printed("verify", "--strict", str(tmp_path / "mine.json"))
+    assert "confirmed" in printed("verify", "--strict", str(tmp_path / "mine.json"))
 
 
 @pytest.mark.parametrize("args", [["tp/(fp"], ["jaccard", "-p", "monotonne"], ["jaccard", "--set", "tam"]])
