@@ -42,7 +42,6 @@ class Examiner:
         self.ranges = all_of(*(measure.ranges for measure in measures), ranges)
         self.known: dict[Claim, Verdict] = {}
         self.open: dict[Claim, Decision] = {}  # a longer schedule goes on from where a shorter one stopped
-        self.conditional: dict[Claim, Decision] = {}  # the same, for near misses
 
     def claims(self, definition: Property, given: Term = TRUE) -> list[Claim]:
         formulas = tuple(measure.term for measure in self.measures)
@@ -161,6 +160,8 @@ class Examiner:
         """A near miss is worth less effort: least where two signs must be matched, or if one was hard."""
         if (plain := self.known.get(claim._replace(given=TRUE))) and plain.theorem:
             return plain
+        if claim in self.known:
+            return self.known[claim]
         statement = claim.statement
         if statement.conclusion.op != "same":
             schedule = CURSORY if is_hard else QUICK
@@ -168,10 +169,11 @@ class Examiner:
             schedule = BRIEF
         else:
             schedule = SPECIAL if is_hard and len(statement.calls) > 2 else IN_PASSING
-        if claim not in self.conditional:
-            self.conditional[claim] = Decision(claim, self.over, clock, least=False)
-        (work := self.conditional[claim]).clock = clock
-        if (verdict := run(work, schedule)).status != "unknown":
+        work = self.open.pop(claim, None) or Decision(claim, self.over, clock, least=False)
+        work.clock = clock
+        if (verdict := run(work, schedule)).status == "unknown":
+            self.open[claim] = work
+        else:
             self.known[claim] = verdict
         return verdict
 

@@ -34,7 +34,7 @@ from .document import (
     listed,
 )
 from .measures import exact_text
-from .phrases import counted, percent
+from .phrases import percent, tallied
 
 _RELATIONS = {
     "identical": "identical",
@@ -155,7 +155,7 @@ def _gaps(where: str | None) -> str:
 
 
 def _report(report: MatrixReport) -> list[Block]:
-    tally = counted([result.verdict for result in report])
+    tally = tallied([result.verdict for result in report])
     scope = ". A property speaks only of matrices at which each value in it is defined."
     return [
         Heading(f"Properties of {report.measure.name or 'a measure'}", 0),

@@ -23,7 +23,7 @@ def _grid(header: Sequence[Inline], rows: Sequence[Sequence[str]]) -> Table:
     return Table(header, rows, "l" + "r" * (len(header) - 1))
 
 
-def _shares(regions: Regions) -> list[str]:
+def shares(regions: Regions) -> list[str]:
     return [percent(size / max(regions.counts.sum(), 1)) for size in regions.sizes.values()]
 
 
@@ -37,7 +37,7 @@ def _thresholds(regions: Regions) -> Paragraph:
 def _concordances(results: Sequence[Concordance], regions: Sequence[Regions] = ()) -> list[Block]:
     rows = [[label(found.measure), _r(found.r), f"{found.used:,}"] for found in results]
     for row, found in zip(rows, regions, strict=False):
-        row += _shares(found)
+        row += shares(found)
     over = f" over the {results[0].tables:,} tables of total {results[0].total}"
     flat: Inline = [_SIZE, " or ", _CHI2, " does not vary over the tables where both are defined."]
     return [
@@ -67,7 +67,7 @@ def describe(result: Concordance | Sweep | Regions | ChiSquared) -> list[Block]:
         title = f"Concordance of {label(result.family)} at total {result.total}"
         return [Paragraph(title), _grid([result.parameter, "r"], rows), *_outside(result)]
     if isinstance(result, Regions):
-        return [_grid(["c", *REGIONS], [[label(result.measure), *_shares(result)]]), _thresholds(result)]
+        return [_grid(["c", *REGIONS], [[label(result.measure), *shares(result)]]), _thresholds(result)]
     statistic = Math(Symbol("χ²", r"\chi^2"), f" = {result.statistic:.3f}")
     freedom = f" on {result.degrees_of_freedom} degree{'s' * (result.degrees_of_freedom > 1)} of freedom, "
     p: Inline = [Math("p"), f" = {result.p:.4g}" if result.p > 1e-300 else " < 1e-300"]

@@ -146,7 +146,7 @@ def unsettled(result: Result) -> Inline:
     return [checked_range(result), " (out of time)" * any("time limit" in x for x in result.tried)]
 
 
-def counted(verdicts: Sequence[str]) -> str:
+def tallied(verdicts: Sequence[str]) -> str:
     return ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown") if v in verdicts)
 
 

@@ -23,13 +23,13 @@ from .phrases import (
     caveats,
     checked_range,
     condition,
-    counted,
     failure,
     label,
     legend,
     near_miss,
     reading,
     tables_meant,
+    tallied,
     unsettled,
     where_undefined,
 )
@@ -93,7 +93,7 @@ def _rounding(table: Table) -> str:
 
 def _tally(report: Report, cells: bool = True) -> Inline:
     meant = tables_meant(report.measure, report.over, report.condition, report, cells)
-    return [counted([result.verdict for result in report]), ", over ", meant, "."]
+    return [tallied([result.verdict for result in report]), ", over ", meant, "."]
 
 
 def _at_a_glance(report: Report, gaps: Term | None) -> list[Block]:

@@ -12,7 +12,7 @@ from ...kernel.normal import is_rational, rational_form, term_of
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import HALF, ONE, ZERO, Term, all_of, apply, defined, substitute, var
 from .samples import samples
-from .substitution import fresh, linear_parts, split
+from .substitution import fresh, linear_parts, slope_from, split
 
 z = var("z")
 _TURNED = (z - 1) / (z + 1)
@@ -115,5 +115,5 @@ def proof_of_bound(claim: Sequent) -> Step | None:
     rises = Term(claim.goal.op, (error, substitute(error, {z: start})))
     if _kind(error.args[0])[1] is not z:
         return None
-    path = (error, (z,), (ONE,), (start,), (z,), z - start, var("v"), claim.hypotheses, ())
-    return Step("slope", path) if claim.goal is rises else Step("have", (rises,))
+    slope = slope_from(start, z, 1, error, var("v"), claim.hypotheses)
+    return slope if claim.goal is rises else Step("have", (rises,))

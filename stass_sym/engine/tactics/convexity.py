@@ -66,9 +66,7 @@ def by_completing_the_square(search: Search, source: Claim, claim: Sequent) -> S
                 return search.take(case, substitution.solved(case, p, relation, x), solved)
         factors = [f for f, _ in case.context.form(difference(case.goal)).powers]
         writings = islice(_completed(max(factors, key=lambda f: f.order)), 3) if factors else ()
-        return next(
-            filter(None, (search.chain(case, [Step("note", (w,))], search.evident) for w in writings)), None
-        )
+        return next(filter(None, (search.noting(w)(case) for w in writings)), None)
 
     return search.chain(
         claim, [*(Step("put", pair) for pair in squared.items()), *(Step("note", (x,)) for x in sums)], solved

@@ -96,8 +96,7 @@ def _of_goal(search: Search, claim: Sequent, extreme: Extreme, then: Tactic) -> 
     mean = extreme.at(apply("add", *extreme.term.args) / 2)
     # A convex measure is below the mean of the two.
     if len(parts) == 2 and seen.live.any() and not likely and seen.refuting(mean) is None:
-        note = Step("note", (apply("abs", excess(parts[0]) - excess(parts[1])) / 2 + excess(mean),))
-        add_up = partial(search.chain, steps=[note], then=search.evident)
+        add_up = search.noting(apply("abs", excess(parts[0]) - excess(parts[1])) / 2 + excess(mean))
         if proof := search.take(claim, Step("have", (mean,)), then, add_up):
             return proof
     parts = likely[:1] or parts

@@ -61,7 +61,7 @@ def by_moving_to_a_face(search: Search, claim: Sequent) -> Step | None:
         if not is_defined or samples(claim._replace(hypotheses=given)).refuting(goal) is not None:
             continue
         lemma = Step("lemma", (tuple(others), given, goal, tuple(others.values())))
-        add_up = partial(search.chain, steps=[Step("note", ((h - lower) + lower,))], then=search.evident)
+        add_up = search.noting((h - lower) + lower)
         plain = Search(search.clock, int(search.steps), search.proved)
         on_the_face = partial(_by_lemma, search, lemma, add_up)
         proof = search.take(claim, Step("have", (h >= lower,)), plain.clear, on_the_face)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ...kernel.normal import generators, root_index
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import HALF, Term, any_of, apply, equal, num, substitute, subterms, var
+from ...kernel.terms import HALF, Term, any_of, apply, equal, substitute, subterms, var
 from ...syntax.functions import EULER
 from . import substitution
 from .polynomials import Monomial, coefficients, polynomial
@@ -86,7 +86,7 @@ def _prove_bound(search: Search, claim: Sequent) -> Step | None:
     def side(case: Sequent, speed: int) -> Step | None:
         length = y - x if speed > 0 else x - y
         within = (x > 0, y > 0, length > 0)
-        slope = Step("slope", (error, (y,), (num(speed),), (x,), (y,), length, var("v"), within, ()))
+        slope = substitution.slope_from(x, y, speed, error, var("v"), within)
         rises = Step("have", (error >= substitute(error, {y: x}),))
         return search.take(case, rises, lambda part: search.take(part, slope, search.prove), search.prove)
 

@@ -14,7 +14,7 @@ from ...kernel.rules import Sequent, Step
 from ...kernel.terms import HALF, ONE, ZERO, Term, all_of, apply, equal, num, replace, subterms, var
 from ...logic.claims import Claim
 from .samples import samples
-from .search import Search, Tactic
+from .search import Search
 
 # A lemma's variables are not negative, so each of these is 1 minus a cosine.
 a, b, c = SIDES = var("a"), var("b"), var("c")
@@ -26,10 +26,6 @@ def _determinant(x: Term, y: Term, z: Term) -> Term:
 
 def _acos(x: Term) -> Term:
     return apply("acos", x)
-
-
-def _noting(search: Search, note: Step) -> Tactic:
-    return partial(search.chain, steps=[note], then=search.evident)
 
 
 def _angles(search: Search, claim: Sequent) -> Step | None:
@@ -55,22 +51,22 @@ def _angles(search: Search, claim: Sequent) -> Step | None:
 
     def in_tangents(case: Sequent) -> Step | None:
         formula = Step("lemma", ((), (t * u < 1,), equal(gap, 0), ()))
-        note = Step("note", (gap + (_acos(cosine) - _acos(1 - a)),))
+        add_up = search.noting(gap + (_acos(cosine) - _acos(1 - a)))
         # The determinant is (1 - a - cosine) times this, which is positive if 1 - a < cosine.
-        other = Step("note", ((cosine - (1 - a)) + 8 * t * u / ((1 + t**2) * (1 + u**2)),))
+        other = search.noting((cosine - (1 - a)) + 8 * t * u / ((1 + t**2) * (1 + u**2)))
         return search.take(
             case,
             Step("cases", ((1 - a >= cosine, 1 - a < cosine),)),
-            lambda part: search.take(part, formula, addition, _noting(search, note)),
-            _noting(search, other),
+            lambda part: search.take(part, formula, addition, add_up),
+            other,
         )
 
     def below_pi(case: Sequent) -> Step | None:
         bounded = Step("have", (all_of(b < 2, c < 2),))
         return search.take(case, bounded, search.prove, partial(search.chain, steps=halves, then=in_tangents))
 
-    beyond = Step("note", ((_acos(1 - b) - _acos(c - 1)) + (_acos(-ONE) - _acos(1 - a)),))
-    return search.take(claim, Step("cases", ((b + c >= 2, b + c < 2),)), _noting(search, beyond), below_pi)
+    beyond = search.noting((_acos(1 - b) - _acos(c - 1)) + (_acos(-ONE) - _acos(1 - a)))
+    return search.take(claim, Step("cases", ((b + c >= 2, b + c < 2),)), beyond, below_pi)
 
 
 def _chords(search: Search, claim: Sequent) -> Step | None:

@@ -55,7 +55,7 @@ def _by_lemma(lemma: Step, note: Step, search: Search, claim: Sequent, then: Tac
 
 def _of_logarithm(claim: Sequent) -> Iterator[Bound | Step]:
     """The only logarithm, as that of its argument or twice that of the argument's root."""
-    logs = [t for t in subterms(claim.goal) if t.op == "log" and t.free]
+    logs = substitution.logarithms(claim.goal)
     if len(logs) == 2 and logs[0] - logs[1] in subterms(claim.goal):
         yield Step("put", (logs[0] - logs[1], apply("log", logs[0].args[0] / logs[1].args[0])))
     if len(logs) != 1 or not is_rational(x := logs[0].args[0]):
@@ -128,7 +128,7 @@ def _against_geometric(search: Search, claim: Sequent) -> Step | None:
     op, (mean, geometric) = claim.goal.op, claim.goal.args
     powers = {t.args[0]: t for t in subterms(mean) if _is_variable_power(t)}
     ratio, within = mean / geometric, (_X > _Y, *(h for h in claim.hypotheses if _X not in h.free))
-    slope = Step("slope", (ratio, (_X,), (ONE,), (_Y,), (_X,), _X - _Y, var("v"), within, ()))
+    slope = substitution.slope_from(_Y, _X, 1, ratio, var("v"), within)
 
     def steep(part: Sequent) -> Step | None:
         apart = Step("have", (Term(op, (powers[_X], powers[_Y])),))
@@ -196,7 +196,7 @@ def _replaced(search: Search, claim: Sequent, bound: Bound, then: Tactic) -> Ste
     fact = excess(at(_X)) - excess(at(_Y)) >= 0
     given = (*kept, *conjuncts(defined(fact)), _X >= _Y if bound.side > 0 else _X <= _Y)
     monotone = Step("lemma", ((_X, _Y), given, fact, (size, bound.value)))
-    add_up = partial(search.chain, steps=[Step("note", (gain + excess(easier),))], then=search.evident)
+    add_up = search.noting(gain + excess(easier))
 
     def with_easier(case: Sequent) -> Step | None:
         return bound.shown(search, case, lambda rest: search.take(rest, monotone, search.prove, add_up))

@@ -21,7 +21,7 @@ from .derivatives import path_of
 from .next_steps import NextSteps
 from .samples import samples
 from .search import Search, Tactic
-from .substitution import exact_change, excess, opening, tidy
+from .substitution import exact_change, excess, logarithms, opening, tidy
 from .termwise import terms_of
 
 MAX_LOGS = 4
@@ -32,10 +32,6 @@ def _adding(search: Search, facts: list[Step], by: Tactic, last: list[Step], cla
     if not facts:
         return search.chain(claim, last, search.evident)
     return search.take(claim, facts[0], by, partial(_adding, search, facts[1:], by, last))
-
-
-def _logs(term: Term) -> list[Term]:
-    return [t for t in subterms(term) if t.op == "log" and t.free]
 
 
 class _Reciprocal(NamedTuple):
@@ -79,7 +75,7 @@ def _reciprocals(claim: Sequent, logs: list[Term]) -> Iterator[tuple[_Reciprocal
 
 
 def _over_logarithms(search: Search, claim: Sequent) -> Step | None:
-    again, logs = partial(_over_logarithms, search), _logs(claim.goal)
+    again, logs = partial(_over_logarithms, search), logarithms(claim.goal)
     if proof := search.evident(claim):
         return proof
     if (guard := NextSteps(claim).first_branch(excess(claim.goal))) is not None:
@@ -100,7 +96,7 @@ def _over_logarithms(search: Search, claim: Sequent) -> Step | None:
 
 def by_product_of_logarithms(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The bounds may be too loose on tables with less than one true positive, so tp = 0 is a case."""
-    logs = _logs(source.formulas[0])
+    logs = logarithms(source.formulas[0])
     if claim.goal.op not in (">", ">=") or not claim.whole or not 1 < len(logs) <= MAX_LOGS:
         return None
 

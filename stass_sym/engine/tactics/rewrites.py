@@ -133,9 +133,8 @@ def writings(claim: Sequent, factor: Term) -> Iterator[Term | Step]:
     atoms = [g for g in poly.degrees if g.op != "var"]
     functions = [g for g in atoms if g.op in FUNCTIONS and g.free]
     roots = [g for g in atoms if root_index(g)]
-    if (
-        len(numbers := [part for part in factor.args if not part.free]) > 1 and factor.free
-    ):  # log(pi) - log(2)
+    numbers = [part for part in factor.args if not part.free]
+    if len(numbers) > 1 and factor.free:  # their sum may have a sign, as log(pi) - log(2) has
         writing = apply("add", *(part for part in factor.args if part.free), sum_of(numbers))
         if len(claim.context.possible(writing)) < len(claim.context.possible(factor)):
             yield writing

@@ -75,11 +75,8 @@ class _Derivatives:
             step = Step("lemma", ((), aim.bounds, fact, ()))
             return search.take(case, step, partial(self._signed, aim), search.evident)
 
-        return (
-            search.evident(claim)
-            or search.take(claim, Step("have", (all_of(*aim.bounds),)), search.prove, alone)
-            or alone(claim)
-        )
+        bounded = Step("have", (all_of(*aim.bounds),))
+        return search.evident(claim) or search.take(claim, bounded, search.prove, alone)
 
     def _signed(self, aim: _Sign, claim: Sequent) -> Step | None:
         search, order, t = self.search, aim.order, aim.t
@@ -137,7 +134,7 @@ class _Derivatives:
         def along(part: Sequent) -> Step | None:
             return search.take(part, Step("slope", path), search.prove, search.prove, then)
 
-        add_up = partial(search.chain, steps=[Step("note", ((here - there) + there,))], then=search.evident)
+        add_up = search.noting((here - there) + there)
         return search.take(
             claim, Step("have", (here >= there if aim.sign > 0 else here <= there,)), along, add_up
         )

@@ -92,6 +92,10 @@ class Search:
     def evident(self, claim: Sequent) -> Step | None:
         return self.take(claim, EVIDENT)
 
+    def noting(self, writing: Term) -> Tactic:
+        """For a claim that is evident once some term is written in this way."""
+        return partial(self.chain, steps=[Step("note", (writing,))], then=self.evident)
+
     def opened(self, claim: Sequent) -> Step | None:
         """The claim is evident once it is written in cells."""
         return self.chain(claim, substitution.opening(claim), self.evident)

@@ -70,8 +70,7 @@ def _basic(search: Search, claim: Sequent) -> Step | None:
     x, y = var("x"), var("y")
     gain = apply("xlogy", x + y, x + y) - apply("xlogy", x, x) - apply("xlogy", y, y)
     pairs = list(zip(REGIONS[:X], REGIONS[X:], strict=True))
-    note = Step("note", (sum_of([substitute(gain, {x: a, y: b}) for a, b in pairs]) / sum_of(REGIONS),))
-    add_up = partial(search.chain, steps=[note], then=search.evident)
+    add_up = search.noting(sum_of([substitute(gain, {x: a, y: b}) for a, b in pairs]) / sum_of(REGIONS))
     return search.take(claim, Step("lemma", ((x, y), (), gain >= 0, *pairs)), search.prove, add_up)
 
 

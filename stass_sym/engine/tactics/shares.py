@@ -19,7 +19,6 @@ from ...kernel.terms import (
     equal,
     m,
     n,
-    num,
     replace,
     substitute,
     subterms,
@@ -31,7 +30,7 @@ from ...logic.tables import IN_CELLS, P, Table
 from .rolle import on_the_unit_interval, x
 from .samples import samples
 from .search import Search, Tactic
-from .substitution import excess, in_cells, is_transcendental, tidy
+from .substitution import excess, in_cells, is_transcendental, slope_from, tidy
 
 y, _REST = var("y"), 1 - x
 _SIDES = (var("z0"), var("z1"), var("z2"))
@@ -105,7 +104,7 @@ def _apart(search: Search, high: Term, low: Term, claim: Sequent) -> Step | None
         return search.take(claim, Step("have", (inside >= 0,)), partial(_apart, search, high, low), rest)
     h = excess(claim.goal)
     start, within = replace(h, high, low), (high > low, high < 1)
-    slope = Step("slope", (h, (high,), (ONE,), (low,), (high,), high - low, var("z"), within, ()))
+    slope = slope_from(low, high, 1, h, var("z"), within)
 
     def rising(part: Sequent) -> Step | None:
         return search.take(part, slope, search.prove)
@@ -127,14 +126,14 @@ def _from(search: Search, moving: Term, start: Term, speed: int, then: Tactic, c
     """The excess rises as a variable moves away from `start`, where the tactic proves the goal."""
     h, length = excess(claim.goal), moving - start if speed > 0 else start - moving
     first = replace(h, moving, start)
-    slope = Step("slope", (h, (moving,), (num(speed),), (start,), (moving,), length, y, (moving > 0,), ()))
+    slope = slope_from(start, moving, speed, h, y, (moving > 0,))
 
     def rises(case: Sequent) -> Step | None:
         cases = Step("cases", ((length > 0, equal(length, 0)),))
         return search.take(case, cases, lambda part: search.take(part, slope, search.prove), search.prove)
 
     def rest(case: Sequent) -> Step | None:
-        add_up = partial(search.chain, steps=[Step("note", ((h - first) + first,))], then=search.evident)
+        add_up = search.noting((h - first) + first)
         return search.take(case, Step("have", (h >= first,)), rises, add_up)
 
     return search.take(claim, Step("lemma", ((), (), first >= 0, ())), then, rest)

@@ -119,4 +119,4 @@ def by_multiples(search: Search, claim: Sequent) -> Step | None:
     if len(factors) != 1 or not is_rational(factors[0]) or not (aim := aim_of(claim, factors[0])):
         return None
     writing = decomposition(claim, factors[0], aim)
-    return None if writing is None else search.chain(claim, [Step("note", (writing,))], search.evident)
+    return None if writing is None else search.noting(writing)(claim)

@@ -17,7 +17,23 @@ from flint import fmpz_poly
 from ...kernel.normal import is_rational, rational_form, term_of
 from ...kernel.rules import Sequent, Step, premises
 from ...kernel.signs import difference
-from ...kernel.terms import MONOTONE, ONE, SIGNS, TRUE, ZERO, M, N, Term, constant, equal, m, n, subterms, var
+from ...kernel.terms import (
+    MONOTONE,
+    ONE,
+    SIGNS,
+    TRUE,
+    ZERO,
+    M,
+    N,
+    Term,
+    constant,
+    equal,
+    m,
+    n,
+    num,
+    subterms,
+    var,
+)
 from .polynomials import polynomial
 
 INEQUALITIES = ("<", "<=", ">", ">=")
@@ -34,6 +50,12 @@ def split(claim: Sequent, a: Term, b: Term = ZERO) -> Step:
     alternatives = {1: a > b, 0: equal(a, b), -1: a < b}
     possible = claim.context.possible(difference(a > b))
     return Step("cases", (tuple(case for sign, case in alternatives.items() if sign in possible),))
+
+
+def slope_from(start: Term, x: Term, speed: int, h: Term, v: Term, within: tuple[Term, ...]) -> Step:
+    """The mean value theorem for h, as one variable rises (speed 1) or falls from `start` to its value."""
+    length = x - start if speed > 0 else start - x
+    return Step("slope", (h, (x,), (num(speed),), (start,), (x,), length, v, within, ()))
 
 
 def sides(condition: Term) -> tuple[Term, ...]:
@@ -55,6 +77,10 @@ def excess(inequality: Term) -> Term:
     """The larger side minus the smaller."""
     smaller, larger = smaller_and_larger(inequality)
     return larger if smaller is ZERO else larger - smaller
+
+
+def logarithms(term: Term) -> list[Term]:
+    return [t for t in subterms(term) if t.op == "log" and t.free]
 
 
 def is_transcendental(term: Term) -> bool:

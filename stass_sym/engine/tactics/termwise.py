@@ -44,7 +44,7 @@ def term_by_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
     def alone(part: Sequent) -> Step | None:  # the other terms would only get in the way
         return search.from_only(part, claim.hypotheses, search.prove)
 
-    noted = partial(search.chain, steps=[Step("note", (writing,))], then=search.evident)
+    noted = search.noting(writing)
     each = partial(search.chain, steps=[Step("each")], then=alone)
     return search.take(claim, Step("have", (all_of(*facts),)), each, noted)
 
@@ -64,7 +64,7 @@ def by_geometric_mean(search: Search, _: Claim, claim: Sequent) -> Step | None:
         return None
     lemma = Step("lemma", (names, (), apply("add", *names) >= mean, tuple(terms)))
     writing = (apply("add", *terms) - there) + (there - smaller)
-    noted = partial(search.chain, steps=[Step("note", (writing,))], then=search.evident)
+    noted = search.noting(writing)
     return search.take(
         claim,
         Step("have", (there >= smaller,)),

@@ -205,14 +205,16 @@ def _with_sums(claim: Claim, notation: str, blocks: Sequence[Block], letters: st
 
     A sum that occurs in just one of several proofs is left for that proof to name.
     """
-    counting, own = _Namer({}), {*claim.statement.variables, *claim.parameters, var("$W"), var("$V")}
-    places: Counter[Form | Term] = Counter()
+    own = {*claim.statement.variables, *claim.parameters, var("$W"), var("$V")}
+    found: dict[Form | Term, list[Term]] = {}
+    shared = set()
     for block in blocks:
-        before = {key: len(found) for key, found in counting.sums.items()}
-        _mapped([block], counting.formula)
-        new = [key for key, found in counting.sums.items() if len(found) > before.get(key, 0)]
-        places.update(new if isinstance(block, Proof) and blocks[1:] else 2 * new)
-    uses = {x[0]: len(x) for key, x in counting.sums.items() if x[0].free <= own and places[key] > 1}
+        _mapped([block], (counting := _Namer({})).formula)
+        for key, terms in counting.sums.items():
+            if key in found or len(blocks) == 1 or not isinstance(block, Proof):
+                shared.add(key)
+            found.setdefault(key, []).extend(terms)
+    uses = {x[0]: len(x) for key, x in found.items() if x[0].free <= own and key in shared}
     sums = [x for x, count in uses.items() if count >= (2 if x.order[0] > 3 * LONG else often)]
     sums.sort(key=lambda x: (uses[x], x.order), reverse=True)
     words, named = _named(dict(zip(_free(letters, claim), sums, strict=False)), notation, blocks)

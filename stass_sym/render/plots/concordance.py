@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...analysis.data.concordance import GRID, REGIONS, Regions, Sweep, concordance_sweep, risk_regions
-from ..phrases import percent
+from ..concordance import shares
 from .canvas import ACCENT, ALERT, INK, Axes, axes_for, caption, legend_below, literal, panels
 
 COLOURS = ("#5aa469", ALERT, ACCENT)  # of the regions: green, red and blue, as in the slides
@@ -22,11 +22,9 @@ def _regions(source: Any, options: dict[str, Any]) -> Regions:
 def _labelled(ax: Axes, regions: Regions, height: str, alpha: float) -> Axes:
     from matplotlib.patches import Patch
 
-    shares = [
-        f"{name} {percent(size / max(regions.counts.sum(), 1))}" for name, size in regions.sizes.items()
-    ]
+    labels = [f"{name} {share}" for name, share in zip(regions.sizes, shares(regions), strict=True)]
     legend_below(
-        ax, [Patch(color=colour, alpha=alpha, linewidth=0) for colour in COLOURS], shares, len(REGIONS)
+        ax, [Patch(color=colour, alpha=alpha, linewidth=0) for colour in COLOURS], labels, len(REGIONS)
     )
     ax.set(
         xlim=regions.span,
