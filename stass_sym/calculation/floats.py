@@ -31,6 +31,7 @@ class Estimate(NamedTuple):
 
     value: Array
     error: Array | None
+    most: float = np.inf  # no value is larger in size, which spares most checks for overflow
 
     @property
     def bound(self) -> Array:
@@ -44,8 +45,8 @@ class Truth(NamedTuple):
     false: Array
 
 
-def _in_range(value: Array) -> bool:
-    return np.maximum.reduce(np.abs(value), axis=None, initial=0) < WHOLE_LIMIT
+def _largest(sizes: Array) -> float:
+    return float(np.fmax.reduce(sizes, axis=None, initial=0))
 
 
 def estimate_of(values: Array) -> Estimate:
@@ -56,8 +57,18 @@ def estimate_of(values: Array) -> Estimate:
         huge = np.abs(values) > 1 / TINY
         rest = estimate_of(np.where(huge, 1, values))
         return _doubtful(rest.value, rest.bound, huge)
-    exact = (values == np.floor(values)) & (np.abs(values) < WHOLE_LIMIT)
-    return Estimate(values, None if exact.all() else np.where(exact, 0.0, EPSILON * np.abs(values)))
+    sizes = np.abs(values)
+    exact = (values == np.floor(values)) & (sizes < WHOLE_LIMIT)
+    return Estimate(values, None if exact.all() else np.where(exact, 0.0, EPSILON * sizes), _largest(sizes))
+
+
+@lru_cache(256)
+def _number(term: Term) -> Estimate:
+    is_plain = term.op == "num" and TINY < abs(term.value) < 1 / TINY
+    value = np.float64(term.value if is_plain else approximate(term))
+    if isinstance(term.value, int) and abs(value) < WHOLE_LIMIT:
+        return Estimate(value, None, abs(float(value)))
+    return _checked(value, EPSILON * abs(value) + TINY, abs(float(value)))
 
 
 def _doubtful(value: Array, error: Array, doubt: Array) -> Estimate:
@@ -68,28 +79,54 @@ def _doubtful(value: Array, error: Array, doubt: Array) -> Estimate:
     return Estimate(np.where(doubt, 1.0, value), np.where(doubt, np.inf, error))
 
 
+def _checked(value: Array, error: Array, most: float, doubt: Array | None = None) -> Estimate:
+    if most < np.inf and (doubt is None or not doubt.any()):
+        return Estimate(value, error, most)
+    return _doubtful(value, error, False if doubt is None else doubt)
+
+
+def _of_whole_numbers(value: Array, most: float) -> Estimate:
+    """Their sum or product."""
+    if most < WHOLE_LIMIT or (most := _largest(sizes := np.abs(value))) < WHOLE_LIMIT:
+        return Estimate(value, None, most)
+    return Estimate(value, EPSILON * sizes, most)
+
+
 def _sum(a: Estimate, b: Estimate) -> Estimate:
-    value = a.value + b.value
-    if a.error is None and b.error is None and _in_range(value):
-        return Estimate(value, None)
-    return _doubtful(value, a.bound + b.bound + EPSILON * np.abs(value), False)
+    value, most = a.value + b.value, a.most + b.most
+    if a.error is None and b.error is None:
+        return _of_whole_numbers(value, most)
+    carried = b.error if a.error is None else a.error if b.error is None else a.error + b.error
+    return _checked(value, carried + EPSILON * np.abs(value), most)
 
 
 def _product(a: Estimate, b: Estimate) -> Estimate:
-    value = a.value * b.value
-    if a.error is None and b.error is None and _in_range(value):
-        return Estimate(value, None)
-    error = EPSILON * np.abs(value) + a.bound * (np.abs(b.value) + b.bound) + b.bound * np.abs(a.value)
-    underflow = (np.abs(value) < TINY) & (a.value != 0) & (b.value != 0)
-    return _doubtful(value, error, underflow | (np.isnan(error) & ~np.isnan(value)))
+    value, most = a.value * b.value, a.most * b.most
+    if a.error is None:
+        if b.error is None:
+            return _of_whole_numbers(value, most)
+        a, b = b, a
+    size = np.abs(value)
+    if b.error is None:  # a whole factor cannot bring underflow
+        error = EPSILON * size + a.error * np.abs(b.value)
+        return _checked(value, error, most, np.isnan(error) > np.isnan(value))
+    error = EPSILON * size + a.error * (np.abs(b.value) + b.error) + b.error * np.abs(a.value)
+    underflow = (size < TINY) & np.logical_and(a.value, b.value)
+    return _checked(value, error, most, underflow | (np.isnan(error) > np.isnan(value)))
 
 
 def _quotient(a: Estimate, b: Estimate) -> Estimate:
-    room = np.abs(b.value) - b.bound
-    value = a.value / np.where(room > 0, b.value, np.nan)
-    error = EPSILON * np.abs(value) + (a.bound + np.abs(value) * b.bound) / room
-    underflow = (np.abs(value) < TINY) & (a.value != 0)
-    return _doubtful(value, error, underflow | ((room <= 0) & (b.bound > 0) & ~np.isnan(a.value)))
+    room = b.value if b.error is None else np.abs(b.value) - b.error
+    value = a.value / np.where(room if b.error is None else room > 0, b.value, np.nan)
+    size = np.abs(value)
+    if a.error is None and b.error is None:
+        return Estimate(value, EPSILON * size, a.most)
+    underflow = np.logical_and(size < TINY, a.value)
+    if b.error is None:
+        return _checked(value, EPSILON * size + a.error / np.abs(room), a.most, underflow)
+    error = EPSILON * size + (a.bound + size * b.error) / room
+    doubt = underflow | ((room <= 0) & (b.error > 0) & (a.value == a.value))
+    return _checked(value, error, _largest(size), doubt)
 
 
 def _monotone(function: Any, x: Estimate) -> Estimate:
@@ -188,12 +225,14 @@ def _special(op: str, args: list[Estimate]) -> Estimate:
 def _select(truth: Truth, then: Estimate, otherwise: Estimate) -> Estimate:
     value = np.where(truth.true, then.value, otherwise.value)
     error = np.where(truth.true, then.bound, otherwise.bound)
-    return _doubtful(value, error, ~(truth.true | truth.false))
+    return _checked(value, error, max(then.most, otherwise.most), ~(truth.true | truth.false))
 
 
 def signs_of(x: Estimate) -> tuple[Array, Array, Array]:
     """Where it is surely negative, surely zero and surely positive."""
-    return x.value < -x.bound, (x.value == 0) & (x.bound == 0), x.value > x.bound
+    if x.error is None:
+        return x.value < 0, x.value == 0, x.value > 0
+    return x.value < -x.error, ~np.logical_or(x.value, x.error), x.value > x.error
 
 
 class Floats:
@@ -218,9 +257,9 @@ class Floats:
         return Guesses(self.known)
 
     def _estimate(self, term: Term) -> Estimate:
-        if term not in self.known:
-            self.known[term] = self._compute(term)
-        return self.known[term]
+        if (found := self.known.get(term)) is None:
+            found = self.known[term] = self._compute(term)
+        return found
 
     def _truth(self, condition: Term) -> Truth:
         if condition.op in ("and", "or"):
@@ -247,30 +286,26 @@ class Floats:
 
     def _compute(self, term: Term) -> Estimate:
         if term.op in ("num", "pi"):
-            value = np.float64(
-                approximate(term) if term.op == "pi" or not TINY < abs(term.value) < 1 / TINY else term.value
-            )
-            if isinstance(term.value, int) and abs(value) < WHOLE_LIMIT:
-                return Estimate(value, None)
-            return _doubtful(value, EPSILON * abs(value) + TINY, np.False_)
+            return _number(term)
         if term.op == "undefined":
             return Estimate(np.float64("nan"), 0.0)
         if term.op == "if":
             return _select(self._truth(term.args[0]), *map(self._estimate, term.args[1:]))
-        args = [self._estimate(arg) for arg in term.args]
+        args = list(map(self._estimate, term.args))
         x, y = args[0], args[-1]
         match term.op:
             case "add" | "mul":
                 return reduce(_sum if term.op == "add" else _product, args)
             case "neg" | "abs":
-                return Estimate(-x.value if term.op == "neg" else np.abs(x.value), x.error)
+                return Estimate(-x.value if term.op == "neg" else np.abs(x.value), x.error, x.most)
             case "div":
                 return _quotient(x, y)
             case "pow":
                 return _power(x, y, term.args[1])
             case "min" | "max":
                 error = None if x.error is None and y.error is None else np.maximum(x.bound, y.bound)
-                return Estimate((np.minimum if term.op == "min" else np.maximum)(x.value, y.value), error)
+                choose = np.minimum if term.op == "min" else np.maximum
+                return Estimate(choose(x.value, y.value), error, max(x.most, y.most))
             case "exp":
                 return _exp(x)
             case "log" | "asin" | "acos" | "atan":
@@ -296,5 +331,7 @@ class Guesses(Floats):
     """Takes values that the error bound cannot separate to be equal, as they usually are."""
 
     def _signs(self, term: Term) -> tuple[Array, Array, Array]:
-        x = self._estimate(term)
-        return x.value < -x.bound, (np.abs(x.value) <= x.bound) & (x.bound < np.inf), x.value > x.bound
+        value, error, _ = x = self._estimate(term)
+        if error is None:
+            return signs_of(x)
+        return value < -error, (np.abs(value) <= error) & (error < np.inf), value > error

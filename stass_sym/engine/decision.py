@@ -67,7 +67,7 @@ class Decision:
 
     def _swept(self, batch: Batch) -> Sweep:
         swept = sweep(self.claim, batch, self.over)
-        if not self.verdict.has_instance and np.any(swept.live & swept.sure):
+        if not self.verdict.has_instance and (swept.live & swept.sure).any():
             self.learn(has_instance=True)
         return swept
 

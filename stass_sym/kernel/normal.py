@@ -15,9 +15,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import lru_cache
-from math import comb, floor, lcm, prod
-from operator import attrgetter
+from functools import lru_cache, reduce
+from math import comb, floor, lcm
+from operator import add, attrgetter, mul
 from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly_ctx, fmpz, fmpz_mpoly_ctx
@@ -139,45 +139,68 @@ def product(*raised: tuple[Form, int]) -> Form:
 
 
 def times(*forms: Form) -> Form:
-    return product(*((form, 1) for form in forms))
+    return product(*[(form, 1) for form in forms])
+
+
+@lru_cache(CACHED)
+def _all_generators(factor: Term) -> frozenset[Term]:
+    """Its generators, and those in their relations."""
+    own = generators(factor)
+    return own.union(*[_all_generators(g.args[0]) for g in own if _relation(g)[0]])
+
+
+@lru_cache(1024)
+def _ring(found: frozenset[Term]) -> tuple[tuple[Term, ...], Any, dict[Term, Any]]:
+    # An atom precedes what it is made of, so each relation's leading term is the atom's power.
+    ordered = tuple(sorted(found, key=_order, reverse=True))
+    context = fmpz_mpoly_ctx.get(("x", max(len(found), 1)), "lex")
+    return ordered, context, dict(zip(ordered, context.gens(), strict=False))
+
+
+class _Printed(str):
+    """A polynomial as FLINT prints it. That is exact, and unlike the polynomial it can be a cache's key."""
+
+    polynomial: Any
+
+
+@lru_cache(CACHED)
+def _written(generators: tuple[Term, ...], printed: _Printed) -> Term:
+    parts = [
+        _monomial(int(c), [(g, int(k)) for g, k in zip(generators, powers, strict=False) if k])
+        for powers, c in printed.polynomial.terms()
+    ]
+    return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
 
 
 class Ring:
     """Integer polynomials in the generators of some factors, modulo the generators' relations."""
 
     def __init__(self, factors: Iterable[Term]) -> None:
-        found: set[Term] = set()
-        waiting = list(factors)
-        while waiting:
-            fresh = generators(waiting.pop()) - found
-            found |= fresh
-            waiting += [g.args[0] for g in fresh if _relation(g)[0]]
-        # An atom precedes what it is made of, so each relation's leading term is the atom's power.
-        self.generators = sorted(found, key=_order, reverse=True)
-        self.context = fmpz_mpoly_ctx.get(("x", max(len(found), 1)), "lex")
-        self.known = dict(zip(self.generators, self.context.gens(), strict=False))
+        self.generators, self.context, known = _ring(frozenset().union(*map(_all_generators, factors)))
+        self.known = known.copy()
 
     def expand(self, term: Term) -> Any:
-        if term not in self.known:
+        if (value := self.known.get(term)) is None:
             if term.op == "pow":
                 value = self.expand(term.args[0]) ** term.args[1].value
             elif term.op == "num":
                 value = self.context.constant(term.value)
+            elif term.op == "neg":
+                value = -self.expand(term.args[0])
             else:
-                parts = [self.expand(arg) for arg in term.args]
-                value = -parts[0] if term.op == "neg" else sum(parts) if term.op == "add" else prod(parts)
+                value = reduce(add if term.op == "add" else mul, map(self.expand, term.args))
             self.known[term] = value
-        return self.known[term]
+        return value
 
     def multiply(self, number: int, powers: Iterable[tuple[Term, int]]) -> Any:
         result = self.context.constant(number)
         for factor, k in powers:
             if not 0 <= k <= MAX_DEGREE:
                 raise TooLarge
-            for _ in range(k):
-                if len(result) > 4 * MAX_TERMS or len(result) * len(self.expand(factor)) > 250 * MAX_TERMS:
+            for value in [self.expand(factor)] * k:
+                if len(result) > 4 * MAX_TERMS or len(result) * len(value) > 250 * MAX_TERMS:
                     raise TooLarge
-                result *= self.expand(factor)
+                result *= value
         return result
 
     def reduce(self, polynomial: Any) -> Any:
@@ -191,16 +214,17 @@ class Ring:
         return polynomial
 
     def term(self, polynomial: Any) -> Term:
-        parts = tuple(
-            _monomial(int(c), [(g, int(k)) for g, k in zip(self.generators, powers, strict=False) if k])
-            for powers, c in polynomial.terms()
-        )
-        return parts[0] if len(parts) == 1 else Term("add", parts)
+        printed = _Printed(polynomial)
+        printed.polynomial = polynomial
+        return _written(self.generators, printed)
 
     def factor(self, polynomial: Any) -> Form:
         if len(polynomial) > MAX_TERMS or polynomial.total_degree() > MAX_DEGREE:
             raise TooLarge
-        if len(polynomial) > 1 and polynomial.total_degree() == 1:  # irreducible, and by far the commonest
+        if len(polynomial) == 1:
+            ((powers, c),) = polynomial.terms()
+            return Form(int(c), tuple([(g, int(k)) for g, k in zip(self.generators, powers, strict=False) if k]))
+        if polynomial.total_degree() == 1:  # irreducible, and by far the commonest
             content = polynomial.content() * (1 if polynomial.leading_coefficient() > 0 else -1)
             return Form(int(content), ((self.term(polynomial / content), 1),))
         if len(polynomial) > MAX_FACTORED:
@@ -219,7 +243,7 @@ class Ring:
 
 def _common(forms: Sequence[Form]) -> Form:
     """The least power of each factor. If a root of p occurs it has a value, so p counts as its power."""
-    roots = sorted({f for form in forms for f, _ in form.powers if root_index(f)}, key=_order)
+    roots = sorted({f for form in forms for f, _ in form.powers if f.op == "pow" and root_index(f)}, key=_order)
     units = {base: (root, root_index(root)) for root in roots for base, _ in _relation(root)[1].powers}
     tables: list[dict[Term, int]] = [{} for _ in forms]
     for table, form in zip(tables, forms, strict=True):
@@ -227,13 +251,13 @@ def _common(forms: Sequence[Form]) -> Form:
             unit, q = units.get(factor, (factor, 1))
             table[unit] = table.get(unit, 0) + q * k
     wanted = set(tables[0]).intersection(*tables) | {f for t in tables for f, k in t.items() if k < 0}
-    return Form(1, tuple((f, min(table.get(f, 0) for table in tables)) for f in wanted))
+    return Form(1, tuple([(f, min([table.get(f, 0) for table in tables])) for f in wanted]))
 
 
 @lru_cache(CACHED)
 def total(*forms: Form) -> Form:
     """The sum: common factors come out, and the rest is expanded and factored again."""
-    forms = tuple(form for form in forms if form.number)
+    forms = tuple([form for form in forms if form.number])
     if len(forms) < 2:
         return forms[0] if forms else Form(0)
     interruption.get()()
@@ -241,7 +265,7 @@ def total(*forms: Form) -> Form:
     rests = [product((form, 1), (common, -1)) for form in forms] if common.powers else forms
     scale = lcm(*(rest.number.denominator for rest in rests))
     ring = Ring({f for rest in rests for f, _ in rest.powers})
-    top = sum(ring.multiply(int(rest.number * scale), rest.powers) for rest in rests)
+    top = reduce(add, [ring.multiply(int(rest.number * scale), rest.powers) for rest in rests])
     return product((Form(scale), -1), (common, 1), (ring.factor(ring.reduce(top)), 1))
 
 
@@ -259,7 +283,7 @@ def is_rational(term: Term) -> bool:
 @lru_cache(CACHED)
 def rational_form(term: Term) -> Form:
     """The form of a rational function, which needs no knowledge of signs."""
-    return Algebra()._lower(term)
+    return _RATIONAL._lower(term)
 
 
 class Algebra:
@@ -454,4 +478,9 @@ class Algebra:
         return atom(apply(op, term_of(form)))
 
 
+class _Rational(Algebra):
+    form = staticmethod(rational_form)  # type: ignore[assignment]
+
+
+_RATIONAL = _Rational()
 _SINE_SQUARED = {Fraction(a, 12): Fraction(s, 4) for a, s in ((0, 0), (2, 1), (3, 2), (4, 3), (6, 4))}

@@ -11,17 +11,18 @@ point. So whatever a rule adds to the hypotheses must first be shown to be defin
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .calculus import continuity, derivative
-from .normal import TooLarge, is_rational, rational_form
+from .normal import TooLarge, is_arithmetic, is_rational, rational_form
 from .signs import Context, context, difference
 from .terms import (
     CACHED,
     SIGNS,
     TAILS,
+    TRUE,
     ZERO,
     Term,
     all_of,
@@ -48,6 +49,18 @@ def _is_linear(term: Term) -> bool:
     return term.op in ("num", "var", "add", "neg", *SIGNS) and all(map(_is_linear, term.args))
 
 
+@lru_cache(512)
+def _sorted_out(hypotheses: Terms) -> tuple[frozenset[Term], Terms]:
+    return frozenset(hypotheses), tuple([h for h in hypotheses if h.op != "!=" and _is_linear(h)])
+
+
+@lru_cache(CACHED)
+def _is_algebra(term: Term) -> bool:
+    """Whether its normal forms are the same under any hypotheses."""
+    is_plain = is_arithmetic(term) or term.op in ("div", "same", *SIGNS)
+    return term.op in ("var", "hold") or (is_plain and all(map(_is_algebra, term.args)))
+
+
 def is_identity(condition: Term) -> bool:
     """Whether it equates two ways of writing one rational function."""
     return condition.op == "==" and is_rational(condition) and not rational_form(difference(condition)).number
@@ -63,21 +76,30 @@ class Sequent(NamedTuple):
     def context(self) -> Context:
         return context(self.nonnegative, self.hypotheses)
 
+    def assuming(self, hypotheses: Iterable[Term], goal: Term) -> Sequent:
+        """Another claim on the same variables."""
+        return Sequent(self.nonnegative, self.whole, tuple(dict.fromkeys(hypotheses)), goal)
+
     def given(self, *conditions: Term) -> Sequent:
-        added = (part for condition in conditions for part in conjuncts(condition))
-        return self._replace(hypotheses=tuple(dict.fromkeys((*self.hypotheses, *added))))
+        added = [part for condition in conditions for part in conjuncts(condition)]
+        return self.assuming((*self.hypotheses, *added), self.goal)
 
     def show(self, goal: Term) -> Sequent:
-        return self._replace(goal=goal)
+        return Sequent(self.nonnegative, self.whole, self.hypotheses, goal)
 
     def rewritten(self, replacements: dict[Term, Term]) -> Sequent:
         *hypotheses, goal = substitute(Term("list", (*self.hypotheses, self.goal)), replacements).args
-        return self._replace(hypotheses=tuple(dict.fromkeys(hypotheses)), goal=goal)
+        return self.assuming(hypotheses, goal)
+
+    @property
+    def stated(self) -> frozenset[Term]:
+        """The hypotheses. To look for a term in a tuple is slow, since terms define their own order."""
+        return _sorted_out(self.hypotheses)[0]
 
     @property
     def frame(self) -> Terms:
         """The linear hypotheses. They are often enough, and far cheaper to take in than all."""
-        return tuple([h for h in self.hypotheses if h.op != "!=" and _is_linear(h)])
+        return _sorted_out(self.hypotheses)[1]
 
     @property
     def frame_context(self) -> Context:
@@ -85,10 +107,10 @@ class Sequent(NamedTuple):
 
     def entails(self, condition: Term) -> bool:
         """Whether the condition is evidently true wherever it is defined."""
-        return all(
-            part in self.hypotheses
+        return condition is TRUE or all(
+            part in self.stated
             or is_identity(part)
-            or (is_rational(part) and self.frame_context.holds(part))
+            or (_is_algebra(part) and self.frame_context.holds(part))
             or self.context.holds(part)
             for part in conjuncts(condition)
         )
@@ -102,7 +124,7 @@ class Sequent(NamedTuple):
 
     def is_fresh(self, variable: Term) -> bool:
         used = (*self.nonnegative, *self.whole, *self.hypotheses, self.goal)
-        return variable.op == "var" and not any(variable in term.free for term in used)
+        return variable.op == "var" and not any([variable in term.free for term in used])
 
 
 class Step(NamedTuple):
@@ -119,7 +141,7 @@ def _require(truth: bool, what: str) -> None:
 
 
 def _require_defined(claim: Sequent, *terms: Term) -> None:
-    _require(all(claim.entails(defined(term)) for term in terms), "the terms given are defined")
+    _require(all(map(claim.entails, map(defined, terms))), "the terms given are defined")
 
 
 def evident(claim: Sequent) -> list[Sequent]:
@@ -178,7 +200,7 @@ def let(claim: Sequent, x: Term, value: Term, u: Term, fact: Term) -> list[Seque
 def _without(claim: Sequent, x: Term, value: Term) -> Sequent:
     """Eliminate a variable, keeping what was known of it."""
     claim = claim.given(defined(value), *([value >= 0] if x in claim.nonnegative else []))
-    hypotheses = tuple(dict.fromkeys(replace(h, x, value) for h in claim.hypotheses))
+    hypotheses = tuple(dict.fromkeys([replace(h, x, value) for h in claim.hypotheses]))
     left = tuple(v for v in claim.nonnegative if v is not x)
     return Sequent(left, claim.whole, hypotheses, replace(claim.goal, x, value))
 
@@ -270,7 +292,7 @@ def lemma(claim: Sequent, variables: Terms, given: Terms, fact: Term, *instances
         needs = all_of(*(value >= 0 for value in values if value not in claim.nonnegative))
         _require_defined(claim, *values)
         for condition in (needs, *(substitute(c, there) for c in (*given, defined(fact)))):
-            known = condition in claim.hypotheses or claim.entails(all_of(defined(condition), condition))
+            known = condition in claim.stated or claim.entails(all_of(defined(condition), condition))
             _require(known, "the lemma applies")
         rest = rest.given(substitute(fact, there))
     return [_general(claim, variables, whole, given, fact), rest]
@@ -335,7 +357,7 @@ RULES: dict[str, Callable[..., list[Sequent]]] = {
 ON_WHOLE_NUMBERS = ("whole", "sine", "chance", "tails")
 
 
-@lru_cache(512)
+@lru_cache(2048)
 def premises(claim: Sequent, rule: str, terms: tuple[Any, ...]) -> tuple[Sequent, ...]:
     """What is left to prove after one step."""
     try:

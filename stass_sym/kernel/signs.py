@@ -27,7 +27,7 @@ logs has the sign that `same_sign_as` gives it unless logs of 0 pull both ways.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container
 from functools import cache, lru_cache, reduce
 
 from .exact import Evaluation, Undecided, sign
@@ -37,6 +37,7 @@ from .terms import CACHED, MONOTONE, ONE, PI, SIGNS, Term, constant
 Signs = tuple[int, int, int]  # negative, zero, positive. The mask -1 is every face.
 ANY: Signs = (-1, -1, -1)
 EXACTLY: dict[int, Signs] = {-1: (-1, 0, 0), 0: (0, -1, 0), 1: (0, 0, -1)}
+_POSITIVE = EXACTLY[1]
 MAX_VARIABLES = 18
 
 
@@ -109,6 +110,8 @@ def same_sign_as(term: Term) -> Term | None:
         a, b = pair
         return b - a if x.op in MONOTONE and MONOTONE[x.op].direction < 0 else a - b
     # A sum of whole multiples of logs is the log of a quotient.
+    if is_rational(term):
+        return None
     logs = [(t.args[0].value, t.args[1]) if t.op == "mul" and len(t.args) == 2 else (1, t) for t in term.args]
     if term.op == "add" and all(t.op == "log" and isinstance(k, int) and abs(k) < 20 for k, t in logs):
         up, down = (Term("mul", (ONE, *(t.args[0] ** abs(k) for k, t in logs if k * s > 0))) for s in (1, -1))
@@ -132,6 +135,7 @@ class Context(Algebra):
         self.faces = (1 << (1 << len(nonnegative))) - 1
         self.nonnegative = frozenset(nonnegative)
         self.facts: dict[Term | tuple[Term, ...], Signs] = {}
+        self.has_products = False  # among the facts
         self.known: dict[Term, Signs] = {}
         self.shapes: dict[Term, Signs] = {}
         self.truths: dict[Term, tuple[int, int]] = {}
@@ -143,10 +147,10 @@ class Context(Algebra):
         self.blank = context(nonnegative, ()) if hypotheses else self
         waiting = []
         for h in hypotheses:
-            if is_rational(h) and self.blank.settled(self.blank.signs(difference(h))):
-                self.faces &= self.blank.truth(h)[0]  # it says no more than which faces are left
-            else:
+            if (faces := _faces_left(nonnegative, h)) is None:
                 waiting.append(h)
+            else:
+                self.faces &= faces
         # Later hypotheses tend to settle the branches and signs inside earlier ones.
         waiting.reverse()
         waiting.sort(key=lambda h: not is_rational(h))
@@ -173,7 +177,8 @@ class Context(Algebra):
         return not self.faces & (signs[0] & signs[2] | signs[1] & (signs[0] | signs[2]))
 
     def possible(self, term: Term) -> tuple[int, ...]:
-        return tuple(s for s, mask in zip((-1, 0, 1), self.signs(term), strict=True) if mask & self.faces)
+        (negative, zero, positive), faces = self.signs(term), self.faces
+        return (-1,) * bool(negative & faces) + (0,) * bool(zero & faces) + (1,) * bool(positive & faces)
 
     def weak_sign(self, term: Term) -> int:
         negative, _, positive = self.signs(term)
@@ -253,20 +258,21 @@ class Context(Algebra):
 
     def _open(self, form: Form) -> tuple[Term, ...]:
         """The factors that can change the form's sign within a face."""
-        odd = [f for f, k in form.powers if k % 2]
-        return tuple([f for f in odd if (s := self.factor_signs(f))[0] & s[2] & self.faces])
+        signs, faces = self.factor_signs, self.faces
+        return tuple([f for f, k in form.powers if k % 2 and (s := signs(f))[0] & s[2] & faces])
 
-    def _rest(self, form: Form, left_out: Iterable[Term] = ()) -> Signs:
-        signs = EXACTLY[sign(form.number.numerator)]
+    def _rest(self, form: Form, left_out: Container[Term] = ()) -> Signs:
+        signs = EXACTLY[(form.number > 0) - (form.number < 0)]
         for f, k in form.powers:
             if f not in left_out:
-                signs = _times(signs, _power(self.factor_signs(f), k))
+                own = self.factor_signs(f) if k == 1 else _power(self.factor_signs(f), k)
+                signs = own if signs is _POSITIVE else _times(signs, own)
         return signs
 
     def _by_factors(self, form: Form) -> Signs:
         """A fact on a product of odd powers serves for any others of the same factors."""
         signs = self._rest(form)
-        if (core := self._open(form)) in self.facts:
+        if self.has_products and (core := self._open(form)) in self.facts:
             signs = _meet(signs, _times(self.facts[core], self._rest(form, core)))
         return signs
 
@@ -284,7 +290,7 @@ class Context(Algebra):
                 return ANY
         if term.op == "hold":
             return ANY
-        if (simpler := same_sign_as(term)) is not None:
+        if term.op not in ("mul", "neg", "div") and (simpler := same_sign_as(term)) is not None:
             return self._by_simpler(term, simpler)
         x, y = term.args[0], term.args[-1]
         match term.op:
@@ -372,18 +378,19 @@ class Context(Algebra):
         news: list[tuple[Term | tuple[Term, ...], Signs]] = []
         for factor, k in form.powers:
             if not self.settled(self.factor_signs(factor)):
-                negative, zero, positive = _over(signs, self._rest(form, (factor,)))
+                negative, zero, positive = _over(signs, self._rest(form, {factor}))
                 news.append((factor, (negative if k % 2 else positive, zero, positive)))
         if len(core := self._open(form)) > 1:
             news.append((core, _over(signs, self._rest(form, core))))
+            self.has_products = True
         by_factors = self._by_factors(form)
         self.faces &= reduce(int.__or__, _meet(signs, by_factors), ~where)
         if not self.settled(by_factors):
             news.append((term, signs))
         for key, new in news:
             old = self.facts.get(key, ANY)
-            self.facts[key] = _meet(old, (new[0] | ~where, new[1] | ~where, new[2] | ~where))
-            if any((a ^ b) & self.faces for a, b in zip(old, self.facts[key], strict=True)):
+            self.facts[key] = now = _meet(old, (new[0] | ~where, new[1] | ~where, new[2] | ~where))
+            if ((old[0] ^ now[0]) | (old[1] ^ now[1]) | (old[2] ^ now[2])) & self.faces:
                 self._forget()
                 if isinstance(key, Term) and key is not term and (simpler := same_sign_as(key)) is not None:
                     self._record(simpler, new, where)
@@ -393,6 +400,14 @@ class Context(Algebra):
                 self.facts[key] = old
 
 
-@lru_cache(160)
+@lru_cache(CACHED)
+def _faces_left(nonnegative: tuple[Term, ...], hypothesis: Term) -> int | None:
+    """The faces on which it is true, if it says no more than that."""
+    blank = context(nonnegative, ())
+    is_plain = is_rational(hypothesis) and blank.settled(blank.signs(difference(hypothesis)))
+    return blank.truth(hypothesis)[0] if is_plain else None
+
+
+@lru_cache(400)
 def context(nonnegative: tuple[Term, ...], hypotheses: tuple[Term, ...]) -> Context:
     return Context(nonnegative, hypotheses)

@@ -89,6 +89,7 @@ class _Made(dict[tuple, "ref[Term]"]):
 
 
 _made = _Made()
+_find = _made.get
 _NO_VARIABLES: frozenset[Term] = frozenset()
 
 
@@ -104,7 +105,7 @@ class Term(Mathematics):
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
         key = (op, args, value)
-        if (known := _made.get(key)) is not None and (term := known()) is not None:
+        if (known := _find(key)) is not None and (term := known()) is not None:
             return term
         term = object.__new__(cls)
         term.op, term.args, term.value = key
@@ -136,7 +137,7 @@ class Term(Mathematics):
         return apply("add", other, self)
 
     def __sub__(self, other: Operand) -> Term:
-        return apply("add", self, apply("neg", other))
+        return Term("add", (self, Term("neg", (as_term(other),))))
 
     def __rsub__(self, other: Rational) -> Term:
         return apply("add", other, -self)
@@ -172,6 +173,7 @@ class Term(Mathematics):
 Operand = Term | Rational
 
 
+@lru_cache(1024)
 def num(value: Rational) -> Term:
     return Term("num", (), value.numerator if value.denominator == 1 else value)
 
@@ -185,7 +187,10 @@ def var(name: str) -> Term:
 
 
 def apply(op: str, *args: Operand) -> Term:
-    return Term(op, tuple([x if isinstance(x, Term) else num(x) for x in args]))
+    for x in args:
+        if type(x) is not Term:
+            return Term(op, tuple(map(as_term, args)))
+    return Term(op, args)  # type: ignore[arg-type]
 
 
 ZERO, ONE, HALF, PI, UNDEFINED = num(0), num(1), num(Fraction(1, 2)), Term("pi"), Term("undefined")
@@ -242,16 +247,25 @@ def subterms(*terms: Term, into: Callable[[Term], bool] = lambda _: True) -> Ite
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Make all the replacements at once."""
-    variables = frozenset(replacements) if all(old.op == "var" for old in replacements) else None
-    return _substituted(term, dict(replacements), variables)
+    if term in replacements:
+        return replacements[term]
+    # A term can hold another only if it has that one's variables, and is larger.
+    frees = [old.free for old in replacements]
+    variables = _NO_VARIABLES.union(*frees) if all(frees) else None
+    least = min([old.order[0] for old in replacements], default=0)
+    return _substituted(term, dict(replacements), variables, least)
 
 
-def _substituted(term: Term, done: dict[Term, Term], variables: frozenset[Term] | None) -> Term:
-    if term not in done:
-        if not term.args or (variables is not None and variables.isdisjoint(term.free)):
-            return term
-        done[term] = Term(term.op, tuple([_substituted(arg, done, variables) for arg in term.args]))
-    return done[term]
+def _substituted(term: Term, done: dict[Term, Term], variables: frozenset[Term] | None, least: int) -> Term:
+    args, is_changed = [], False
+    for arg in term.args:
+        if (new := done.get(arg)) is None:
+            is_apart = arg.order[0] <= least or (variables is not None and variables.isdisjoint(arg.free))
+            new = arg if is_apart else _substituted(arg, done, variables, least)
+        args.append(new)
+        is_changed = is_changed or new is not arg
+    done[term] = new = Term(term.op, tuple(args)) if is_changed else term
+    return new
 
 
 @lru_cache(CACHED)
@@ -305,6 +319,7 @@ def is_integer(x: Term) -> Term:
     return equal(apply("sin", PI * x), 0)
 
 
+@lru_cache(CACHED)
 def domain(term: Term) -> Term:
     """What the outermost function asks of its arguments."""
     if not term.args:

@@ -20,6 +20,7 @@ def called(term: Term) -> str:
     return term.op[1:] if term.op[0] == "@" else ""
 
 
+@lru_cache(1024)
 def has_calls(term: Term) -> bool:
     return any(map(called, subterms(term)))
 
@@ -90,10 +91,7 @@ class Statement(NamedTuple):
 
         Equations may make the second point an image of the first. A table made of scales alone is no image.
         """
-        settled = {h.args[0] for h in self.hypotheses if h.op == "==" and h.args[1].free.isdisjoint(Q[2:])}
-        used = {table: frozenset().union(*(x.free for x in table)) for table in self.tables}
-        built = (table for table, free in used.items() if free and free.issubset(self.space.scales))
-        return (*self.points[: 1 if settled.issuperset(Q[2:]) else None], *built)
+        return _starts(self)
 
     @property
     def has_two_points(self) -> bool:
@@ -120,6 +118,14 @@ def _parts(statement: Statement) -> _Parts:
     space = statement.within.using(frozenset().union(*(term.free for term in terms)))
     tables = dict.fromkeys((*space.tables.values(), *(Table(*one.args) for one in calls)))
     return _Parts(calls, space, tuple(tables))
+
+
+@lru_cache(1024)
+def _starts(statement: Statement) -> tuple[Table, ...]:
+    settled = {h.args[0] for h in statement.hypotheses if h.op == "==" and h.args[1].free.isdisjoint(Q[2:])}
+    used = {table: frozenset().union(*(x.free for x in table)) for table in statement.tables}
+    built = (table for table, free in used.items() if free and free.issubset(statement.space.scales))
+    return (*statement.points[: 1 if settled.issuperset(Q[2:]) else None], *built)
 
 
 class Property(NamedTuple):

@@ -33,7 +33,7 @@ def _columns(statement: Statement, tables: Tables) -> tuple[Array, Array]:
 def _failure(formula: Term, statement: Statement, tables: Tables) -> Constraint | None:
     if not (found := among(statement, tables)):
         return None
-    (places, constants), (value, error) = _columns(statement, tables), values(formula, tables)
+    (places, constants), (value, error, _) = _columns(statement, tables), values(formula, tables)
     given = (*(Estimate(value[i], error[i]) for i in places), *map(estimate_of, constants))  # type: ignore[index]
     wrong = (
         Guesses(dict(zip(found[0].shape.variables, given, strict=True))).truth(found[0].shape.condition).false

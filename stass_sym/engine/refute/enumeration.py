@@ -98,7 +98,11 @@ def parameter_values(parameters: tuple[Term, ...], ranges: Term, fine: bool = Fa
 
 def settings(claim: Claim, over: str) -> Rows:
     """The values of s, t, k and the parameters that the exhaustive search tries on each domain."""
-    names = claim.statement.space.scales
+    return _settings(claim.statement.space.scales, claim.parameters, claim.ranges, over)
+
+
+@lru_cache(64)
+def _settings(names: tuple[Term, ...], parameters: tuple[Term, ...], ranges: Term, over: str) -> Rows:
     scales = (*_SCALES, Fraction(1, 2)) if over == "real" else _SCALES
     axes: list[list[tuple]] = []
     if s in names and t in names:
@@ -106,7 +110,7 @@ def settings(claim: Claim, over: str) -> Rows:
     else:
         axes += [[((v, x),) for x in scales] for v in names if v is not k]
     axes += [[((k, x),) for x in (1, *scales)]] if k in names else []
-    axes.append(list(parameter_values(claim.parameters, claim.ranges)))
+    axes.append(list(parameter_values(parameters, ranges)))
     return tuple(sum(choice, ()) for choice in product(*axes))
 
 
@@ -132,6 +136,31 @@ class Batch:
     def at(self, table: Table, compute: Callable[[dict[Term, Estimate], Any], T], what: Any) -> T:
         """compute(variables, what), with M, N, m, n those of the table, for each instance."""
         return compute(self._table(table), what)
+
+    @cached_property
+    def _stacks(self) -> dict[tuple[Table, ...], dict[Term, Estimate]]:
+        return {}
+
+    def values(self, formula: Term, tables: tuple[Table, ...]) -> list[Estimate]:
+        """At each table. They go end to end, as NumPy takes little longer on a longer array."""
+        stack = self._stacks.setdefault(tables, {})
+        if missing := formula.free.difference(stack):
+            each = [self._table(table) for table in tables]
+            stack |= {v: _end_to_end([variables[v] for variables in each], self.count) for v in missing}
+        found = Floats(stack).estimate(formula)
+        return [take(found, slice(i * self.count, (i + 1) * self.count)) for i in range(len(tables))]
+
+
+def _end_to_end(parts: list[Estimate], count: int) -> Estimate:
+    value, error = np.empty((2, len(parts), count))
+    for i, part in enumerate(parts):
+        value[i], error[i] = part.value, part.bound
+    is_whole = all(part.error is None for part in parts)
+    return Estimate(value.ravel(), None if is_whole else error.ravel(), max(part.most for part in parts))
+
+
+def _estimate(variables: dict[Term, Estimate], term: Term) -> Estimate:
+    return Floats(variables).estimate(term)
 
 
 class _Grid(Batch):
@@ -256,18 +285,25 @@ class Exhaustive(Batch):
     def assignment(self, i: int) -> Assignment:
         points = self.grid.points
         values = dict(self.grid.rows[self.index[0, i] // len(points)])
-        for block, row in zip(self.space.blocks, self.index[:, i], strict=True):
+        for block, row in zip(self.space.blocks, self.index[:, i].tolist(), strict=True):
             at = Evaluation(dict(zip(P, map(exact, points[row % len(points)]), strict=True)))
             values |= {v: exact(at.value(term)) for v, term in block.items()}
         return values
 
+    @cached_property
+    def _unscaled(self) -> Array:
+        return self.index % len(self.grid.points)
+
     def at(self, table: Table, compute: Callable[[dict[Term, Estimate], Any], T], what: Any) -> T:
         if (found := _in_one_block(self.space, table)) is None:
             return super().at(table, compute, what)
-        index, table = self.index[found[0]], found[1]
-        if len(self.plain.rows) == 1 and all(term.free.isdisjoint(self.space.scales) for term in table):
-            return take(_on_grid(self.plain, table, compute, what), index % len(self.grid.points))
-        return take(_on_grid(self.grid, table, compute, what), index)
+        block, table, is_scaled = found
+        if len(self.plain.rows) == 1 and not is_scaled:
+            return take(_on_grid(self.plain, table, compute, what), self._unscaled[block])
+        return take(_on_grid(self.grid, table, compute, what), self.index[block])
+
+    def values(self, formula: Term, tables: tuple[Table, ...]) -> list[Estimate]:
+        return [self.at(table, _estimate, formula) for table in tables]
 
 
 def _block_of(space: Space, *terms: Term) -> int | None:
@@ -291,14 +327,16 @@ def _by_block(statement: Statement) -> tuple[list[list[Term]], list[Term]]:
 
 
 @lru_cache(256)
-def _in_one_block(space: Space, table: Table) -> tuple[int, Table] | None:
-    """The block that settles a table, if one does, and the table in that block's M, N, m, n."""
-    i = _block_of(space, *table)
-    return None if i is None else (i, Table(*(substitute(term, space.blocks[i]) for term in table)))
+def _in_one_block(space: Space, table: Table) -> tuple[int, Table, bool] | None:
+    """The block that settles a table, if any; the table in that block's M, N, m, n; whether it has a scale."""
+    if (i := _block_of(space, *table)) is None:
+        return None
+    is_scaled = any(not term.free.isdisjoint(space.scales) for term in table)
+    return i, Table(*(substitute(term, space.blocks[i]) for term in table)), is_scaled
 
 
 def take(arrays: T, index: Array) -> T:
-    return arrays._make(a[index] if np.ndim(a) else a for a in arrays)  # type: ignore[attr-defined]
+    return type(arrays)(*[a[index] if type(a) is np.ndarray and a.ndim else a for a in arrays])
 
 
 _small, _large = lru_cache(128)(Exhaustive), lru_cache(12)(Exhaustive)

@@ -45,7 +45,7 @@ _remembered = lru_cache(12)(_points)
 
 def neighbours(claim: Claim, over: str, clock: Clock, groups: tuple[Domains, ...]) -> Assignment | None:
     statement = claim.statement
-    own = [table for table in statement.tables if all(x.free.isdisjoint((Q.m, Q.n)) for x in table)]
+    own = tuple(table for table in statement.tables if all(x.free.isdisjoint((Q.m, Q.n)) for x in table))
     for domains in groups if statement.calls and statement.compares_rankings else ():
         clock.tick()
         points = (_points if domains in FAR else _remembered)(domains, settings(claim, over)[0])

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
@@ -12,17 +12,13 @@ from ...kernel.exact import Undecided
 from ...kernel.terms import TRUE, Term, all_of
 from ...logic.baseline import MEAN
 from ...logic.claims import Assignment, Claim
-from ...logic.statements import called, has_calls
+from ...logic.statements import Statement, called, has_calls
 from ...logic.tables import P, Q, Table
 from ..budget import Clock
 from .enumeration import Batch
 
 MAX_ARRANGEMENTS = 40  # in a mean that floats work out
 LIKELY = 24  # instances of each likely kind that are tried exactly
-
-
-def _estimate(variables: dict[Term, Estimate], term: Term) -> Estimate:
-    return Floats(variables).estimate(term)
 
 
 def _mean(variables: dict[Term, Estimate], formula_and_condition: tuple[Term, Term]) -> Estimate:
@@ -45,33 +41,43 @@ def _mean(variables: dict[Term, Estimate], formula_and_condition: tuple[Term, Te
     return Estimate(total / weights, error / weights)
 
 
-def _value(claim: Claim, batch: Batch, call: Term) -> Estimate:
-    if called(call) == MEAN:
-        return batch.at(Table(*call.args), _mean, (claim.formula(call), claim.condition))
-    return batch.at(Table(*call.args), _estimate, claim.formula(call))
-
-
 def _guess(variables: dict[Term, Estimate], condition: Term) -> Truth:
     return Guesses(variables).truth(condition)
 
 
-def _meeting(batch: Batch, condition: Term, tables: Iterable[Table]) -> Array:
-    """The instances on which each of these tables may meet the condition."""
-    live = np.ones(batch.count, dtype=bool)
+def _meeting(batch: Batch, live: Array, condition: Term, tables: Iterable[Table]) -> Array:
+    """Those of the live instances on which each of these tables may meet the condition."""
     for table in () if condition is TRUE else tables:
-        live &= ~batch.at(table, _guess, condition).false
+        live = live > batch.at(table, _guess, condition).false
     return live
 
 
-def evaluated(claim: Claim, batch: Batch, tables: Sequence[Table]) -> tuple[dict[Term, Estimate], Array]:
+@lru_cache(256)
+def _by_measure(statement: Statement, tables: tuple[Table, ...]) -> list[dict[Term, Table]]:
+    """The calls at these tables."""
+    groups: dict[str, dict[Term, Table]] = {}
+    for call in statement.calls:
+        if call.args in tables:
+            groups.setdefault(call.op, {})[call] = Table(*call.args)
+    return list(groups.values())
+
+
+def evaluated(claim: Claim, batch: Batch, tables: tuple[Table, ...]) -> tuple[dict[Term, Estimate], Array]:
     """The value of each call at these tables, and the instances on which they may all count."""
-    calls = (call for call in claim.statement.calls if call.args in tables)
-    values = {call: _value(claim, batch, call) for call in calls}
-    live = _meeting(batch, claim.condition, tables)
-    live &= _meeting(batch, claim.given, set(claim.statement.starts).intersection(tables))
-    for estimate in values.values():
-        live &= ~np.isnan(estimate.value)
-    return values, live
+    values: dict[Term, Estimate] = {}
+    for calls in _by_measure(claim.statement, tables):
+        formula = claim.formula(first := next(iter(calls)))
+        if called(first) == MEAN:
+            values |= {call: batch.at(at, _mean, (formula, claim.condition)) for call, at in calls.items()}
+        else:
+            values.update(zip(calls, batch.values(formula, tuple(calls.values())), strict=True))
+    live = _meeting(batch, _are_finite(batch, [x.value for x in values.values()]), claim.condition, tables)
+    return values, _meeting(batch, live, claim.given, set(claim.statement.starts).intersection(tables))
+
+
+def _are_finite(batch: Batch, arrays: list[Array]) -> Array:
+    found = np.isfinite(reduce(np.maximum, arrays) if arrays else 0)
+    return found if found.ndim else np.full(batch.count, found)
 
 
 def fails(claim: Claim, assignment: Assignment, over: str) -> bool:
@@ -94,17 +100,16 @@ class Sweep:
     def __init__(self, claim: Claim, batch: Batch, over: str) -> None:
         self.claim, self.batch, self.over = claim, batch, over
         statement = claim.statement
+        self.plain: Sweep | None = None
         if claim.given is not TRUE:  # a near miss: the same values, on fewer instances
-            plain = sweep(claim._replace(given=TRUE), batch, over)
+            self.plain = plain = sweep(claim._replace(given=TRUE), batch, over)
             self.floats, self.sure, self.truth = plain.floats, plain.sure, plain.truth
-            self.live = plain.live & _meeting(batch, claim.given, statement.starts)
+            self.live = _meeting(batch, plain.live, claim.given, statement.starts)
             self.wrong = self.live & self.truth.false
             return
         values, self.live = evaluated(claim, batch, statement.tables)
         self.floats = Floats(batch.variables | values)
-        self.sure = np.ones(batch.count, dtype=bool)
-        for estimate in values.values():
-            self.sure &= np.isfinite(estimate.bound)
+        self.sure = _are_finite(batch, [x.error for x in values.values() if x.error is not None])
         if on_f := [h for h in statement.hypotheses if has_calls(h)]:
             self.live &= ~self.floats.truth(all_of(*on_f)).false
         self.truth = self.floats.truth(statement.conclusion)
@@ -124,15 +129,19 @@ class Sweep:
 
     @cached_property
     def doubtful(self) -> Array:
-        return self.live & ~self.truth.true & ~self.wrong
+        return self.live > (self.truth.true | self.truth.false)
 
     @cached_property
     def suspect(self) -> Array:
         """Where it fails if the values that look equal are."""
+        if not self.doubtful.any():
+            return self.doubtful
+        if self.plain:
+            return self.doubtful & self.plain.suspect
         return self.doubtful & self.floats.guessing().truth(self.claim.statement.conclusion).false
 
     def first_failure(self, among: Array, clock: Clock, most: int | None = None) -> int | None:
-        for i in np.flatnonzero(among)[:most]:
+        for i in among.nonzero()[0][:most].tolist():
             clock.tick()
             if fails(self.claim, self.batch.assignment(i), self.over):
                 return i
@@ -142,7 +151,7 @@ class Sweep:
         """An early instance that fails, among the likely ones."""
         found = self.first_failure(self.wrong, clock, LIKELY)
         earlier = self.first_failure(self.suspect[:found], clock, LIKELY)
-        if found is None and earlier is None and not np.all(self.sure):
+        if found is None and earlier is None and not self.sure.all():
             return self.first_failure(self.doubtful & ~self.sure, clock, LIKELY)
         return found if earlier is None else earlier
 

@@ -77,7 +77,7 @@ class Search:
             if step.rule == "cases" and self.reserve > 0:  # a proof that is long but going well may go on
                 self.steps, self.reserve = self.steps + 2, self.reserve - 2
             proofs.append(self.proved.setdefault(part, proof))
-        return step._replace(proofs=tuple(proofs))
+        return Step(step.rule, step.terms, tuple(proofs))
 
     def chain(self, claim: Sequent, steps: Sequence[Step], then: Tactic) -> Step | None:
         """Take steps that each leave one claim, and prove the last by a tactic."""
@@ -110,7 +110,7 @@ class Search:
 
     def prove(self, claim: Sequent) -> Step | None:
         """The general tactic: write the claim in cells, then clear what stands in the way."""
-        if all(part in claim.hypotheses for part in conjuncts(claim.goal)):
+        if claim.stated.issuperset(conjuncts(claim.goal)):
             return EVIDENT
         if is_identity(claim.goal):
             return EVIDENT

@@ -104,8 +104,9 @@ def in_cells(claim: Sequent) -> Step | None:
 def unused_facts(claim: Sequent) -> Iterator[tuple[Term, str]]:
     """Each polynomial p with p > 0, p >= 0 or p == 0 known, which its coefficients do not show."""
     context = claim.context
-    for key in sorted((k for k in context.facts if isinstance(k, Term)), key=lambda k: k.order):
-        if not is_rational(key) or key in claim.nonnegative or rational_form(key).powers != ((key, 1),):
+    keys = [k for k in context.facts if k not in context.nonnegative and isinstance(k, Term)]
+    for key in sorted(keys, key=lambda k: k.order):
+        if not is_rational(key) or rational_form(key).powers != ((key, 1),):
             continue
         signs = context.possible(key)
         if len(signs) < 3 and signs != (-1, 1) and not _evidently(claim, key):
@@ -130,22 +131,26 @@ def solved(claim: Sequent, p: Term, relation: str, x: Term) -> Step:
     return Step("let", (x, top if a == 1 else top / poly.term(a), u, Term(relation, (p, ZERO))))
 
 
-def linear_parts(p: Term) -> Iterator[tuple[Term, Term, Term]]:
+@lru_cache(1024)
+def linear_parts(p: Term) -> list[tuple[Term, Term, Term]]:
     """Each (x, a, b) with p = a x + b, simplest a first."""
     poly = polynomial(p)
     linear = sorted(
         (x for x, degree in poly.degrees.items() if degree == 1 and x.op == "var"), key=_preference
     )
     parts = [(x, *map(poly.term, reversed(poly.in_powers_of(x)))) for x in linear]
-    yield from sorted(parts, key=lambda part: (bool(part[1].free), part[1].order[0]))  # type: ignore[misc]
+    return sorted(parts, key=lambda part: (bool(part[1].free), part[1].order[0]))  # type: ignore[arg-type]
+
+
+@lru_cache(4096)
+def _sign_of_coefficients(term: Term) -> int:
+    signs = {c > 0 for c in polynomial(term).coefficients.values()}
+    return 0 if len(signs) > 1 else -1 if signs == {False} else 1
 
 
 def _evidently(claim: Sequent, term: Term) -> int:
     """The weak sign of a polynomial, by its coefficients."""
-    if not term.free.issubset(claim.nonnegative):
-        return 0
-    signs = {c > 0 for c in polynomial(term).coefficients.values()}
-    return 0 if len(signs) > 1 else -1 if signs == {False} else 1
+    return _sign_of_coefficients(term) if term.free.issubset(claim.nonnegative) else 0
 
 
 def exact_change(claim: Sequent, linear_only: bool = False) -> Step | None:
@@ -292,4 +297,4 @@ def _opening(bare: Sequent) -> tuple[Step, ...]:
 
 def opening(claim: Sequent) -> tuple[Step, ...]:
     """The first changes of variable. They come from the linear hypotheses, which many claims share."""
-    return _opening(claim._replace(hypotheses=claim.frame, goal=TRUE))
+    return _opening(claim.assuming(claim.frame, TRUE))
