@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from typing import NamedTuple
 from ..certificate import solver
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Step
-from ..kernel.terms import FALSE, Term, subterms
+from ..kernel.terms import FALSE, TRUE, Term, subterms
 from ..kernel.theorems import Theorem
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
@@ -72,6 +71,13 @@ def _is_slow_to_prove(work: Decision) -> bool:
     return not work.verdict.has_instance or any(f.order[0] > SHORT for f in work.claim.formulas)
 
 
+def _is_barely_tested(work: Decision) -> bool:
+    """An equation between products leaves few small instances, and a near miss's condition fewer still."""
+    claim = work.claim
+    is_thin = any(h.op == "==" and h.args[1].order[0] > 3 for h in claim.statement.hypotheses)
+    return (is_thin and claim.given is not TRUE) or _is_slow_to_prove(work)
+
+
 def _is_hard_to_sample(work: Decision) -> bool:
     """Few random tables meet both equations and inequalities between their measures."""
     statement = work.claim.statement
@@ -94,7 +100,7 @@ def _is_of_the_mean(work: Decision) -> bool:
 def _by_sufficient_claim(work: Decision) -> None:
     for claim, witness in sufficient_claims(work.claim, work.verdict.has_instance):
         if (found := decide(claim, work.over, work.clock, QUICK, least=False)).theorem:
-            work.verdict = replace(found, witness=witness, vacuous=len(witness) == 1, has_instance=True)
+            work.verdict = found.but(witness=witness, vacuous=len(witness) == 1, has_instance=True)
             return
 
 
@@ -176,7 +182,7 @@ _OPENING = (
     SMALL,
     monotone_map()._replace(when=lambda work: len(work.claim.formulas) > 1 and _has_two_rankings(work)),
     SAMPLE._replace(when=_is_slow_to_prove),
-    MEDIUM._replace(when=_is_slow_to_prove),
+    MEDIUM._replace(when=_is_barely_tested),
     _proving("a proof in one step", Cost.LOW, steps=2, general=None),
     SAMPLE,
     MEDIUM,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from math import lcm
@@ -59,7 +58,7 @@ class Decision:
         self.emptiness: Decision | None = None  # the work on the claim that this one has no instance
 
     def learn(self, **found: Any) -> None:
-        self.verdict = replace(self.verdict, **found)
+        self.verdict = self.verdict.but(**found)
 
     @property
     def is_open(self) -> bool:

@@ -16,7 +16,7 @@ from .budget import Allowance, Clock, collector_at_rest
 from .convincing import allowing_ties, convincing
 from .decide import BRIEF, CURSORY, FULL, IN_PASSING, QUICK, SMALL, SPECIAL, Cost, Schedule, decide, run
 from .decision import Decision
-from .near_misses import FILLED, INTERIOR, in_cells, promising
+from .near_misses import FILLED, INTERIOR, in_cells, promising, weaker
 from .refute.sweep import fails
 from .results import Instance, Result
 from .tactics.plans import is_on_a_curve
@@ -158,8 +158,9 @@ class Examiner:
 
     def _under_condition(self, claim: Claim, clock: Clock, is_hard: bool) -> Verdict:
         """A near miss is worth less effort: least where two signs must be matched, or if one was hard."""
-        if (plain := self.known.get(claim._replace(given=TRUE))) and plain.theorem:
-            return plain
+        for fewer in weaker(claim.given):
+            if (known := self.known.get(claim._replace(given=fewer))) and known.theorem:
+                return known
         if claim in self.known:
             return self.known[claim]
         statement = claim.statement
@@ -203,8 +204,7 @@ class Examiner:
             if verdicts[-1].theorem:
                 shown = given if refuted.notation == "naish" else in_cells(given)
                 verdicts = [
-                    replace(v, has_instance=v.has_instance or v.claim.statement == of.statement)
-                    for v in verdicts
+                    v.but(has_instance=v.has_instance or v.claim.statement == of.statement) for v in verdicts
                 ]
                 return Result(
                     self.measures, definition, tuple(verdicts), self.condition, shown, Instance(of, instance)

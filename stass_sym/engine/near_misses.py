@@ -11,7 +11,7 @@ import numpy as np
 
 from ..calculation.floats import Array, Estimate, Guesses
 from ..kernel.exact import Undecided
-from ..kernel.terms import M, N, Term, all_of, apply, m, n, substitute, unequal
+from ..kernel.terms import M, N, Term, all_of, apply, conjuncts, m, n, substitute, unequal
 from ..logic.claims import Assignment, Claim
 from ..logic.tables import Table
 from .refute.enumeration import Batch
@@ -29,6 +29,13 @@ CONDITIONS = (
     *(M > 0, N > 0, all_of(M > 0, N > 0)),
 )
 _DEPENDENT = 1 << CONDITIONS.index(unequal(N * m, M * n))
+
+
+@lru_cache(64)
+def weaker(condition: Term) -> list[Term]:
+    """The conditions that ask for only some of its parts, or none."""
+    parts = conjuncts(condition)
+    return [all_of(*some) for size in range(len(parts)) for some in combinations(parts, size)]
 
 
 def in_cells(condition: Term) -> Term:
@@ -73,14 +80,13 @@ def promising(claims: list[Claim], over: str) -> Iterator[tuple[Term, Claim, Ass
                 return
             strength += met.strength
             seen.append((claim, batch, met, swept.live & swept.sure & swept.apart))
-    needs_dependence = any(np.any(live & met.dependent) for _, _, met, live in seen)
-    for i in (int(i) for i in np.argsort(strength, kind="stable") if alive >> int(i) & 1):
+    dependent = [(claim, batch, met, live & met.dependent) for claim, batch, met, live in seen]
+    seen = dependent if any(live.any() for *_, live in dependent) else seen
+    for i in (i for i in np.argsort(strength, kind="stable").tolist() if alive >> i & 1):
         candidates = (
             (claim, batch.assignment(row))
             for claim, batch, met, live in seen
-            for row in np.flatnonzero(live & (met.bits >> i & 1 > 0) & (met.dependent >= needs_dependence))[
-                :3
-            ]
+            for row in np.logical_and(live, met.bits & 1 << i).nonzero()[0][:3].tolist()
         )
         if found := next(
             (c for c in candidates if _holds(c[0]._replace(given=CONDITIONS[i]), c[1], over)), None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..kernel.rules import Step
 from ..kernel.terms import Term
@@ -40,6 +40,13 @@ class Verdict:
     def __post_init__(self) -> None:
         if self.theorem is not None and self.theorem.sequent != self.claim.sequent(self.scope or ""):
             raise ValueError("the theorem is about another claim")
+
+    def but(self, **changes: Any) -> Verdict:
+        """As `dataclasses.replace`, which is several times slower."""
+        other = object.__new__(Verdict)
+        vars(other).update(vars(self), **changes)
+        other.__post_init__()
+        return other
 
     def covers(self, classes: int | None) -> bool:
         """Whether a claim on matrices is proved for this K. None is every K."""

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 from math import comb, factorial, floor, prod
+from typing import Any
 
 from flint import arb, ctx, fmpq
 
@@ -19,7 +20,6 @@ from .terms import (
     CACHED,
     SIGNS,
     TAILS,
-    TRUE,
     Operand,
     Rational,
     Term,
@@ -140,15 +140,18 @@ def _irrational_sign(term: Term) -> int | None:
 
 
 def sign(value: Operand) -> int:
-    found = _irrational_sign(value) if isinstance(value, Term) else (value > 0) - (value < 0)
-    if found is None:
+    if not isinstance(value, Term):
+        return (value.numerator > 0) - (value.numerator < 0)
+    if (found := _irrational_sign(value)) is None:
         raise Undecided
     return found
 
 
 def compare(a: Operand, b: Operand) -> int:
     """The sign of a - b."""
-    return 0 if a is b else sign(a - b)
+    if isinstance(a, Term) or isinstance(b, Term):
+        return 0 if a is b else sign(a - b)
+    return 0 if a == b else 1 if a > b else -1
 
 
 def approximate(value: Operand) -> float:
@@ -272,24 +275,23 @@ class Evaluation:
     def _truth(self, condition: Term) -> bool:
         if condition.op in ("and", "or"):
             return (all if condition.op == "and" else any)(map(self._truth, condition.args))
-        a, b = map(self._value, condition.args)
+        a, b = self._value(condition.args[0]), self._value(condition.args[1])
         if condition.op in SIGNS:
             return compare(a, b) in SIGNS[condition.op]
         return (sign(a) == sign(b)) == (condition.op == "same")
 
     def _value(self, term: Term) -> Operand:
-        if term.op in ("num", "pi"):
-            return term.value if term.op == "num" else term
-        if term.op == "var" or term in self.known:
-            return self.known[term]
+        if (value := self.known.get(term)) is not None:
+            return value
+        if term.op in ("num", "pi", "var"):
+            return term.value if term.op == "num" else term if term.op == "pi" else self.known[term]
         if term.op == "if":
             return self._value(term.args[1 if self._truth(term.args[0]) else 2])
-        values = list(map(self._value, term.args))
-        if (
-            term.op not in ("add", "mul", "neg")
-            and (needs := domain(term)) is not TRUE
-            and not self._truth(needs)
-        ):
-            raise _Undefined
-        self.known[term] = _function(term.op, values)
-        return self.known[term]
+        values: list[Any] = list(map(self._value, term.args))
+        # Plain arithmetic gives a value only inside its domain.
+        if Term in map(type, values) or (value := arithmetic(term.op, values)) is None:
+            if not self._truth(domain(term)):
+                raise _Undefined
+            value = _function(term.op, values)
+        self.known[term] = value
+        return value

@@ -291,10 +291,11 @@ def lemma(claim: Sequent, variables: Terms, given: Terms, fact: Term, *instances
         there = dict(zip(variables, values, strict=True))
         needs = all_of(*(value >= 0 for value in values if value not in claim.nonnegative))
         _require_defined(claim, *values)
-        for condition in (needs, *(substitute(c, there) for c in (*given, defined(fact)))):
+        *conditions, conclusion = substitute(Term("list", (*given, defined(fact), fact)), there).args
+        for condition in (needs, *conditions):
             known = condition in claim.stated or claim.entails(all_of(defined(condition), condition))
             _require(known, "the lemma applies")
-        rest = rest.given(substitute(fact, there))
+        rest = rest.given(conclusion)
     return [_general(claim, variables, whole, given, fact), rest]
 
 

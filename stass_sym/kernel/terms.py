@@ -22,7 +22,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add, mul
 from threading import RLock
 from typing import Any, NamedTuple
 from weakref import ref
@@ -250,13 +251,15 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     if term in replacements:
         return replacements[term]
     # A term can hold another only if it has that one's variables, and is larger.
-    frees = [old.free for old in replacements]
-    variables = _NO_VARIABLES.union(*frees) if all(frees) else None
-    least = min([old.order[0] for old in replacements], default=0)
+    variables: set[Term] | None = set()
+    least = term.order[0]
+    for old in replacements:
+        variables = variables | old.free if old.free and variables is not None else None
+        least = old.order[0] if old.order[0] < least else least
     return _substituted(term, dict(replacements), variables, least)
 
 
-def _substituted(term: Term, done: dict[Term, Term], variables: frozenset[Term] | None, least: int) -> Term:
+def _substituted(term: Term, done: dict[Term, Term], variables: set[Term] | None, least: int) -> Term:
     args, is_changed = [], False
     for arg in term.args:
         if (new := done.get(arg)) is None:
@@ -300,12 +303,8 @@ def constant(term: Term) -> Rational | None:
 def arithmetic(op: str, values: list[Rational]) -> Rational | None:
     """The operation on rationals, if it is one of + - * / or a whole power, and has a value."""
     result: Rational | None = None
-    if op == "add":
-        result = sum(values)
-    elif op == "mul":
-        result = 1
-        for value in values:
-            result *= value
+    if op in ("add", "mul"):
+        result = reduce(add if op == "add" else mul, values) if values else int(op == "mul")
     elif op == "neg":
         result = -values[0]
     elif op == "div" and values[1]:

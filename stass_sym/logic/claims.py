@@ -54,7 +54,7 @@ class Claim(NamedTuple):
 
     @property
     def has_means(self) -> bool:
-        return MEAN in map(called, self.statement.calls)
+        return MEAN in self.statement.called
 
     @property
     def values(self) -> dict[Term, Term]:
@@ -65,13 +65,13 @@ class Claim(NamedTuple):
 
     @property
     def parameters(self) -> tuple[Term, ...]:
-        return _parameters(self)
+        return _parameters(self.statement, self.ranges, self.condition, self.given, *self.formulas)
 
     @property
     def assumptions(self) -> tuple[Term, ...]:
         """All that an instance must meet besides its frame, with the calls left as they are."""
         statement = self.statement
-        bound = (_value(self.condition, table) for table in statement.tables)
+        bound = () if self.condition is TRUE else (_value(self.condition, table) for table in statement.tables)
         given = () if self.given is TRUE else (_value(self.given, table) for table in statement.starts)
         return (self.ranges, *bound, *given, *statement.hypotheses)
 
@@ -99,16 +99,20 @@ class Claim(NamedTuple):
         if not self.statement.space.admits(assignment, over) or (at := self.evaluation(assignment)) is None:
             return False
         is_so = at.truth(self.statement.conclusion) is wanted
-        return is_so and all(map(at.truth, (*frame(self.statement), *self.assumptions)))
+        return is_so and at.truth(_needs(self.statement, self.condition, self.ranges, self.given)) is True
 
     def fails_at(self, assignment: Assignment, over: str) -> bool:
         return self.truth_at(assignment, over, False)
 
 
 @lru_cache(256)
-def _parameters(claim: Claim) -> tuple[Term, ...]:
-    terms = (claim.ranges, claim.condition, claim.given, *claim.formulas)
-    free = claim.statement.variables.union(*(term.free for term in terms))
+def _needs(statement: Statement, condition: Term, ranges: Term, given: Term) -> Term:
+    return all_of(*frame(statement), *Claim(statement, (), condition, ranges, given).assumptions)
+
+
+@lru_cache(256)
+def _parameters(statement: Statement, *terms: Term) -> tuple[Term, ...]:
+    free = statement.variables.union(*[term.free for term in terms])
     return tuple(sorted((v for v in free if v.value.startswith("$")), key=lambda v: v.value))
 
 
@@ -138,6 +142,5 @@ def _mean(formula: Term, condition: Term, table: tuple, parameters: tuple) -> Op
 @lru_cache(256)
 def _sequent(claim: Claim, over: str) -> Sequent:
     values = claim.values
-    assumed = (substitute(h, values) for h in claim.assumptions)
-    known = setting(claim.statement, over).given(*assumed, *map(defined, values.values()))
-    return known.show(substitute(claim.statement.conclusion, values))
+    *assumed, goal = substitute(Term("list", (*claim.assumptions, claim.statement.conclusion)), values).args
+    return setting(claim.statement, over).given(*assumed, *map(defined, values.values())).show(goal)

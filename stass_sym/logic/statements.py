@@ -68,12 +68,16 @@ class Statement(NamedTuple):
         return _parts(self).calls
 
     @property
+    def called(self) -> frozenset[str]:
+        return _parts(self).called
+
+    @property
     def space(self) -> Space:
         return _parts(self).space
 
     @property
     def variables(self) -> frozenset[Term]:
-        return self.conclusion.free.union(*(h.free for h in self.hypotheses), self.space.variables)
+        return _parts(self).variables
 
     @property
     def points(self) -> tuple[Table, ...]:
@@ -109,15 +113,17 @@ class _Parts(NamedTuple):
     calls: tuple[Term, ...]
     space: Space
     tables: tuple[Table, ...]
+    called: frozenset[str]
+    variables: frozenset[Term]
 
 
 @lru_cache(1024)
 def _parts(statement: Statement) -> _Parts:
     terms = (statement.conclusion, *statement.hypotheses)
     calls = tuple(filter(called, subterms(*terms)))
-    space = statement.within.using(frozenset().union(*(term.free for term in terms)))
+    space = statement.within.using(used := frozenset().union(*(term.free for term in terms)))
     tables = dict.fromkeys((*space.tables.values(), *(Table(*one.args) for one in calls)))
-    return _Parts(calls, space, tuple(tables))
+    return _Parts(calls, space, tuple(tables), frozenset(map(called, calls)), used.union(space.variables))
 
 
 @lru_cache(1024)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..kernel.terms import M, N, Term, m, n, substitute, var
@@ -44,10 +45,15 @@ def operands(difference: Term) -> tuple[Term, Term] | None:
     return None
 
 
+@lru_cache(1024)
+def at_second(term: Term) -> Term:
+    return substitute(term, TO_SECOND)
+
+
 def of_both_points(term: Term) -> tuple[Term, Term] | None:
     """(x, x') if the term is something at the first point minus the same at the second."""
     pair = operands(term)
     is_paired = (
-        pair and pair[0].free.isdisjoint(TO_SECOND.values()) and substitute(pair[0], TO_SECOND) is pair[1]
+        pair and pair[0].free.isdisjoint(TO_SECOND.values()) and at_second(pair[0]) is pair[1]
     )
     return pair if is_paired else None

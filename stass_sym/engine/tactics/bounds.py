@@ -97,7 +97,7 @@ def estimates(claim: Sequent, parts: list[tuple[Term, Term]]) -> Iterator[Term |
         errors = []
         for c, op, x, bound, below in choice:
             fact = apply(">" if below else "<", function(op, z) - bound, 0)
-            if substitute(fact, {z: x}) not in claim.hypotheses:
+            if substitute(fact, {z: x}) not in claim.stated:
                 given = (z > BOUNDS[op][0], *([z < 1] if op == "asin" else []))
                 yield Step("lemma", ((z,), given, fact, (x,)))
                 return

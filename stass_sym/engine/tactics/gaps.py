@@ -146,7 +146,7 @@ def _on_a_ray(search: Search, source: Claim, claim: Sequent, gap: Gap) -> Step |
 def across_a_gap(search: Search, source: Claim, claim: Sequent) -> Step | None:
     if len(source.statement.calls) != 2 or (gap := removable_gap(source.formulas[0])) is None:
         return None
-    if equal(m * (Q.m + Q.n), Q.m * (m + n)) in claim.hypotheses:
+    if equal(m * (Q.m + Q.n), Q.m * (m + n)) in claim.stated:
         return _on_a_ray(search, source, claim, gap)
     path = path_of(search, source, claim)
     return path and _across(search, claim, path, gap, source.ranges)

@@ -64,7 +64,7 @@ class NextSteps:
             yield from self.of_terms(difference(condition))
 
     def is_noted(self, writing: Term) -> bool:
-        return apply("same", writing, writing) in self.claim.hypotheses
+        return apply("same", writing, writing) in self.claim.stated
 
     def of_hypotheses(self) -> Moves:
         """A hypothesis says more once its root is squared away, or the sign of one factor is shown."""

@@ -45,8 +45,8 @@ Plan = Callable[[Search, Claim, Sequent], Step | None]
 
 def by_signs_of_factors(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The difference factors, and each factor has an evident sign."""
-    plain = all(map(is_rational, source.formulas)) and claim.goal.op != "same"
-    return search.opened(claim) if plain else None
+    is_cheap = claim.goal.op != "same" or (source.statement.compares_rankings and claim.goal.order[0] < 160)
+    return search.opened(claim) if is_cheap and all(map(is_rational, source.formulas)) else None
 
 
 def _signed_in_cells(formula: Term) -> Iterator[Term]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from ...kernel.calculus import derivative
-from ...kernel.normal import term_of
+from ...kernel.normal import Form, is_rational, rational_form, term_of
 from ...kernel.rules import Sequent, Step, is_identity
 from ...kernel.signs import difference
 from ...kernel.terms import ONE, ZERO, M, N, Term, all_of, apply, conjuncts, defined, equal, m, n, substitute
 from ...logic.claims import Claim
-from ...logic.tables import TO_SECOND, D, Q, of_both_points
+from ...logic.tables import D, P, Q, at_second, of_both_points
 from ..refute.sampling import at_hand
 from ..refute.sweep import sweep
 from .derivatives import branches
@@ -24,11 +25,8 @@ POINT, SECOND = (m, n), (Q.m, Q.n)
 
 def _about_first(claim: Sequent) -> tuple[Term, ...]:
     """The hypotheses on the first point that are also made of the second."""
-    return tuple(
-        h
-        for h in claim.hypotheses
-        if h.free.isdisjoint(SECOND) and substitute(h, TO_SECOND) in claim.hypotheses
-    )
+    stated = claim.stated
+    return tuple([h for h in claim.hypotheses if h.free.isdisjoint(SECOND) and at_second(h) in stated])
 
 
 def _at_both_points(search: Search, claim: Sequent, fact: Term, then: Tactic) -> Step | None:
@@ -36,9 +34,13 @@ def _at_both_points(search: Search, claim: Sequent, fact: Term, then: Tactic) ->
     return search.take(claim, step, search.prove, then)
 
 
+def _form(claim: Sequent, term: Term) -> Form:
+    return rational_form(term) if is_rational(term) else claim.context.form(term)
+
+
 def _point_free(claim: Sequent, term: Term) -> Term | None:
-    normal = term_of(claim.context.form(term))
-    return normal if normal.free.isdisjoint(POINT) else None
+    form = _form(claim, term)
+    return term_of(form) if all(factor.free.isdisjoint(POINT) for factor, _ in form.powers) else None
 
 
 def _affine_maps(one: Sequent, f: Term, g: Term) -> Iterator[tuple[Term, Term]]:
@@ -47,8 +49,8 @@ def _affine_maps(one: Sequent, f: Term, g: Term) -> Iterator[tuple[Term, Term]]:
     f, g = substitute(f, tied), substitute(g, tied)
     yield ONE, ZERO
     for f0, g0 in zip(branches(f), branches(g), strict=False):
-        slopes = [derivative(g0, {x: ONE}) / derivative(f0, {x: ONE}) for x in POINT]
-        for ratio in (g0 / f0, ONE, *slopes):
+        slopes = (derivative(g0, {x: ONE}) / derivative(f0, {x: ONE}) for x in POINT)
+        for ratio in chain((g0 / f0, ONE), slopes):
             a = _point_free(one, ratio)
             b = None if a is None or a is ZERO else _point_free(one, g0 - a * f0)
             if a is not None and b is not None:
@@ -78,9 +80,11 @@ def same_up_to_scale(search: Search, _: Claim, claim: Sequent) -> Step | None:
     one = claim._replace(
         hypotheses=_about_first(claim), nonnegative=tuple(v for v in claim.nonnegative if v not in SECOND)
     )
+    has_equation = any(h.op == "==" for h in one.hypotheses)
     for a, b in _affine_maps(one, f, g):
         guess = equal(g, _affine(a, f, b))
-        if not is_identity(guess) and samples(one).refuting(guess) is not None:
+        must_be_identity = is_rational(guess) and not (has_equation or claim.whole)
+        if not is_identity(guess) and (must_be_identity or samples(one).refuting(guess) is not None):
             continue
         if proof := _through_map(search, claim, (f, f2), (g, g2), a, b):
             return proof
@@ -94,8 +98,7 @@ def by_threshold(search: Search, _: Claim, claim: Sequent) -> Step | None:
         return None
     f, f2 = pair
     one = claim._replace(hypotheses=_about_first(claim))
-    levels = (ZERO, term_of(one.context.form(substitute(f, {m: M / 2, n: N / 2}))))
-    for level in dict.fromkeys(levels):
+    for level in dict.fromkeys((ZERO, term_of(_form(one, substitute(f, {m: M / 2, n: N / 2}))))):
         above, below = (f, -f2) if level is ZERO else (f - level, level - f2)
         held = {term: apply("hold", term) for term in pair}
         steps = [Step("hold", (pair,)), Step("note", (substitute(above + below, held),))]
@@ -123,6 +126,13 @@ def _seems_to_hold(source: Claim, claim: Sequent, fact: Term) -> bool:
     )
 
 
+def _bearing_on(fact: Term, claim: Sequent, source: Claim) -> tuple[Term, ...]:
+    """The hypotheses, but for other rankings and for where a part that the fact lacks has a value."""
+    others = {*conjuncts(all_of(*map(defined, source.values.values())))} - {*conjuncts(defined(fact))}
+    used = fact.free | {*P, *Q, *source.parameters}
+    return tuple(h for h in claim.hypotheses if h not in others and h.op != "same" and h.free <= used)
+
+
 def by_one_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """Each side ranks as one of its own branches does, and those two rank alike."""
     if claim.goal.op != "same" or all(next(_leaves(formula)) is formula for formula in source.formulas):
@@ -130,7 +140,7 @@ def by_one_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
     pairs = [of_both_points(side) for side in claim.goal.args]
     links = []
     for pair in pairs:
-        leaves = [] if pair is None else [leaf - substitute(leaf, TO_SECOND) for leaf in _leaves(pair[0])]
+        leaves = [] if pair is None else [leaf - at_second(leaf) for leaf in _leaves(pair[0])]
         alike = (apply("same", pair[0] - pair[1], leaf) for leaf in leaves if pair)
         link = next((a for a in alike if _seems_to_hold(source, claim, all_of(defined(a), a))), None)
         if link is None:
@@ -146,10 +156,10 @@ def by_one_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
     def establish(part: Sequent, facts: list[Term]) -> Step | None:
         if not facts:
             return search.chain(part, close, search.evident)
-        step = Step("lemma", ((), claim.hypotheses, facts[0], ()))
+        step = Step("lemma", ((), _bearing_on(facts[0], part, source), facts[0], ()))
         return search.take(part, step, search.prove, partial(establish, facts=facts[1:]))
 
     facts = [fact for fact in (*links, middle) if fact.args[0] is not fact.args[1]]
-    needs = [c for c in conjuncts(defined(middle)) if c not in claim.hypotheses and c.free.isdisjoint(SECOND)]
+    needs = [c for c in conjuncts(defined(middle)) if c not in claim.stated and c.free.isdisjoint(SECOND)]
     step = Step("lemma", (POINT, _about_first(claim), all_of(*needs), POINT, SECOND))
     return search.take(claim, step, search.opened, partial(establish, facts=facts))

@@ -80,7 +80,7 @@ def moves(claim: Sequent, factor: Term, shallow: bool = False) -> Iterator[Step]
             yield substitution.split(claim, factor)
         return
     writing = squares.decomposition(claim, factor, aim)
-    if writing is not None and apply("same", writing, writing) not in claim.hypotheses:
+    if writing is not None and apply("same", writing, writing) not in claim.stated:
         yield Step("note", (writing,))
     if not shallow and is_rational(factor) and len(poly.value) < squares.MAX_TERMS:
         yield from _ordered(claim, poly, aim)

@@ -93,10 +93,10 @@ def tidy(term: Term) -> Term:
 
 def in_cells(claim: Sequent) -> Step | None:
     """Write M as m + fn, and N as n + tn."""
-    if equal(M, N) in claim.hypotheses:
+    if equal(M, N) in claim.stated:
         return Step("put", (N, M))
     for margin, count_, cell in ((M, m, var("fn")), (N, n, var("tn"))):
-        if (margin >= count_) in claim.hypotheses and claim.is_fresh(cell):
+        if (margin >= count_) in claim.stated and claim.is_fresh(cell):
             return Step("let", (margin, count_ + cell, cell, margin >= count_))
     return None
 
@@ -191,7 +191,7 @@ def rounding_up(claim: Sequent) -> Step | None:
     for cut in (between_integers(claim, p) for p, _ in facts):
         if cut is not None:
             return cut
-    waiting = (p for p in positive if claim.is_whole(p) and (p >= 1) not in claim.hypotheses)
+    waiting = (p for p in positive if claim.is_whole(p) and (p >= 1) not in claim.stated)
     return next((Step("whole", (p,)) for p in waiting), None)
 
 

@@ -255,7 +255,7 @@ def from_rankings(
     # Cases come first, as holding one term inside another would hide that the outer one is defined.
     steps = [Step("cases", ((a > b, equal(a, b), a < b),)), Step("hold", (both,))]
     return (
-        search.evident(claim) if claim.goal in claim.hypotheses else search.chain(claim, steps, search.clear)
+        search.evident(claim) if claim.goal in claim.stated else search.chain(claim, steps, search.clear)
     )
 
 
