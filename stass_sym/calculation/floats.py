@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..kernel.exact import Evaluation, approximate
-from ..kernel.terms import MONOTONE, SIGNS, ZERO, Term, apply, constant
+from ..kernel.signs import difference
+from ..kernel.terms import MONOTONE, SIGNS, Term, apply, constant
 
 Array = Any  # a NumPy array, or a scalar that stands for a constant one
 EPSILON = 2.0**-50  # a few units in the last place, which also covers the library's functions
@@ -266,8 +267,8 @@ class Floats:
             parts = [self._truth(part) for part in condition.args]
             if condition.op == "or":
                 parts = [Truth(part.false, part.true) for part in parts]
-            true, false = np.True_, np.False_
-            for part in parts:
+            true, false = parts[0] if parts else (np.True_, np.False_)
+            for part in parts[1:]:
                 true, false = true & part.true, false | (true & part.false)
             return Truth(true, false) if condition.op == "and" else Truth(false, true)
         a, b = condition.args
@@ -276,7 +277,7 @@ class Floats:
             if x.error is None and y.error is None:
                 true = _COMPARISONS[condition.op](x.value, y.value)
                 return Truth(true, ~true)
-            sure = dict(zip((-1, 0, 1), self._signs(a if b is ZERO else a - b), strict=True))
+            sure = dict(zip((-1, 0, 1), self._signs(difference(condition)), strict=True))
             true = reduce(np.logical_or, [sure.pop(sign) for sign in SIGNS[condition.op]])
             return Truth(true, reduce(np.logical_or, sure.values()))
         (n1, z1, p1), (n2, z2, p2) = self._signs(a), self._signs(b)

@@ -172,7 +172,7 @@ class Result(Displayed):
     @cached_property
     def counterexample(self) -> Instance | None:
         found = [Instance(v.claim, c, self.notation) for v in self.verdicts if (c := v.counterexample)]
-        return min(found, key=lambda instance: instance.size, default=None)
+        return min(found, key=lambda instance: instance.size) if found[1:] else next(iter(found), None)
 
     @cached_property
     def convincing(self) -> Instance | None:

@@ -260,6 +260,8 @@ def total(*forms: Form) -> Form:
     forms = tuple([form for form in forms if form.number])
     if len(forms) < 2:
         return forms[0] if forms else Form(0)
+    if len(forms) == 2 and forms[0].powers == forms[1].powers:
+        return times(Form(forms[0].number + forms[1].number), Form(1, forms[0].powers))
     interruption.get()()
     common = _common(forms)
     rests = [product((form, 1), (common, -1)) for form in forms] if common.powers else forms

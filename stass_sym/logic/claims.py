@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ..kernel.exact import Evaluation
 from ..kernel.rules import Rejected, Sequent
 from ..kernel.terms import TRUE, Operand, Rational, Term, all_of, conjuncts, defined, substitute
 from .baseline import MEAN, arrangements
-from .statements import Statement, called
+from .spaces import Space
+from .statements import Statement, called, has_calls
 from .tables import P, Table
 
 Assignment = Mapping[Term, Rational]
@@ -81,9 +83,10 @@ class Claim(NamedTuple):
     def evaluation(self, assignment: Assignment) -> Evaluation | None:
         """The exact values of its parts, calls included. None if a call has none."""
         at = Evaluation(assignment)
-        fixed = tuple((v, assignment[v]) for v in self.parameters)
-        for call in self.statement.calls:
-            if None in (table := tuple(map(at.value, call.args))):
+        fixed = tuple([(v, assignment[v]) for v in self.parameters])
+        tables = _arguments(self.statement, tuple(assignment.items()))
+        for call, table in zip(self.statement.calls, tables, strict=True):
+            if None in table:
                 return None
             if called(call) == MEAN:
                 value = _mean(self.formula(call), self.condition, table, fixed)
@@ -96,18 +99,32 @@ class Claim(NamedTuple):
 
     def truth_at(self, assignment: Assignment, over: str, wanted: bool) -> bool:
         """Whether these values are an instance at which the conclusion has exactly this truth."""
-        if not self.statement.space.admits(assignment, over) or (at := self.evaluation(assignment)) is None:
+        plain, on_measures = _needs(self.statement, self.condition, self.ranges, self.given)
+        if not _meets(self.statement.space, plain, tuple(assignment.items()), over):
             return False
-        is_so = at.truth(self.statement.conclusion) is wanted
-        return is_so and at.truth(_needs(self.statement, self.condition, self.ranges, self.given)) is True
+        at = self.evaluation(assignment)
+        return bool(at and at.truth(self.statement.conclusion) is wanted and at.truth(on_measures))
 
     def fails_at(self, assignment: Assignment, over: str) -> bool:
         return self.truth_at(assignment, over, False)
 
 
 @lru_cache(256)
-def _needs(statement: Statement, condition: Term, ranges: Term, given: Term) -> Term:
-    return all_of(*frame(statement), *Claim(statement, (), condition, ranges, given).assumptions)
+def _needs(statement: Statement, condition: Term, ranges: Term, given: Term) -> tuple[Term, Term]:
+    """What an instance must meet whatever the measures are, and the rest."""
+    needs = (*frame(statement), *Claim(statement, (), condition, ranges, given).assumptions)
+    return all_of(*filterfalse(has_calls, needs)), all_of(*filter(has_calls, needs))
+
+
+@lru_cache(1024)  # most measures fail on the same few instances
+def _meets(space: Space, condition: Term, values: tuple, over: str) -> bool:
+    return space.admits(dict(values), over) and Evaluation(dict(values)).truth(condition) is True
+
+
+@lru_cache(1024)
+def _arguments(statement: Statement, values: tuple) -> list[tuple]:
+    at = Evaluation(dict(values))
+    return [tuple(map(at.value, call.args)) for call in statement.calls]
 
 
 @lru_cache(256)

@@ -285,9 +285,8 @@ class Exhaustive(Batch):
     def assignment(self, i: int) -> Assignment:
         points = self.grid.points
         values = dict(self.grid.rows[self.index[0, i] // len(points)])
-        for block, row in zip(self.space.blocks, self.index[:, i].tolist(), strict=True):
-            at = Evaluation(dict(zip(P, map(exact, points[row % len(points)]), strict=True)))
-            values |= {v: exact(at.value(term)) for v, term in block.items()}
+        for block, row in enumerate(self.index[:, i].tolist()):
+            values.update(_in_block(self.space, block, points[row % len(points)]))
         return values
 
     @cached_property
@@ -304,6 +303,12 @@ class Exhaustive(Batch):
 
     def values(self, formula: Term, tables: tuple[Table, ...]) -> list[Estimate]:
         return [self.at(table, _estimate, formula) for table in tables]
+
+
+@lru_cache(1024)
+def _in_block(space: Space, block: int, table: tuple[Rational, ...]) -> Assignment:
+    at = Evaluation(dict(zip(P, map(exact, table), strict=True)))
+    return {v: exact(at.value(term)) for v, term in space.blocks[block].items()}
 
 
 def _block_of(space: Space, *terms: Term) -> int | None:

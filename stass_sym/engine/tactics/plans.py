@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...kernel.normal import is_rational, rational_form, term_of
-from ...kernel.rules import Sequent, Step
+from ...kernel.normal import is_arithmetic, is_rational, rational_form, term_of
+from ...kernel.rules import Sequent, Step, is_identity
 from ...kernel.signs import context
 from ...kernel.terms import (
     FALSE,
+    TRUE,
     M,
     N,
     Term,
@@ -41,12 +42,22 @@ from .search import Search
 from .squares import by_multiples
 
 Plan = Callable[[Search, Claim, Sequent], Step | None]
+SHORT = 160  # symbols in a goal on four tables that is quick to multiply out
 
 
 def by_signs_of_factors(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The difference factors, and each factor has an evident sign."""
-    is_cheap = claim.goal.op != "same" or (source.statement.compares_rankings and claim.goal.order[0] < 160)
-    return search.opened(claim) if is_cheap and all(map(is_rational, source.formulas)) else None
+    if is_identity(claim.goal):
+        return search.evident(claim)
+    is_cheap = claim.goal.op != "same" or (source.statement.compares_rankings and claim.goal.order[0] < SHORT)
+    # A near miss's condition may well choose the branch.
+    is_plain = is_rational if source.given is TRUE else _is_piecewise_rational
+    return search.opened(claim) if is_cheap and all(map(is_plain, source.formulas)) else None
+
+
+def _is_piecewise_rational(term: Term) -> bool:
+    is_simple = is_arithmetic(term) or term.op in ("div", "abs", "min", "max", "if")
+    return is_rational(term) or (is_simple and all(map(_is_piecewise_rational, term.args)))
 
 
 def _signed_in_cells(formula: Term) -> Iterator[Term]:

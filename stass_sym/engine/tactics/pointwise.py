@@ -8,7 +8,7 @@ from itertools import chain
 
 from ...kernel.calculus import derivative
 from ...kernel.normal import Form, is_rational, rational_form, term_of
-from ...kernel.rules import Sequent, Step, is_identity
+from ...kernel.rules import Sequent, Step
 from ...kernel.signs import difference
 from ...kernel.terms import ONE, ZERO, M, N, Term, all_of, apply, conjuncts, defined, equal, m, n, substitute
 from ...logic.claims import Claim
@@ -71,6 +71,15 @@ def _through_map(search: Search, claim: Sequent, f: Pair, g: Pair, a: Term, b: T
     return _at_both_points(search, claim, equal(g[0], _affine(a, f[0], b)), rest)
 
 
+def _may_be_equal(one: Sequent, x: Term, y: Term) -> bool:
+    if is_rational(guess := equal(x, y)):
+        is_same = rational_form(x) == rational_form(y)
+        # Rational functions that differ can agree only on a thin set.
+        if is_same or not (one.whole or any(h.op == "==" for h in one.hypotheses)):
+            return is_same
+    return samples(one).refuting(guess) is None
+
+
 def same_up_to_scale(search: Search, _: Claim, claim: Sequent) -> Step | None:
     """g = a f + b with a > 0, so the two rank alike."""
     pairs = [of_both_points(side) for side in claim.goal.args] if claim.goal.op == "same" else [None]
@@ -80,13 +89,10 @@ def same_up_to_scale(search: Search, _: Claim, claim: Sequent) -> Step | None:
     one = claim._replace(
         hypotheses=_about_first(claim), nonnegative=tuple(v for v in claim.nonnegative if v not in SECOND)
     )
-    has_equation = any(h.op == "==" for h in one.hypotheses)
     for a, b in _affine_maps(one, f, g):
-        guess = equal(g, _affine(a, f, b))
-        must_be_identity = is_rational(guess) and not (has_equation or claim.whole)
-        if not is_identity(guess) and (must_be_identity or samples(one).refuting(guess) is not None):
-            continue
-        if proof := _through_map(search, claim, (f, f2), (g, g2), a, b):
+        if _may_be_equal(one, g, _affine(a, f, b)) and (
+            proof := _through_map(search, claim, (f, f2), (g, g2), a, b)
+        ):
             return proof
     return None
 
