@@ -16,7 +16,7 @@ from ..logic.claims import Assignment, Claim
 from ..logic.tables import Table
 from .refute.enumeration import Batch
 from .refute.sampling import at_hand
-from .refute.sweep import sweep
+from .refute.sweep import Sweep, fails, sweep
 
 _POSITIVE = (m > 0, n > 0, M > m, N > n)
 INTERIOR = all_of(*_POSITIVE)
@@ -66,6 +66,18 @@ def _met(starts: tuple[Table, ...], batch: Batch) -> _Met:
     return _Met(bits, np.bitwise_or.reduce(each) & _DEPENDENT > 0, 1 - kept / max(batch.count, 1))
 
 
+def _surviving(alive: int, swept: Sweep, bits: Array) -> int:
+    """The conditions that no failure meets. A failure by a tie must be confirmed, so the widest go first."""
+    alive &= ~int(np.bitwise_or.reduce(bits[swept.wrong]))
+    rows = swept.suspect.nonzero()[0] if alive else ()
+    while len(rows) and (met := bits[rows] & alive).any():
+        row = rows[np.bitwise_count(met).argmax()]
+        if not fails(swept.claim, swept.batch.assignment(row), swept.over):
+            break
+        alive &= ~int(bits[row])
+    return alive
+
+
 def promising(claims: list[Claim], over: str) -> Iterator[tuple[Term, Claim, Assignment]]:
     """The conditions that rule out every failure in sight, weakest first, with an instance that each leaves.
 
@@ -76,7 +88,7 @@ def promising(claims: list[Claim], over: str) -> Iterator[tuple[Term, Claim, Ass
     for batches in zip(*(at_hand(claim, over) for claim in claims), strict=True):
         for claim, batch in zip(claims, batches, strict=True):
             swept, met = sweep(claim, batch, over), _met(claim.statement.starts, batch)
-            if not (alive := alive & ~int(np.bitwise_or.reduce(met.bits[swept.wrong]))):
+            if not (alive := _surviving(alive, swept, met.bits)):
                 return
             strength += met.strength
             seen.append((claim, batch, met, swept.live & swept.sure & swept.apart))

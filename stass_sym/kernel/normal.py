@@ -223,7 +223,9 @@ class Ring:
             raise TooLarge
         if len(polynomial) == 1:
             ((powers, c),) = polynomial.terms()
-            return Form(int(c), tuple([(g, int(k)) for g, k in zip(self.generators, powers, strict=False) if k]))
+            return Form(
+                int(c), tuple([(g, int(k)) for g, k in zip(self.generators, powers, strict=False) if k])
+            )
         if polynomial.total_degree() == 1:  # irreducible, and by far the commonest
             content = polynomial.content() * (1 if polynomial.leading_coefficient() > 0 else -1)
             return Form(int(content), ((self.term(polynomial / content), 1),))
@@ -243,7 +245,9 @@ class Ring:
 
 def _common(forms: Sequence[Form]) -> Form:
     """The least power of each factor. If a root of p occurs it has a value, so p counts as its power."""
-    roots = sorted({f for form in forms for f, _ in form.powers if f.op == "pow" and root_index(f)}, key=_order)
+    roots = sorted(
+        {f for form in forms for f, _ in form.powers if f.op == "pow" and root_index(f)}, key=_order
+    )
     units = {base: (root, root_index(root)) for root in roots for base, _ in _relation(root)[1].powers}
     tables: list[dict[Term, int]] = [{} for _ in forms]
     for table, form in zip(tables, forms, strict=True):

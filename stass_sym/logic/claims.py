@@ -73,7 +73,9 @@ class Claim(NamedTuple):
     def assumptions(self) -> tuple[Term, ...]:
         """All that an instance must meet besides its frame, with the calls left as they are."""
         statement = self.statement
-        bound = () if self.condition is TRUE else (_value(self.condition, table) for table in statement.tables)
+        bound = (
+            () if self.condition is TRUE else (_value(self.condition, table) for table in statement.tables)
+        )
         given = () if self.given is TRUE else (_value(self.given, table) for table in statement.starts)
         return (self.ranges, *bound, *given, *statement.hypotheses)
 

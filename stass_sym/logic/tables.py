@@ -53,7 +53,5 @@ def at_second(term: Term) -> Term:
 def of_both_points(term: Term) -> tuple[Term, Term] | None:
     """(x, x') if the term is something at the first point minus the same at the second."""
     pair = operands(term)
-    is_paired = (
-        pair and pair[0].free.isdisjoint(TO_SECOND.values()) and at_second(pair[0]) is pair[1]
-    )
+    is_paired = pair and pair[0].free.isdisjoint(TO_SECOND.values()) and at_second(pair[0]) is pair[1]
     return pair if is_paired else None

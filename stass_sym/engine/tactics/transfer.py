@@ -254,9 +254,7 @@ def from_rankings(
     both = tuple(dict.fromkeys(x for term in terms for x in pair.at(term)))
     # Cases come first, as holding one term inside another would hide that the outer one is defined.
     steps = [Step("cases", ((a > b, equal(a, b), a < b),)), Step("hold", (both,))]
-    return (
-        search.evident(claim) if claim.goal in claim.stated else search.chain(claim, steps, search.clear)
-    )
+    return search.evident(claim) if claim.goal in claim.stated else search.chain(claim, steps, search.clear)
 
 
 def chained(
