@@ -57,7 +57,7 @@ class Sieve:
         return (
             not any(any(self.failures(formula, one)) for one in having)
             and all(any(self.failures(formula, one)) or not self.instances(one) for one in lacking)
-            and bool(np.isfinite(np.array(values(formula, self.tables))).all())
+            and bool(np.isfinite(values(formula, self.tables)[:2]).all())
         )
 
     def ranks(self, formula: Term) -> bool:

@@ -333,7 +333,7 @@ def _by_block(statement: Statement) -> tuple[list[list[Term]], list[Term]]:
 
 @lru_cache(256)
 def _in_one_block(space: Space, table: Table) -> tuple[int, Table, bool] | None:
-    """The block that settles a table, if any; the table in that block's M, N, m, n; whether it has a scale."""
+    """The block that settles a table, if any; the table in its M, N, m, n; and whether it has a scale."""
     if (i := _block_of(space, *table)) is None:
         return None
     is_scaled = any(not term.free.isdisjoint(space.scales) for term in table)
