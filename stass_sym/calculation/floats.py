@@ -38,6 +38,10 @@ class Estimate(NamedTuple):
     def bound(self) -> Array:
         return 0.0 if self.error is None else self.error
 
+    def spread(self, count: int) -> Estimate:
+        """With a value and a bound for each of so many tables, even if it is a constant."""
+        return Estimate(np.broadcast_to(self.value, count), np.broadcast_to(self.bound, count), self.most)
+
 
 class Truth(NamedTuple):
     """Where a condition is surely true, and where surely false. Neither holds where it is undefined."""

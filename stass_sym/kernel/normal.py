@@ -157,6 +157,10 @@ def _ring(found: frozenset[Term]) -> tuple[tuple[Term, ...], Any, dict[Term, Any
     return ordered, context, dict(zip(ordered, context.gens(), strict=False))
 
 
+def _powers(generators: tuple[Term, ...], exponents: Iterable[Any]) -> list[tuple[Term, int]]:
+    return [(g, int(k)) for g, k in zip(generators, exponents, strict=False) if k]
+
+
 class _Printed(str):
     """A polynomial as FLINT prints it. That is exact, and unlike the polynomial it can be a cache's key."""
 
@@ -165,10 +169,7 @@ class _Printed(str):
 
 @lru_cache(CACHED)
 def _written(generators: tuple[Term, ...], printed: _Printed) -> Term:
-    parts = [
-        _monomial(int(c), [(g, int(k)) for g, k in zip(generators, powers, strict=False) if k])
-        for powers, c in printed.polynomial.terms()
-    ]
+    parts = [_monomial(int(c), _powers(generators, powers)) for powers, c in printed.polynomial.terms()]
     return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
 
 
@@ -223,9 +224,7 @@ class Ring:
             raise TooLarge
         if len(polynomial) == 1:
             ((powers, c),) = polynomial.terms()
-            return Form(
-                int(c), tuple([(g, int(k)) for g, k in zip(self.generators, powers, strict=False) if k])
-            )
+            return Form(int(c), tuple(_powers(self.generators, powers)))
         if polynomial.total_degree() == 1:  # irreducible, and by far the commonest
             content = polynomial.content() * (1 if polynomial.leading_coefficient() > 0 else -1)
             return Form(int(content), ((self.term(polynomial / content), 1),))
@@ -245,9 +244,7 @@ class Ring:
 
 def _common(forms: Sequence[Form]) -> Form:
     """The least power of each factor. If a root of p occurs it has a value, so p counts as its power."""
-    roots = sorted(
-        {f for form in forms for f, _ in form.powers if f.op == "pow" and root_index(f)}, key=_order
-    )
+    roots = sorted({f for form in forms for f, _ in form.powers if root_index(f)}, key=_order)
     units = {base: (root, root_index(root)) for root in roots for base, _ in _relation(root)[1].powers}
     tables: list[dict[Term, int]] = [{} for _ in forms]
     for table, form in zip(tables, forms, strict=True):
@@ -485,7 +482,7 @@ class Algebra:
 
 
 class _Rational(Algebra):
-    form = staticmethod(rational_form)  # type: ignore[assignment]
+    form = staticmethod(rational_form)
 
 
 _RATIONAL = _Rational()

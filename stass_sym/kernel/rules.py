@@ -124,7 +124,7 @@ class Sequent(NamedTuple):
 
     def is_fresh(self, variable: Term) -> bool:
         used = (*self.nonnegative, *self.whole, *self.hypotheses, self.goal)
-        return variable.op == "var" and not any([variable in term.free for term in used])
+        return variable.op == "var" and not any(variable in term.free for term in used)
 
 
 class Step(NamedTuple):

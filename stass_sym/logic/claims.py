@@ -73,9 +73,7 @@ class Claim(NamedTuple):
     def assumptions(self) -> tuple[Term, ...]:
         """All that an instance must meet besides its frame, with the calls left as they are."""
         statement = self.statement
-        bound = (
-            () if self.condition is TRUE else (_value(self.condition, table) for table in statement.tables)
-        )
+        bound = (_value(self.condition, table) for table in statement.tables if self.condition is not TRUE)
         given = () if self.given is TRUE else (_value(self.given, table) for table in statement.starts)
         return (self.ranges, *bound, *given, *statement.hypotheses)
 

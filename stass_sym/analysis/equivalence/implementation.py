@@ -141,7 +141,9 @@ class Auditor:
 
     def estimated(self, tables: list[Cells]) -> Iterator[tuple[Cells, float, float]]:
         """Each table, with the formula's value and a bound on its error."""
-        values, errors = estimate(self.audit.measure.term, np.array([*_table(*np.array(tables).T).values()]))
+        values, errors, _ = estimate(
+            self.audit.measure.term, np.array([*_table(*np.array(tables).T).values()])
+        )
         return zip(tables, values.tolist(), np.asarray(errors).tolist(), strict=True)
 
     @property

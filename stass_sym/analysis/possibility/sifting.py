@@ -20,7 +20,7 @@ SIZE = 8  # cases in a table
 @lru_cache(1024)
 def values(formula: Term, tables: Tables) -> Estimate:
     found = Guesses(dict(zip(P, map(estimate_of, tables.values[:, :, 0].T), strict=True))).estimate(formula)
-    return Estimate(*(np.broadcast_to(x, len(tables)) for x in (found.value, found.bound)))
+    return found.spread(len(tables))
 
 
 @lru_cache(256)
@@ -57,7 +57,7 @@ class Sieve:
         return (
             not any(any(self.failures(formula, one)) for one in having)
             and all(any(self.failures(formula, one)) or not self.instances(one) for one in lacking)
-            and bool(np.isfinite(values(formula, self.tables)[:2]).all())
+            and bool(np.isfinite(np.array(values(formula, self.tables)[:2])).all())
         )
 
     def ranks(self, formula: Term) -> bool:

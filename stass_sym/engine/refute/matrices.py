@@ -68,7 +68,7 @@ def estimates(term: Term, matrices: Array, kind: type[Floats] = Floats) -> Estim
     size, columns = len(matrices[0]), np.reshape(matrices, (len(matrices), -1)).T.astype(float)
     floats = kind(dict(zip(_names([C], size), map(estimate_of, columns), strict=True)))
     found = floats.estimate(written_out(term, Placing(size, ())))
-    return Estimate(*(np.broadcast_to(x, len(matrices)) for x in (found.value, found.bound)))
+    return found.spread(len(matrices))
 
 
 def _meeting(conditions: list[Term], columns: dict[Term, Array]) -> dict[Term, Array]:

@@ -87,7 +87,7 @@ def estimate(term: Term, columns: Array, setting: Setting = (), exact: Iterable[
     given = dict(zip(P, columns, strict=True)) | {v: float(x) for v, x in setting}
     known = {part: _by_exact_values(part, setting) for part in exact}
     found = Floats({v: estimate_of(x) for v, x in given.items()} | known).estimate(term)
-    return Estimate(*(np.broadcast_to(x, len(columns[0])) for x in (found.value, found.bound)))
+    return found.spread(len(columns[0]))
 
 
 @lru_cache(1024)
