@@ -156,20 +156,22 @@ class Examiner:
             negation = self.negated.examine(definition, clock)
             return near_miss, negation if negation or negation.near_miss or is_an_axiom(definition) else None
 
-    def _under_condition(self, claim: Claim, clock: Clock, is_hard: bool) -> Verdict:
-        """A near miss is worth less effort: least where two signs must be matched, or if one was hard."""
+    def _under_condition(self, claim: Claim, clock: Clock, left_open: int) -> Verdict:
+        """A near miss is worth less effort: least where two signs must be matched, or others were left open."""
         for fewer in weaker(claim.given):
             if (known := self.known.get(claim._replace(given=fewer))) and known.theorem:
                 return known
         if claim in self.known:
             return self.known[claim]
         statement = claim.statement
-        if statement.conclusion.op != "same":
-            schedule = CURSORY if is_hard else QUICK
+        if left_open > 1 and claim.given.op != "==":  # an equation removes a variable
+            schedule = SPECIAL
+        elif statement.conclusion.op != "same":
+            schedule = CURSORY if left_open else QUICK
         elif is_on_a_curve(statement):
             schedule = BRIEF
         else:
-            schedule = SPECIAL if is_hard and len(statement.calls) > 2 else IN_PASSING
+            schedule = SPECIAL if left_open and len(statement.calls) > 2 else IN_PASSING
         work = self.open.pop(claim, None) or Decision(claim, self.over, clock, least=False)
         work.clock = clock
         if (verdict := run(work, schedule)).status == "unknown":
@@ -178,11 +180,11 @@ class Examiner:
             self.known[claim] = verdict
         return verdict
 
-    def _under(self, given: Term, definition: Property, clock: Clock, is_hard: bool) -> list[Verdict]:
+    def _under(self, given: Term, definition: Property, clock: Clock, left_open: int) -> list[Verdict]:
         """The verdicts on a property's statements, up to the first that is not proved."""
         verdicts = []
         for claim in self.claims(definition, given):
-            verdicts.append(self._under_condition(claim, clock, is_hard))
+            verdicts.append(self._under_condition(claim, clock, left_open))
             if not verdicts[-1].theorem:
                 break
         return verdicts
@@ -196,11 +198,11 @@ class Examiner:
             failures = ((v.claim._replace(given=given), v.counterexample) for v in seen if v.counterexample)
             if any(fails(claim, found, self.over) for claim, found in failures):
                 continue
-            is_hard = any(v.status == "unknown" for v in seen)
+            left_open = sum(v.status == "unknown" for v in seen)
             # What is not proved with every cell positive will hardly be proved with fewer.
-            if is_hard and given in FILLED and not self._under(INTERIOR, definition, clock, True)[-1].theorem:
+            if left_open and given in FILLED and not self._under(INTERIOR, definition, clock, 1)[-1].theorem:
                 continue
-            seen += (verdicts := self._under(given, definition, clock, is_hard))
+            seen += (verdicts := self._under(given, definition, clock, left_open))
             if verdicts[-1].theorem:
                 shown = given if refuted.notation == "naish" else in_cells(given)
                 verdicts = [
