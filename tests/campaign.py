@@ -109,7 +109,7 @@ def is_proved(measure, claim, steps):
     def has_proof(part):
         sequent, clock = part.sequent("whole"), Clock(SECONDS)
         with suppress(OutOfTime), clock.running():
-            for plan in plans_for(part.statement, "real", 1):
+            for plan in plans_for(part, "real", 1, False):
                 with suppress(TooLarge, Undecided, Rejected, RecursionError):
                     if (proof := plan(Search(clock, steps), part, sequent)) and not check(sequent, proof):
                         return True

@@ -66,7 +66,7 @@ class Decision:
 
     def _swept(self, batch: Batch) -> Sweep:
         swept = sweep(self.claim, batch, self.over)
-        if not self.verdict.has_instance and (swept.live & swept.sure).any():
+        if not self.verdict.has_instance and swept.has_instance:
             self.learn(has_instance=True)
         return swept
 
@@ -180,8 +180,9 @@ class Decision:
     def _attempts(self, effort: Effort) -> Iterator[tuple[Plan, str]]:
         yield from ((no_instance, scope) for scope in self._scopes() if not self.verdict.has_instance)
         for scope in self._scopes():
-            plans = plans_for(self.claim.statement, scope, effort.general)
-            if scope != "real" and not effort.thorough and self._depends_on_proportions():
+            is_brief = scope != "real" and not effort.thorough
+            plans = plans_for(self.claim, scope, effort.general, is_brief)
+            if is_brief and self._depends_on_proportions():
                 plans = (across_a_gap,)  # the others would fail as they did over the reals
             for plan in plans:
                 # Where a cell can only be 0 or 1, the points between them are seldom worth a search.

@@ -64,7 +64,8 @@ class Examiner:
         for cost in (Cost.SLIGHT, Cost.LOW, *[Cost.HIGH] * (len(work) > 1), max(Cost)):
             methods = tuple(method for method in schedule or self.schedule if method.cost <= cost)
             verdicts = {c: self.known.get(c) or run(work[c], methods) for c in claims}
-            if failed := [verdict for verdict in verdicts.values() if verdict.counterexample]:
+            failed = [verdict for verdict in verdicts.values() if verdict.counterexample]
+            if failed or all(verdict.theorem and verdict.has_instance for verdict in verdicts.values()):
                 break
         self.known |= {c: v for c, v in verdicts.items() if v.status != "unknown" or not (failed or schedule)}
         self.open |= {c: decision for c, decision in work.items() if c not in self.known}

@@ -10,13 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..calculation.floats import Array, Estimate, Guesses
-from ..kernel.exact import Undecided
 from ..kernel.terms import M, N, Term, all_of, apply, conjuncts, m, n, substitute, unequal
 from ..logic.claims import Assignment, Claim
 from ..logic.tables import Table
 from .refute.enumeration import Batch
 from .refute.sampling import at_hand
-from .refute.sweep import Sweep, fails, sweep
+from .refute.sweep import Sweep, fails, holds, sweep
 
 _POSITIVE = (m > 0, n > 0, M > m, N > n)
 INTERIOR = all_of(*_POSITIVE)
@@ -101,13 +100,6 @@ def promising(claims: list[Claim], over: str) -> Iterator[tuple[Term, Claim, Ass
             for row in np.logical_and(live, met.bits & 1 << i).nonzero()[0][:3].tolist()
         )
         if found := next(
-            (c for c in candidates if _holds(c[0]._replace(given=CONDITIONS[i]), c[1], over)), None
+            (c for c in candidates if holds(c[0]._replace(given=CONDITIONS[i]), c[1], over)), None
         ):
             yield CONDITIONS[i], *found
-
-
-def _holds(claim: Claim, assignment: Assignment, over: str) -> bool:
-    try:
-        return claim.truth_at(assignment, over, True)
-    except Undecided:
-        return False

@@ -125,6 +125,7 @@ def _collected(raised: Iterable[tuple[Form, int]]) -> Form:
     return Form(number, tuple([(f, powers[f]) for f in sorted(powers, key=_order) if powers[f]]))
 
 
+@lru_cache(CACHED)
 def product(*raised: tuple[Form, int]) -> Form:
     """The product of forms to whole powers. A factor may cancel, since a divisor is not 0."""
     while True:  # nested roots may take more reductions than Python's stack has room for
@@ -276,6 +277,34 @@ def _negated(form: Form) -> Form:
     return Form(-form.number, form.powers)
 
 
+@lru_cache(1024)
+def _root_of(sizes: tuple[tuple[Term, int], ...], exponent: Rational) -> Form:
+    """A rational power of a product of factors that are never negative."""
+    raised = []
+    for size, k in sizes:
+        whole, part = divmod(Fraction(k * exponent), 1)
+        base = Form(-1, ((size.args[0], 1),)) if size.op == "neg" else atom(size)
+        raised.append((Form(size.value) if size.op == "num" else base, int(whole)))
+        q = part.denominator
+        if q % (1 << MAX_ROOTS) == 0:
+            raise TooLarge
+        while q > 1:  # a fourth root is the root of a root, so that the two are related
+            step = 2 if q % 2 == 0 else q
+            size, q = size ** Fraction(1, step), q // step
+        raised.append((atom(size), part.numerator))
+    return product(*raised)
+
+
+@lru_cache(256)
+def _primes(number: Rational) -> tuple[tuple[Term, int], ...]:
+    """Its size, as powers of its small primes and of what is left."""
+    sizes = []
+    for part, direction in ((abs(number.numerator), 1), (number.denominator, -1)):
+        primes = fmpz(part).factor_smooth(16) if 0 < part < 1 << 256 else [(part, 1)]
+        sizes += [(num(int(p)), direction * int(k)) for p, k in primes]
+    return tuple(sizes)
+
+
 @lru_cache(CACHED)
 def is_rational(term: Term) -> bool:
     """Whether the term is a rational function, or a comparison of two."""
@@ -373,10 +402,7 @@ class Algebra:
 
         A factor goes without bars only if it has one sign. Roots, logs and powers split over these.
         """
-        sizes = []
-        for part, direction in ((abs(form.number.numerator), 1), (form.number.denominator, -1)):
-            primes = fmpz(part).factor_smooth(16) if 0 < part < 1 << 256 else [(part, 1)]
-            sizes += [(num(int(p)), direction * int(k)) for p, k in primes]
+        sizes = list(_primes(form.number))
         for factor, k in form.powers:
             sign = 1 if factor.op == "exp" else self.weak_sign(factor)
             sizes.append((factor if sign > 0 else -factor if sign else apply("abs", factor), k))
@@ -384,19 +410,7 @@ class Algebra:
 
     def _root(self, form: Form, exponent: Rational) -> Form:
         """|form| to a rational power."""
-        raised = []
-        for size, k in self._sizes(form) if form.number else [(ZERO, exponent.denominator)]:
-            whole, part = divmod(Fraction(k * exponent), 1)
-            base = Form(-1, ((size.args[0], 1),)) if size.op == "neg" else atom(size)
-            raised.append((Form(size.value) if size.op == "num" else base, int(whole)))
-            q = part.denominator
-            if q % (1 << MAX_ROOTS) == 0:
-                raise TooLarge
-            while q > 1:  # a fourth root is the root of a root, so that the two are related
-                step = 2 if q % 2 == 0 else q
-                size, q = size ** Fraction(1, step), q // step
-            raised.append((atom(size), part.numerator))
-        return product(*raised)
+        return _root_of(tuple(self._sizes(form) if form.number else [(ZERO, exponent.denominator)]), exponent)
 
     def _power(self, x: Term, exponent: Form) -> Form:
         """A fractional power has a value only if x >= 0. A variable one splits only if x >= 0 is known."""

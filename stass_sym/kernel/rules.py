@@ -22,7 +22,6 @@ from .terms import (
     CACHED,
     SIGNS,
     TAILS,
-    TRUE,
     ZERO,
     Term,
     all_of,
@@ -107,8 +106,9 @@ class Sequent(NamedTuple):
 
     def entails(self, condition: Term) -> bool:
         """Whether the condition is evidently true wherever it is defined."""
-        return condition is TRUE or all(
-            part in self.stated
+        stated = self.stated
+        return stated.issuperset(conjuncts(condition)) or all(
+            part in stated
             or is_identity(part)
             or (_is_algebra(part) and self.frame_context.holds(part))
             or self.context.holds(part)
@@ -293,8 +293,8 @@ def lemma(claim: Sequent, variables: Terms, given: Terms, fact: Term, *instances
         _require_defined(claim, *values)
         *conditions, conclusion = substitute(Term("list", (*given, defined(fact), fact)), there).args
         for condition in (needs, *conditions):
-            known = condition in claim.stated or claim.entails(all_of(defined(condition), condition))
-            _require(known, "the lemma applies")
+            is_stated = claim.stated.issuperset(conjuncts(condition))
+            _require(is_stated or claim.entails(all_of(defined(condition), condition)), "the lemma applies")
         rest = rest.given(conclusion)
     return [_general(claim, variables, whole, given, fact), rest]
 

@@ -209,7 +209,7 @@ def formula_or_name(text: str, notation: str | None, given: list[Declaration]) -
     """
     text = tidied(text) if len(text) <= MAX_LENGTH else text
     word, names = bare(text).strip() if len(text) <= MAX_NAME else "", names_of(given)
-    spellings = [name.casefold() for e in catalogue.meanings(word) for name in (e.name, *e.aliases)]
+    spellings = [name.casefold() for e in catalogue.meanings(word) for name in (e.id, e.name, *e.aliases)]
     if len(word) > 1 and word not in names and spellings and (word.isalnum() or word.casefold() in spellings):
         return catalogue.lookup(word)
     check_text(text)

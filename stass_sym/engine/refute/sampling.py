@@ -30,16 +30,18 @@ Columns = dict[Term, Array]  # of Python numbers, so that nothing overflows
 CELLS = tp, fp, fn, tn = tuple(map(var, ("tp", "fp", "fn", "tn")))
 STEPS = dm, dn = var("dm"), var("dn")
 _GRAIN = var("grain")  # picks the fractional points, where they count
+NATIVE = 12  # digits of numbers whose arithmetic here stays inside 64 bits
 _as_fraction = np.frompyfunc(Fraction, 2, 1)
 _whole = np.frompyfunc(int, 1, 1)
 
 
 def magnitudes(random: np.random.Generator, count: int, reach: float, special: tuple[int, ...] = ()) -> Array:
     """Whole numbers: zero, tiny, special, or of any size up to 10^reach, larger towards the end."""
-    values = _whole(10 ** (random.random(count) * np.linspace(1, reach, count)))
+    sizes = 10 ** (random.random(count) * np.linspace(1, reach, count))
+    values = sizes.astype(np.int64) if reach <= NATIVE else _whole(sizes)
     kind = random.random(count)
     tiny = np.where(np.arange(count) % 3, 0.3, 0.7)  # every third row is close to a corner
-    values = np.where(kind < tiny, _whole(random.integers(0, 5, count) // 2), values)
+    values = np.where(kind < tiny, random.integers(0, 5, count) // 2, values)
     if special:
         values = np.where(
             kind > 0.7, np.array(special, dtype=object)[random.integers(0, len(special), count)], values
@@ -58,7 +60,8 @@ def _one_table(
     columns = {cell: some() for cell in CELLS} | {v: 1 + some() for v in scales}
     # Some have M = N and some D = 0, which chance would seldom give.
     kind = random.random(count)
-    a, b, c, d = (magnitudes(random, count, reach / 2, special) for _ in range(4))
+    kept = object if reach > NATIVE or special else np.int64
+    a, b, c, d = (magnitudes(random, count, reach / 2, special).astype(kept) for _ in range(4))
     for cell, independent in zip(CELLS, (a * c, a * d, b * c, b * d), strict=True):
         columns[cell] = np.where(kind < 0.12, independent, columns[cell])
     excess = np.where(kind > 0.85, columns[tp] + columns[fn] - columns[fp] - columns[tn], 0)
@@ -66,11 +69,11 @@ def _one_table(
     for step, below, above in ((dm, tp, fn), (dn, fp, tn)):
         room = np.where(random.random(count) < 0.5, -columns[below], columns[above])
         near = np.sign(room) * np.minimum(abs(room), some())
-        anywhere = room * _whole(np.minimum(random.random(count) * 1200, 1000)) // 1000
+        anywhere = room * np.minimum(random.random(count) * 1200, 1000).astype(np.int64) // 1000
         columns[step] = np.where(random.random(count) < 0.6, near, anywhere)
     along = np.minimum(b, some())
     columns |= {step: np.where(kind < 0.08, along * unit, columns[step]) for step, unit in ((dm, c), (dn, d))}
-    return columns
+    return {v: column.astype(object) for v, column in columns.items()}
 
 
 def axes(space: Space) -> tuple[Term, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 
 import numpy as np
 
@@ -80,12 +80,15 @@ def _are_finite(batch: Batch, arrays: list[Array]) -> Array:
     return found if found.ndim else np.full(batch.count, found)
 
 
-def fails(claim: Claim, assignment: Assignment, over: str) -> bool:
-    """Whether the claim is known to fail there."""
+def _has_truth(wanted: bool, claim: Claim, assignment: Assignment, over: str) -> bool:
+    """Whether these values are known to be an instance at which the claim holds, or at which it fails."""
     try:
-        return claim.fails_at(assignment, over)
+        return claim.truth_at(assignment, over, wanted)
     except Undecided:
         return False
+
+
+holds, fails = partial(_has_truth, True), partial(_has_truth, False)
 
 
 class Sweep:
@@ -140,6 +143,13 @@ class Sweep:
             return self.doubtful & self.plain.suspect
         return self.doubtful & self.floats.guessing().truth(self.claim.statement.conclusion).false
 
+    @property
+    def has_instance(self) -> bool:
+        """Floats cannot tell if a root of about 0 has a value, so a few instances may be tried exactly."""
+        if np.count_nonzero(self.live & self.sure):
+            return True
+        return any(holds(self.claim, self.batch.assignment(i), self.over) for i in self.live.nonzero()[0][:3])
+
     def first_failure(self, among: Array, clock: Clock, most: int | None = None) -> int | None:
         for i in among.nonzero()[0][:most].tolist():
             clock.tick()
@@ -149,11 +159,12 @@ class Sweep:
 
     def some_failure(self, clock: Clock) -> int | None:
         """An early instance that fails, among the likely ones."""
-        found = self.first_failure(self.wrong, clock, LIKELY)
-        earlier = self.first_failure(self.suspect[:found], clock, LIKELY)
-        if found is None and earlier is None and not self.sure.all():
+        before = int(self.wrong.argmax()) if self.wrong.any() else None
+        found = self.first_failure(self.suspect[:before], clock, LIKELY)
+        found = self.first_failure(self.wrong, clock, LIKELY) if found is None else found
+        if found is None and not self.sure.all():
             return self.first_failure(self.doubtful & ~self.sure, clock, LIKELY)
-        return found if earlier is None else earlier
+        return found
 
     def least_failure(self, clock: Clock, thorough: bool, most: int | None = None) -> int | None:
         """A failure of least size. Unless `thorough`, None says only that no likely instance fails.

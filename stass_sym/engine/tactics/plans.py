@@ -190,8 +190,9 @@ def is_on_a_curve(statement: Statement) -> bool:
     return any(h.op == "==" and h.args[0].op == "mul" for h in statement.hypotheses)
 
 
-def plans_for(statement: Statement, scope: str, general: int | None) -> tuple[Plan, ...]:
+def plans_for(claim: Claim, scope: str, general: int | None, is_brief: bool) -> tuple[Plan, ...]:
     """The shortcuts, the special plans, and so many of the two general ones. None expands no four tables."""
+    statement = claim.statement
     shortcuts = (same_up_to_scale, by_threshold, by_signs_of_factors, by_derivative)
     if general is None:
         return shortcuts if len(statement.calls) > 2 else (*shortcuts, directly)
@@ -206,5 +207,7 @@ def plans_for(statement: Statement, scope: str, general: int | None) -> tuple[Pl
             by_one_branch,
             by_classes,
         )
+    if is_brief and any(len(substitution.logarithms(formula)) > 1 for formula in claim.formulas):
+        general = 0  # rounding seldom helps the general plans past several logarithms
     special = (across_a_gap, by_bounded_cells, by_lexicographic_order, by_one_branch)
     return (*shortcuts, *special, by_whole_divisors, by_product_of_logarithms, *order[:general])

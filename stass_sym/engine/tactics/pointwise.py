@@ -80,12 +80,14 @@ def _may_be_equal(one: Sequent, x: Term, y: Term) -> bool:
     return samples(one).refuting(guess) is None
 
 
-def same_up_to_scale(search: Search, _: Claim, claim: Sequent) -> Step | None:
+def same_up_to_scale(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """g = a f + b with a > 0, so the two rank alike."""
     pairs = [of_both_points(side) for side in claim.goal.args] if claim.goal.op == "same" else [None]
     if pairs[0] is None or pairs[1] is None:
         return None
     (f, f2), (g, g2) = pairs[0], pairs[1]
+    if is_rational(f - g) and not source.given.free.isdisjoint(POINT):
+        return None  # such an identity needs no condition on the point, and so makes no near miss
     one = claim._replace(
         hypotheses=_about_first(claim), nonnegative=tuple(v for v in claim.nonnegative if v not in SECOND)
     )

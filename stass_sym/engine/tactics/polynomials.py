@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ...kernel.normal import Ring
@@ -20,7 +20,10 @@ class Polynomial:
         self.degrees = {
             g: int(d) for g, d in zip(self.ring.generators, self.value.degrees(), strict=False) if d > 0
         }
-        self.coefficients = coefficients(self.value)
+
+    @cached_property
+    def coefficients(self) -> dict[Monomial, int]:
+        return coefficients(self.value)
 
     def term(self, value: Any) -> Term:
         return self.ring.term(value) if value else ZERO
