@@ -158,7 +158,7 @@ class Examiner:
             return near_miss, negation if negation or negation.near_miss or is_an_axiom(definition) else None
 
     def _under_condition(self, claim: Claim, clock: Clock, left_open: int) -> Verdict:
-        """A near miss is worth less effort: least where two signs must be matched, or others were left open."""
+        """A near miss is worth less effort: least where two signs must match, or others were left open."""
         for fewer in weaker(claim.given):
             if (known := self.known.get(claim._replace(given=fewer))) and known.theorem:
                 return known
@@ -166,7 +166,7 @@ class Examiner:
             return self.known[claim]
         statement = claim.statement
         if left_open > 1 and claim.given.op != "==":  # an equation removes a variable
-            schedule = SPECIAL
+            schedule: Schedule = SPECIAL
         elif statement.conclusion.op != "same":
             schedule = CURSORY if left_open else QUICK
         elif is_on_a_curve(statement):

@@ -104,6 +104,11 @@ def _gap(report: Edges, gap: GapLimit) -> list[Inline]:
         is_formula = isinstance(gap.value, Term) and gap.value.free
         value = condition(report.measure, gap.value) if is_formula else _value(gap.value)  # type: ignore[arg-type]
         return ["limit at a gap", [value, " ", place]]
+    if gap.kind == "unreachable":
+        return [
+            "limit at a gap",
+            ["none in general ", place, "; no table near ", _tuple(*gap.at), " has a value"],
+        ]
     paths = listed([_value(path.value), " along ", _tuple(*path.cells)] for path in gap.paths)
     example: Inline = ["at ", _tuple(*gap.at), " it tends to ", paths, " as ", Math(k), " grows"]
     return ["limit at a gap", ["none in general ", place, "; ", example]]

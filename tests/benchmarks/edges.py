@@ -1,4 +1,4 @@
-"""How much of the catalogue's edges and range is settled, and how fast. Each unknown bound is named.
+"""How much of the catalogue's edges and range is settled, and how fast. Each unknown is named.
 
 python -m tests.benchmarks.edges [--timeout 3]
 """
@@ -13,6 +13,11 @@ from stass_sym import Measure, edges
 from stass_sym.library import catalogue
 
 
+def _is_whole(bound):
+    """Whether every domain has its bound."""
+    return bound is not None and all(other for _, other in bound.otherwise)
+
+
 @click.command(help=__doc__)
 @click.option("--timeout", default=3.0, show_default=True)
 def main(timeout):
@@ -23,10 +28,13 @@ def main(timeout):
         seconds.append(process_time() - start)
         for side in (side for side in ("lower", "upper") if getattr(found, side).kind == "unknown"):
             print(f"unknown: the {side} bound of {measure.name}", flush=True)
+        for side in (side for side in ("lower", "upper") if not _is_whole(getattr(found, f"domain_{side}"))):
+            print(f"unknown: the {side} bound of {measure.name} on one domain", flush=True)
+        for gap in (gap for gap in found.gap_limits if gap.kind == "unknown"):
+            print(f"unknown: the limit of {measure.name} where {gap.where}", flush=True)
     print(f"{len(results)} measures: median {median(seconds):.2f} s, most {max(seconds):.1f} s")
     print("bounds:", dict(Counter(bound.kind for r in results for bound in (r.lower, r.upper))))
-    on_domains = [b for r in results for b in (r.domain_lower, r.domain_upper) if b is not None]
-    print("bounds on a domain:", sum(all(other for _, other in b.otherwise) for b in on_domains))
+    print("bounds on a domain:", sum(_is_whole(b) for r in results for b in (r.domain_lower, r.domain_upper)))
     print("at independence:", dict(Counter(r.independence.kind for r in results)))
     print("limits at gaps:", dict(Counter(gap.kind for r in results for gap in r.gap_limits)))
 

@@ -56,10 +56,11 @@ def _gap(gap: GapLimit, notation: str) -> dict[str, Any]:
     if gap.value is not None:
         is_formula = isinstance(gap.value, Term) and gap.value.free
         found["value"] = to_text(gap.value, notation) if is_formula else _number(gap.value)  # type: ignore[arg-type]
-    if gap.paths:
+    if gap.at:
         found["at"] = _cells(gap.at)
+    if gap.paths:
         found["paths"] = [{"along": _cells(path.cells), "value": _number(path.value)} for path in gap.paths]
-    return found | ({} if gap.kind == "unknown" else {"rests_on": ["limit"]})
+    return found | ({} if gap.kind in ("unknown", "unreachable") else {"rests_on": ["limit"]})
 
 
 @dataclass(frozen=True)

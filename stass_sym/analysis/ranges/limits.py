@@ -262,6 +262,8 @@ class _Eventually(_Arithmetic):
 
     def _logarithm(self, x: Term) -> _Lead:
         size, (a, b) = self.lead(x)
+        if a in (inf, -inf) and (split := term_of(self.form(apply("log", x)))).op != "log":
+            return self.lead(split)
         if size is None or a in (inf, -inf) or (b and not a):
             raise Unsettled
         if a:

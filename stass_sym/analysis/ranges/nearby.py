@@ -7,21 +7,20 @@ at most its largest monomial, and at least that if its leading coefficients have
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, reduce
-from itertools import combinations, product
-from math import inf, lcm
-from operator import add, ge
+from functools import reduce
+from itertools import islice, product
+from math import inf, prod
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from ...engine.tactics.polynomials import polynomial
 from ...kernel.calculus import derivative
 from ...kernel.exact import Undecided
 from ...kernel.normal import Algebra, Form, TooLarge, is_rational, root_index, term_of
-from ...kernel.signs import Context, difference
+from ...kernel.rules import Sequent
+from ...kernel.signs import difference
 from ...kernel.terms import (
     ONE,
     SIGNS,
@@ -30,95 +29,73 @@ from ...kernel.terms import (
     ZERO,
     Rational,
     Term,
+    apply,
     as_term,
     constant,
     defined,
     domain,
+    negation,
     num,
     replace,
+    substitute,
     subterms,
+    var,
 )
 from ..data import extended
-from .limits import Unsettled
+from .limits import Unsettled, limit
+from .magnitudes import UNIT, Size, is_bounded, is_negligible, leading
 
 Limit = Term | float  # a float is an infinity
-Monomials = frozenset[tuple[Rational, ...]]  # their sum, each by its exponents
-MAX_MONOMIALS = 14
 SLIGHT = Fraction(1, 64)  # |log x| is at most a multiple of x^SLIGHT + x^-SLIGHT
+MAX_ORDERS = 6  # that are kept for one term
 _TOO_HARD = (Unsettled, TooLarge, Undecided)
 _BOUNDED = ("sin", "asin", "atan", "erf")
 
 
-def _leading(monomials: set[tuple[Rational, ...]]) -> Monomials:
-    """Without those that are negligible beside another."""
-    kept = frozenset(a for a in monomials if not any(a != b and all(map(ge, a, b)) for b in monomials))
-    if len(kept) > MAX_MONOMIALS:
-        raise Unsettled
-    return kept
+_SMOOTH = ("num", "var", "pi", "add", "mul", "neg", "div", "pow", "log", "exp", "atan", "sin", "cos", "erf")
+_Z = var("z")
 
 
-def _product(a: Monomials, b: Monomials) -> Monomials:
-    return _leading({tuple(map(add, x, y)) for x, y in product(a, b)})
+class _Order(NamedTuple):
+    """A bound on a term's size, above or below. If `strictly`, their ratio tends to 0 or to infinity."""
+
+    size: Size
+    strictly: bool = False
+
+    def times(self, other: _Order) -> _Order:
+        return _Order(self.size.times(other.size), self.strictly or other.strictly)
+
+    def power(self, k: Rational) -> _Order:
+        return _Order(self.size.power(k), self.strictly)
+
+    @property
+    def vanishes(self) -> bool:
+        return is_negligible(self.size) or (self.strictly and is_bounded(self.size))
 
 
-class Size(NamedTuple):
-    """An order of magnitude: one sum of monomials in the three small variables, over another."""
-
-    top: Monomials
-    bottom: Monomials = frozenset({(0, 0, 0)})
-
-    def times(self, other: Size) -> Size:
-        return Size(_product(self.top, other.top), _product(self.bottom, other.bottom))
-
-    def plus(self, other: Size) -> Size:
-        if self.bottom == other.bottom:
-            return Size(_leading({*self.top, *other.top}), self.bottom)
-        top = _leading({*_product(self.top, other.bottom), *_product(other.top, self.bottom)})
-        return Size(top, _product(self.bottom, other.bottom))
-
-    def power(self, k: Rational) -> Size:
-        sides = (
-            frozenset(tuple(max(k, -k) * e for e in x) for x in side) for side in self[:: 1 if k > 0 else -1]
-        )
-        return Size(*sides)
-
-
-UNIT = Size(frozenset({(0, 0, 0)}))
-
-
-@lru_cache(256)
-def is_negligible(size: Size) -> bool:
-    """With the variables at exp(-w), a sum of monomials is about exp(-(the least of some linear forms in w)).
-
-    On each cone where the bottom's least form and the least of w are linear, the top's gain over the bottom
-    is concave. So it is enough that it gains on each edge along which all of w grows, and loses on none.
-    """
-    scale = lcm(*(e.denominator for side in size for x in side for e in x))
-    top, bottom = (np.array([[int(e * scale) for e in x] for x in side], dtype=object) for side in size)
-    axes = np.eye(3, dtype=int).astype(object)
-    walls = np.array([*axes, *(a - b for rows in (axes, bottom) for a, b in combinations(rows, 2))])
-    i, j = np.triu_indices(len(walls), 1)
-    edges = np.vstack([crossed := np.cross(walls[i], walls[j]), -crossed])
-    edges = edges[(edges >= 0).all(axis=1)]
-    gain = (edges @ top.T).min(axis=1) - (edges @ bottom.T).min(axis=1)
-    return bool((gain >= (edges > 0).all(axis=1)).all())
+def rational_parts(term: Term) -> list[Term]:
+    """The largest ones that vary."""
+    return [t for t in subterms(term, into=lambda t: not is_rational(t)) if t.free and is_rational(t)]
 
 
 class Nearby(Algebra):
     """Near any point at which the `small` variables, three at most, are 0.
 
-    `known` holds there and all around it. A limit is a term in the other variables, and is continuous.
+    The hypotheses of `around` hold there and all around it. A limit is a term in the other variables, and is
+    continuous. Only the tables that meet the `guards` count, and the point itself need not meet them.
     """
 
-    def __init__(self, small: tuple[Term, ...], known: Context) -> None:
+    def __init__(self, small: tuple[Term, ...], around: Sequent, guards: tuple[Term, ...] = ()) -> None:
         super().__init__()
-        self.small, self.known = small, known
+        self.small, self.around, self.known, self.guards = small, around, around.context, guards
         self.limits: dict[Term, Limit | None] = {}
+        self.orders: dict[tuple[Term, int], list[_Order]] = {}
 
     def limit(self, term: Term) -> Limit:
         if term not in self.limits:
             self.limits[term] = None
-            for way in (self._by_parts, self._by_sizes, self._by_derivatives):
+            ways = (self._by_parts, self._by_sizes, self._by_derivatives, self._by_orders, self._by_dominance)
+            for way in (*ways, self._by_choice, self._by_mean_value):
                 with suppress(*_TOO_HARD):
                     self.limits[term] = way(term)
                     break
@@ -139,7 +116,9 @@ class Nearby(Algebra):
         return 0
 
     def weak_sign(self, term: Term) -> int:
-        return self.known.weak_sign(term) or self._strict_sign(term)
+        if sign := self.known.weak_sign(term) or self._strict_sign(term):
+            return sign
+        return prod(map(self.weak_sign, term.args)) if term.op == "mul" else 0
 
     def decide(self, condition: Term) -> bool | None:
         if condition.op in SIGNS and (sign := self._strict_sign(difference(condition))):
@@ -221,7 +200,119 @@ class Nearby(Algebra):
         if term.op in ("div", "log") or (term.op == "pow" and defined(term) is not defined(term.args[0])):
             sign = self._strict_sign(term.args[term.op == "div"])
             return sign > 0 or (sign < 0 and term.op == "div")
-        return term.op in ("num", "var", "pi", "add", "mul", "neg", "pow", "exp", "atan", "sin", "cos", "erf")
+        return term.op in _SMOOTH
+
+    def _by_orders(self, term: Term) -> Limit:
+        if not any(order.vanishes for order in self._orders(term, 1)):
+            raise Unsettled
+        return ZERO
+
+    def _limit_if_any(self, term: Term) -> Limit | None:
+        with suppress(Unsettled):
+            return self.limit(term)
+        return None
+
+    def _by_dominance(self, term: Term) -> Limit:
+        """A sum tends to infinity with a part beside which the others are negligible."""
+        for i, part in enumerate(term.args if term.op == "add" else ()):
+            others = (*term.args[:i], *term.args[i + 1 :])
+            is_infinite = isinstance(found := self._limit_if_any(part), float)
+            if is_infinite and all(self._limit_if_any(other / part) is ZERO for other in others):
+                return found  # type: ignore[return-value]
+        raise Unsettled
+
+    def _by_choice(self, term: Term) -> Limit:
+        """Each branch counts only where it is taken. A maximum follows a part that is never passed."""
+        if term.op == "if":
+            guards = (term.args[0], negation(term.args[0]))
+            within = (Nearby(self.small, self.around, (*self.guards, guard)) for guard in guards)
+            first, second = (x.limit(branch) for x, branch in zip(within, term.args[1:], strict=True))
+            if first == second:
+                return first
+        for part, other in (term.args, term.args[::-1]) if term.op in ("min", "max") else ():
+            if isinstance(value := self._limit_if_any(part), Term):
+                fits = apply("<=" if term.op == "max" else ">=", self._settled(other), value)
+                if self.around.given(*self.guards).entails(fits):
+                    return value
+        raise Unsettled
+
+    def _settled(self, term: Term) -> Term:
+        """With its limit for each summand that has one, which changes it negligibly."""
+        if isinstance(value := self._limit_if_any(term), Term):
+            return value
+        return Term(term.op, tuple(map(self._settled, term.args))) if term.op in ("add", "neg") else term
+
+    def _by_mean_value(self, term: Term) -> Limit:
+        if term.op != "div" or is_rational(term):
+            raise Unsettled
+        (top, rise), (bottom, run) = map(self._linearised, term.args)
+        if not self._sign(run):
+            raise Unsettled
+        ratio = self.limit(top / bottom)
+        if isinstance(ratio, float) or isinstance(rise, float) or isinstance(run, float):
+            return self._infinite(term, [self._infinite(top * top, [ratio, rise]), run])
+        return self.limit(ratio * rise / run)
+
+    def _linearised(self, term: Term) -> tuple[Term, Limit]:
+        """a - b and the limit of h', if the term is h(a) - h(b) and a and b have one limit."""
+        if is_rational(term):
+            return term, ONE
+        inner, parts = rational_parts(term), list(subterms(term))
+        is_smooth = 0 < len(inner) <= 2 and all(part.op in _SMOOTH for part in parts)
+        if not is_smooth or not isinstance(end := self.limit(inner[0]), Term):
+            raise Unsettled
+        a, b = (*inner, end)[:2]
+        h = substitute(term, {a: _Z})
+        if self.form(replace(h, _Z, b)).number or self.limit(a - b) is not ZERO:
+            raise Unsettled
+        slope = derivative(h, {_Z: ONE})
+        if all(map(self._is_analytic, parts)):
+            return a - b, self.limit(replace(slope, _Z, a))
+        # Between two small positive numbers, h is smooth if its derivative has a limit.
+        is_small = end is ZERO and self.known.weak_sign(a) == self.known.weak_sign(b) == 1
+        if not is_small or slope.free != {_Z} or (found := limit(replace(slope, _Z, 1 / _Z))) is None:
+            raise Unsettled
+        return a - b, found if isinstance(found, float) else as_term(found)
+
+    def _orders(self, term: Term, side: int) -> list[_Order]:
+        """What its size is at most (`side` 1) or at least (-1), from the term as it is written."""
+        if (term, side) not in self.orders:
+            found = self.orders[term, side] = []
+            with suppress(*_TOO_HARD):
+                found += islice(self._of_parts(term, side), MAX_ORDERS)
+            with suppress(Unsettled):
+                value = self.limit(term)
+                is_extreme = isinstance(value, float) if side < 0 else value is ZERO
+                if is_extreme or (self._sign(value) if side < 0 else isinstance(value, Term)):
+                    found.append(_Order(UNIT, is_extreme))
+        return self.orders[term, side]
+
+    def _of_parts(self, term: Term, side: int) -> Iterator[_Order]:
+        x, y = term.args[:1] + term.args[-1:] or (term, term)
+        if is_rational(term):
+            yield _Order(self._of_form(self.form(term), side))
+        elif term.op in ("neg", "abs"):
+            yield from self._orders(x, side)
+        elif term.op == "xlogy":
+            yield from self._orders(x * apply("log", y), side)
+        elif term.op in ("mul", "div"):
+            factors = [self._orders(arg, side) for arg in (term.args if term.op == "mul" else (x,))]
+            factors += [[order.power(-1) for order in self._orders(y, -side)]] if term.op == "div" else []
+            yield from (reduce(_Order.times, choice) for choice in product(*factors))
+        elif term.op == "pow" and (k := constant(y)):
+            yield from (order.power(k) for order in self._orders(x, side if k > 0 else -side))
+        elif term.op in ("min", "max") and (is_less := self.decide(x < y)) is not None:
+            yield from self._orders(x if is_less == (term.op == "min") else y, side)
+        elif term.op in ("add", "min", "max") and side > 0:
+            for choice in product(*(self._orders(arg, side) for arg in term.args)):
+                yield _Order(reduce(Size.plus, (o.size for o in choice)), all(o.strictly for o in choice))
+        elif term.op == "add" and {*map(self.weak_sign, term.args)} in ({1}, {-1}):
+            yield from (order for arg in term.args for order in self._orders(arg, side))
+        elif term.op == "log" and self._limit_if_any(x) is ONE:
+            yield from self._orders(x - 1, side)
+        elif term.op == "log" and side > 0:
+            for most, least in product(self._orders(x, 1), self._orders(x, -1)):
+                yield _Order(most.size.power(SLIGHT).plus(least.size.power(-SLIGHT)))
 
     def _of_form(self, form: Form, side: int) -> Size:
         """What its size is at most (`side` 1) or at least (-1), up to a constant factor."""
@@ -258,8 +349,8 @@ class Nearby(Algebra):
         for powers, c in poly.coefficients.items():
             key = (*(0 if i is None else powers[i] for i in places), 0, 0)[:3]
             groups.setdefault(key, {})[tuple(0 if i in places else e for i, e in enumerate(powers))] = c
-        leading = _leading(set(groups))
-        signs = (self._sign(poly.term(poly.built(groups[key]))) for key in leading)
+        largest = leading(set(groups))
+        signs = (self._sign(poly.term(poly.built(groups[key]))) for key in largest)
         if side < 0 and set(signs) not in ({1}, {-1}):
             raise Unsettled
-        return Size(leading)
+        return Size(largest)
