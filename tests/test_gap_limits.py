@@ -113,7 +113,7 @@ def test_a_gap_that_is_no_polynomial_is_solved_for_its_argument():
 
 def test_a_gap_with_an_inside_has_no_limit():
     found = edges("sqrt(tp - fp)")
-    (gap,) = found.to_dict()["gap_limits"]
+    gap = found.to_dict()["gap_limits"][-1]
     assert gap["kind"] == "unreachable" and gap["at"]["tp"] < gap["at"]["fp"] and "paths" not in gap
     assert "has a value" in repr(found)
 

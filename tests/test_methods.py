@@ -2,7 +2,7 @@
 
 import pytest
 
-from stass_sym import check, prove, save, verify
+from stass_sym import check, edges, prove, save, verify
 from stass_sym.engine import decision
 from stass_sym.engine.tactics import classical
 
@@ -98,6 +98,12 @@ def test_plans_for_theorems(plan, row, used, tmp_path):
 def test_plans_for_bounds(plan, statement, used, tmp_path):
     confirm(prove(statement, timeout=120, near_misses=False), tmp_path)
     assert plan in used
+
+
+def test_a_bound_on_one_domain_by_a_move_in_each_coordinate(used, tmp_path):
+    found = edges("sedi", timeout=120).domain_upper
+    assert found.to_dict()["point"] == ["M - 1", 1] and "by_each_coordinate" in used
+    confirm(found.proof, tmp_path)
 
 
 @pytest.mark.parametrize("distance", ["1 - exp(-(fp + fn))", "((fp + fn)/(tp + fp + fn))^(1/3)"])

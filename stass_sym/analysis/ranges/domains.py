@@ -51,6 +51,8 @@ _BESIDE = (
     (ZERO, N - 1),
     (ONE, ZERO),
     (ZERO, ONE),
+    (ONE, ONE),
+    (M - 1, N - 1),
 )
 _NEAR = tuple(product((ZERO, M, ONE, M - 1, num(2), M - 2), (ZERO, N, ONE, N - 1, num(2), N - 2)))
 FEW = 2  # the largest M or N that may have a region to itself

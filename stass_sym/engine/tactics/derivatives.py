@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from ...kernel.calculus import derivative
 from ...kernel.normal import generators, is_rational
-from ...kernel.rules import Sequent, Step, Terms, premises
+from ...kernel.rules import Rejected, Sequent, Step, Terms, premises
 from ...kernel.signs import difference, same_sign_as
 from ...kernel.terms import (
     ZERO,
@@ -18,6 +20,7 @@ from ...kernel.terms import (
     apply,
     conjuncts,
     constant,
+    defined,
     m,
     n,
     num,
@@ -29,7 +32,7 @@ from ...logic.statements import called
 from ...logic.tables import P, Table
 from . import substitution
 from .samples import samples
-from .search import Search
+from .search import Search, Tactic
 
 A_TABLE = (M > 0, N > 0, M >= m, N >= n)
 
@@ -143,3 +146,43 @@ def by_derivative(search: Search, source: Claim, claim: Sequent) -> Step | None:
         if search.attempt(sign) and (proof := search.take(claim, step, search.prove)):
             return proof
     return None
+
+
+def by_each_coordinate(search: Search, source: Claim, claim: Sequent) -> Step | None:
+    """Two points of one domain are joined by a move in m and a move in n, each by its derivative."""
+    conclusion = source.statement.conclusion
+    calls = [side for side in conclusion.args if called(side) and side.op == conclusion.args[0].op]
+    if conclusion.op not in ("<=", ">=") or len(calls) != 2 or calls[0].args[:2] != calls[1].args[:2]:
+        return None
+    start, end = (Table(*one.args) for one in calls)
+
+    def leg(a: Table, b: Table) -> Claim:
+        stated = Term(conclusion.op, (Term(calls[0].op, a), Term(calls[0].op, b)))
+        return source._replace(statement=source.statement._replace(conclusion=stated))
+
+    def along(own: Claim, part: Sequent) -> Step | None:
+        def case(rest: Sequent) -> Step | None:
+            with suppress(Rejected):
+                if proof := search.opened(rest) or by_derivative(search, own, rest):
+                    return proof
+            return search.prove(rest)
+
+        tables = (side.args for side in own.statement.conclusion.args)
+        a, b = next((a, b) for a, b in zip(*tables, strict=True) if a is not b)
+        return search.take(part, substitution.split(part, a, b), case)
+
+    for middle in (start._replace(m=end.m), start._replace(n=end.n)) if not {*start[2:]} & {*end[2:]} else ():
+        legs = [leg(start, middle), leg(middle, end)]
+        facts = [substitute(one.statement.conclusion, one.values) for one in legs]
+        if samples(claim).refuting(all_of(defined(facts[0]), *facts)) is None:
+            proof = search.noting(apply("add", *map(substitution.excess, facts)))
+            for one, fact in zip(legs, facts, strict=True):
+                proof = partial(_having, search, fact, partial(along, one), proof)
+            if not claim.entails(needs := defined(facts[0])):
+                proof = partial(_having, search, needs, search.prove, proof)
+            return proof(claim)
+    return None
+
+
+def _having(search: Search, fact: Term, by: Tactic, then: Tactic, claim: Sequent) -> Step | None:
+    return search.take(claim, Step("have", (fact,)), by, then)

@@ -30,7 +30,7 @@ from ...logic.statements import Statement
 from ...logic.tables import IN_CELLS, TO_SECOND, P
 from . import substitution
 from .bounded_cells import by_bounded_cells
-from .derivatives import A_TABLE, by_derivative
+from .derivatives import A_TABLE, by_derivative, by_each_coordinate
 from .extremes import by_extremes, extreme_in
 from .gaps import across_a_gap
 from .lexicographic import COUNTS, by_lexicographic_order
@@ -190,24 +190,25 @@ def is_on_a_curve(statement: Statement) -> bool:
     return any(h.op == "==" and h.args[0].op == "mul" for h in statement.hypotheses)
 
 
+SHORTCUTS = (same_up_to_scale, by_threshold, by_signs_of_factors, by_derivative)
+ON_TABLES = (
+    *(by_subadditivity, by_terms, by_contraposition, directly),
+    *(by_one_branch, by_classes, by_each_coordinate),
+)
+ON_A_DOMAIN = (
+    *(across_a_gap, by_bounded_cells, by_lexicographic_order, by_one_branch),
+    *(by_whole_divisors, by_product_of_logarithms),
+)
+
+
 def plans_for(claim: Claim, scope: str, general: int | None, is_brief: bool) -> tuple[Plan, ...]:
     """The shortcuts, the special plans, and so many of the two general ones. None expands no four tables."""
     statement = claim.statement
-    shortcuts = (same_up_to_scale, by_threshold, by_signs_of_factors, by_derivative)
     if general is None:
-        return shortcuts if len(statement.calls) > 2 else (*shortcuts, directly)
-    order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
+        return SHORTCUTS if len(statement.calls) > 2 else (*SHORTCUTS, directly)
     if statement.space.kind != "domain":
-        return (
-            *shortcuts,
-            by_subadditivity,
-            by_terms,
-            by_contraposition,
-            directly,
-            by_one_branch,
-            by_classes,
-        )
+        return (*SHORTCUTS, *ON_TABLES)
     if is_brief and any(len(substitution.logarithms(formula)) > 1 for formula in claim.formulas):
         general = 0  # rounding seldom helps the general plans past several logarithms
-    special = (across_a_gap, by_bounded_cells, by_lexicographic_order, by_one_branch)
-    return (*shortcuts, *special, by_whole_divisors, by_product_of_logarithms, *order[:general])
+    order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
+    return (*SHORTCUTS, *ON_A_DOMAIN, *order[:general])
