@@ -1,8 +1,8 @@
-"""How many claims each method and each plan settles. One that settles none should be retired.
+"""How many claims each method and each plan settles. A plan that settles none should be retired.
 
 python -m tests.benchmarks.methods [--count 1500]
 
-The claims are the atlas's, those of `edges` on the catalogue, the theorems, and some on random formulas.
+The claims are the atlas's, those of `edges` on the catalogue, the theorems, the traps and random ones.
 """
 
 from collections import Counter
@@ -66,7 +66,7 @@ def _settled(task):
             settle(task)
         elif catalogue.meanings(task):
             check(task).to_dict()
-            check(task, DISTANCES, timeout=3, near_misses=False)
+            check(task, [*DISTANCES, "constant-baseline"], timeout=3, near_misses=False)
             edges(task, timeout=3)
         else:
             check(task, timeout=3, near_misses=False)
@@ -83,6 +83,7 @@ def main(count):
         for path in DATA.glob(f"*{kind}.jsonl")
         for row in rows(path)
     ]
+    tasks += [row["formula"] for row in rows(DATA / "traps.jsonl")]
     every = (*classical.PLANS, *plans.SHORTCUTS, *plans.ON_TABLES, *plans.ON_A_DOMAIN)
     counts = Counter(dict.fromkeys([*(plan.__name__ for plan in every), *(m.name for m in decide.FULL)], 0))
     for _, found in tqdm(spread(_settled, tasks), total=len(tasks), leave=False, disable=None):
