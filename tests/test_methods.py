@@ -112,6 +112,12 @@ def test_a_concave_function_of_a_metric(distance, used, tmp_path):
     assert "by_function_of_a_metric" in used
 
 
+@pytest.mark.parametrize("name", ["maxwell-pilliner", "krippendorff-alpha", "kuhns-5"])
+def test_the_root_of_a_near_metric_is_a_metric(name, used, tmp_path):
+    confirm(check(name, "root-complement-metric", timeout=120, near_misses=False)[0], tmp_path)
+    assert "by_subadditivity" in used
+
+
 @pytest.mark.parametrize("exponent", ["r > 0", "r < 0"])
 def test_generalised_means_meet_gosgens_axioms(exponent):
     report = check(GENERALISED_MEAN, sets="gosgens", params=exponent, timeout=120, near_misses=False)

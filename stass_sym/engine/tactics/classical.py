@@ -12,6 +12,7 @@ from ...kernel.rules import Sequent, Step
 from ...kernel.terms import Term, subterms
 from ...logic.claims import Claim
 from . import squares, substitution
+from .chords import subadditive
 from .convexity import by_completing_the_square
 from .extremes import by_extremes
 from .faces import by_moving_to_a_face
@@ -21,7 +22,7 @@ from .gram import by_gram_determinant
 from .independence import by_taylor, in_rates
 from .next_steps import NextSteps
 from .parts import by_bounding_a_part, by_tight_point
-from .restating import by_contraposition, by_squaring, subadditive
+from .restating import by_contraposition, by_squaring
 from .samples import samples
 from .search import Search
 from .shannon import by_shannon

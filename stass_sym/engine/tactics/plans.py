@@ -30,13 +30,14 @@ from ...logic.statements import Statement
 from ...logic.tables import IN_CELLS, TO_SECOND, P
 from . import substitution
 from .bounded_cells import by_bounded_cells
+from .chords import by_subadditivity
 from .derivatives import A_TABLE, by_derivative, by_each_coordinate
 from .extremes import by_extremes, extreme_in
 from .gaps import across_a_gap
 from .lexicographic import COUNTS, by_lexicographic_order
 from .pointwise import by_one_branch, by_threshold, same_up_to_scale
 from .reciprocals import by_product_of_logarithms, by_whole_divisors
-from .restating import by_contraposition, by_subadditivity
+from .restating import by_contraposition
 from .samples import samples
 from .search import Search
 from .squares import by_multiples

@@ -18,13 +18,10 @@ from ...kernel.terms import (
     negation,
     substitute,
     subterms,
-    var,
 )
 from ...logic.claims import Claim
 from .polynomials import polynomial
-from .samples import samples
 from .search import Search, Tactic
-from .squares import by_multiples
 from .substitution import INEQUALITIES, excess
 
 
@@ -84,35 +81,3 @@ def by_squaring(search: Search, _: Claim, claim: Sequent) -> Step | None:
         steps += [Step("put", (old, new))] if old is not new else []
     unsquared = partial(search.chain, steps=steps, then=search.evident)
     return search.take(claim, Step("lemma", ((), given, fact, ())), search.prove, unsquared)
-
-
-def subadditive(search: Search, claim: Sequent, then: Tactic) -> Step | None:
-    """sqrt(a) <= sqrt(b) + sqrt(c) if a <= b + c, so that the root of a metric is a metric.
-
-    It is enough that a <= b + 3c and a <= 3b + c, since 2 sqrt(bc) is at least twice the smaller.
-    """
-    if claim.goal.op != "<=" or claim.goal.args[1].op != "add":
-        return None
-    roots = (claim.goal.args[0], *claim.goal.args[1].args)
-    if len(roots) != 3 or any(root_index(root) != 2 for root in roots):
-        return None
-    names = x, y, z = tuple(var(f"z{i}") for i in range(3))
-    inside = {name: root.args[0] for name, root in zip(names, roots, strict=True)}
-    choices = ((x <= y + z,), (x <= y + 3 * z, x <= 3 * y + z))
-    given = next((c for c in choices if not samples(claim).refuting(substitute(all_of(*c), inside))), None)
-    if given is None:
-        return None
-    fact = Step("have", (substitute(all_of(*given), inside),))
-    use = Step("lemma", (names, given, x**HALF <= y**HALF + z**HALF, tuple(inside.values())))
-    return search.take(claim, fact, then, lambda left: search.take(left, use, search.prove, search.evident))
-
-
-def by_subadditivity(search: Search, _: Claim, claim: Sequent) -> Step | None:
-    def prove(part: Sequent) -> Step | None:
-        if part.goal.op == "and":
-            return search.take(
-                part, Step("each"), partial(search.from_only, hypotheses=claim.hypotheses, then=prove)
-            )
-        return search.opened(part) or by_multiples(search, part) or search.prove(part)
-
-    return subadditive(search, claim, prove)

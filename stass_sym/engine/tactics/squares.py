@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice
+from functools import partial
+from itertools import combinations_with_replacement
 from math import sqrt
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +13,12 @@ import numpy as np
 
 from ...kernel.normal import is_rational, term_of
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import Term, num
+from ...kernel.signs import difference
+from ...kernel.terms import SIGNS, ZERO, Term, num
 from .polynomials import Monomial, Polynomial, coefficients
 from .samples import samples
 from .semidefinite import linear_programme
-from .substitution import INEQUALITIES, excess, unused_facts
+from .substitution import INEQUALITIES, excess, split, unused_facts
 
 if TYPE_CHECKING:
     from .search import Search
@@ -53,6 +56,13 @@ def _multiples(fact: Any, target: dict[Monomial, int]) -> list[Piece]:
     return [(w, fact, 1) for w in dict.fromkeys(weights) if min(w) >= 0]
 
 
+def _all_multiples(fact: Any, value: Any) -> list[Piece]:
+    """The fact times each monomial that gives it the form's degree. One multiple may pay another's debts."""
+    count, degree = value.context().nvars(), int(value.total_degree() - fact.total_degree())
+    choices = combinations_with_replacement(range(count), degree) if 0 < degree <= 2 else ()
+    return [(tuple(map(chosen.count, range(count))), fact, 1) for chosen in choices]
+
+
 def _weights(target: dict[Monomial, int], columns: list[dict[Monomial, int]]) -> list[Fraction] | None:
     """Non-negative multiples of the columns that leave no negative coefficient, if there seem to be any."""
     if len(columns) == 1:
@@ -65,9 +75,19 @@ def _weights(target: dict[Monomial, int], columns: list[dict[Monomial, int]]) ->
     return None if found is None else [Fraction(x).limit_denominator(10**6) for x in found]
 
 
-def decomposition(claim: Sequent, factor: Term, aim: int) -> Term | None:
+def _products(claim: Sequent) -> Iterator[tuple[Term, str]]:
+    """Each product of polynomials that is known not to be negative, though their own signs are open."""
+    for factors in (key for key in claim.context.facts if isinstance(key, tuple)):
+        product = Term("mul", factors)
+        if is_rational(product) and (sign := claim.context.weak_sign(product)):
+            yield (product if sign > 0 else -product), ">="
+
+
+def decomposition(claim: Sequent, factor: Term, aim: int, thorough: bool = False) -> Term | None:
     """The factor, written so that it evidently has the weak sign `aim`."""
-    facts = [(p, relation) for p, relation in unused_facts(claim) if p.free & factor.free]
+    facts = [
+        (p, relation) for p, relation in (*unused_facts(claim), *_products(claim)) if p.free & factor.free
+    ]
     poly = Polynomial(factor, *(p for p, _ in facts))
     target = coefficients(aim * poly.value)
     debts = sum(c < 0 for c in target.values())
@@ -77,11 +97,24 @@ def decomposition(claim: Sequent, factor: Term, aim: int) -> Term | None:
         or max(map(abs, target.values())) > 10**15
     ):
         return None
-    pieces = _squares(poly, target)
-    for p, relation in facts:
-        for sign in (1, -1) if relation == "==" else (1,):
-            pieces += _multiples(sign * poly.ring.expand(p), target)
-    pieces = list(islice(pieces, MAX_PIECES))
+    known = [
+        sign * poly.ring.expand(p) for p, relation in facts for sign in (1, -1)[: 1 + (relation == "==")]
+    ]
+    squares = _squares(poly, target)
+    writing = _written(
+        poly, target, squares + [piece for fact in known for piece in _multiples(fact, target)]
+    )
+    if (
+        writing is None
+        and thorough
+        and (more := [x for fact in known for x in _all_multiples(fact, poly.value)])
+    ):
+        writing = _written(poly, target, squares + more)
+    return writing if writing is None or aim > 0 else -writing
+
+
+def _written(poly: Polynomial, target: dict[Monomial, int], pieces: list[Piece]) -> Term | None:
+    pieces = pieces[:MAX_PIECES]
     columns = [coefficients(poly.built({w: 1}) * base**k) for w, base, k in pieces]
     owed = {powers for column in columns for powers, c in column.items() if c < 0}
     if any(c < 0 and powers not in owed for powers, c in target.items()):
@@ -98,7 +131,7 @@ def decomposition(claim: Sequent, factor: Term, aim: int) -> Term | None:
                     rest[powers] = rest.get(powers, 0) - weight * c
         if parts and min(rest.values()) >= 0:
             parts += [num(c) * poly.term(poly.built({powers: 1})) for powers, c in rest.items() if c]
-            return Term("add", tuple(parts)) if aim > 0 else -Term("add", tuple(parts))
+            return Term("add", tuple(parts))
     return None
 
 
@@ -110,7 +143,7 @@ def aim_of(claim: Sequent, factor: Term) -> int:
     return claim.context.weak_sign(term_of(claim.context.form(excess(claim.goal) / factor)))
 
 
-def by_multiples(search: Search, claim: Sequent) -> Step | None:
+def by_multiples(search: Search, claim: Sequent, thorough: bool = False) -> Step | None:
     """The goal is a combination of the hypotheses, so that none has to be solved for a variable."""
     if claim.goal.op not in INEQUALITIES:
         return None
@@ -118,5 +151,37 @@ def by_multiples(search: Search, claim: Sequent) -> Step | None:
     factors = [f for f, k in context.form(excess(claim.goal)).powers if k % 2 and not context.weak_sign(f)]
     if len(factors) != 1 or not is_rational(factors[0]) or not (aim := aim_of(claim, factors[0])):
         return None
-    writing = decomposition(claim, factors[0], aim)
+    writing = decomposition(claim, factors[0], aim, thorough)
     return None if writing is None else search.noting(writing)(claim)
+
+
+def _branching(claim: Sequent, term: Term) -> Step | None:
+    """Cases on a branch that is still open, as it is written. Those inside its guard come first."""
+    if is_rational(term):
+        return None
+    context, parts = claim.context, term.args
+    if term.op == "if":
+        if (taken := context.decide(guard := parts[0])) is None:
+            # A tie is set apart, since it would hide the signs of whatever the two sides' gap multiplies.
+            return _branching(claim, guard) or (split(claim, *guard.args) if guard.op in SIGNS else None)
+        parts = (parts[1 if taken else 2],)
+    if step := next(filter(None, (_branching(claim, part) for part in parts)), None):
+        return step
+    a, b = (*parts, ZERO, ZERO)[:2]
+    is_open = term.op in ("min", "max", "abs") and not context.weak_sign(difference(a >= b))
+    return Step("cases", ((a >= b, a < b),)) if is_open else None
+
+
+def by_branches(search: Search, claim: Sequent, start: int | None = None) -> Step | None:
+    """Take each branch of the goal. Its guard is not solved for a variable, but is used in multiples.
+
+    The hypotheses from `start` on are the guards so far.
+    """
+    start = len(claim.hypotheses) if start is None else start
+    if proof := search.evident(claim):
+        return proof
+    if step := _branching(claim, claim.goal):
+        return search.take(claim, step, partial(by_branches, search, start=start))
+    gaps = tuple(excess(guard) for guard in claim.hypotheses[start:] if guard.op in INEQUALITIES)
+    is_cycle = len(gaps) > 2 and not claim.context.form(Term("add", gaps)).number  # as in a > b > c > a
+    return (is_cycle and search.noting(Term("add", gaps[1:]))(claim)) or by_multiples(search, claim, True)
