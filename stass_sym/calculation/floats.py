@@ -97,8 +97,8 @@ def _of_whole_numbers(value: Array, most: float) -> Estimate:
     return Estimate(value, EPSILON * sizes, most)
 
 
-def _sum(a: Estimate, b: Estimate) -> Estimate:
-    value, most = a.value + b.value, a.most + b.most
+def _sum(a: Estimate, b: Estimate, combine: Any = np.add) -> Estimate:
+    value, most = combine(a.value, b.value), a.most + b.most
     if a.error is None and b.error is None:
         return _of_whole_numbers(value, most)
     carried = b.error if a.error is None else a.error if b.error is None else a.error + b.error
@@ -285,8 +285,9 @@ class Floats:
             true = reduce(np.logical_or, [sure.pop(sign) for sign in SIGNS[condition.op]])
             return Truth(true, reduce(np.logical_or, sure.values()))
         (n1, z1, p1), (n2, z2, p2) = self._signs(a), self._signs(b)
-        same = (n1 & n2) | (z1 & z2) | (p1 & p2)
-        differ = (n1 | z1 | p1) & (n2 | z2 | p2) & ~same
+        known = (n1 | z1 | p1) & (n2 | z2 | p2)
+        differ = known & ((n1 ^ n2) | (p1 ^ p2))
+        same = known ^ differ
         return Truth(same, differ) if condition.op == "same" else Truth(differ, same)
 
     def _compute(self, term: Term) -> Estimate:
@@ -296,6 +297,9 @@ class Floats:
             return Estimate(np.float64("nan"), 0.0)
         if term.op == "if":
             return _select(self._truth(term.args[0]), *map(self._estimate, term.args[1:]))
+        is_difference = term.op == "add" and len(term.args) == 2 and term.args[1].op == "neg"
+        if is_difference and term.args[1] not in self.known:
+            return _sum(self._estimate(term.args[0]), self._estimate(term.args[1].args[0]), np.subtract)
         args = list(map(self._estimate, term.args))
         x, y = args[0], args[-1]
         match term.op:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..certificate import solver
@@ -252,8 +253,8 @@ def run(work: Decision, schedule: Schedule) -> Verdict:
         schedule = (PROOF,)  # without values for the parameters there is nothing to sweep
     try:
         with work.clock.running():
-            for method in schedule:
-                if work.is_open and method.name not in work.done and method.when(work):
+            for method in takewhile(lambda _: work.is_open, schedule):
+                if method.name not in work.done and method.when(work):
                     if method.reported:
                         work.learn(tried=(*work.verdict.tried, method.name))
                     method.run(work)

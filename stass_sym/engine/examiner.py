@@ -62,7 +62,7 @@ class Examiner:
             work[claim].clock = clock
         # A statement that is easy to refute should not wait for another that is hard to prove.
         for cost in (Cost.SLIGHT, Cost.LOW, *[Cost.HIGH] * (len(work) > 1), max(Cost)):
-            methods = tuple(method for method in schedule or self.schedule if method.cost <= cost)
+            methods = tuple([method for method in schedule or self.schedule if method.cost <= cost])
             verdicts = {c: self.known.get(c) or run(work[c], methods) for c in claims}
             failed = [verdict for verdict in verdicts.values() if verdict.counterexample]
             if failed or all(verdict.theorem and verdict.has_instance for verdict in verdicts.values()):

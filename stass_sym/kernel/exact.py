@@ -141,7 +141,7 @@ def _irrational_sign(term: Term) -> int | None:
 
 def sign(value: Operand) -> int:
     if not isinstance(value, Term):
-        return (value.numerator > 0) - (value.numerator < 0)
+        return (value > 0) - (value < 0)
     if (found := _irrational_sign(value)) is None:
         raise Undecided
     return found

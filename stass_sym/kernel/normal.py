@@ -125,7 +125,7 @@ def _collected(raised: Iterable[tuple[Form, int]]) -> Form:
     return Form(number, tuple([(f, powers[f]) for f in sorted(powers, key=_order) if powers[f]]))
 
 
-@lru_cache(CACHED)
+@lru_cache(2048)
 def product(*raised: tuple[Form, int]) -> Form:
     """The product of forms to whole powers. A factor may cancel, since a divisor is not 0."""
     while True:  # nested roots may take more reductions than Python's stack has room for
@@ -143,15 +143,14 @@ def times(*forms: Form) -> Form:
     return product(*[(form, 1) for form in forms])
 
 
-@lru_cache(CACHED)
-def _all_generators(factor: Term) -> frozenset[Term]:
-    """Its generators, and those in their relations."""
-    own = generators(factor)
-    return own.union(*[_all_generators(g.args[0]) for g in own if _relation(g)[0]])
-
-
 @lru_cache(1024)
-def _ring(found: frozenset[Term]) -> tuple[tuple[Term, ...], Any, dict[Term, Any]]:
+def _ring(own: frozenset[Term]) -> tuple[tuple[Term, ...], Any, dict[Term, Any]]:
+    """These generators and those in their relations; FLINT's ring in so many; and its variable for each."""
+    found, waiting = set(own), list(own)
+    while waiting:
+        if _relation(generator := waiting.pop())[0]:
+            waiting += (fresh := generators(generator.args[0]) - found)
+            found |= fresh
     # An atom precedes what it is made of, so each relation's leading term is the atom's power.
     ordered = tuple(sorted(found, key=_order, reverse=True))
     context = fmpz_mpoly_ctx.get(("x", max(len(found), 1)), "lex")
@@ -168,7 +167,7 @@ class _Printed(str):
     polynomial: Any
 
 
-@lru_cache(CACHED)
+@lru_cache(2048)
 def _written(generators: tuple[Term, ...], printed: _Printed) -> Term:
     parts = [_monomial(int(c), _powers(generators, powers)) for powers, c in printed.polynomial.terms()]
     return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
@@ -178,7 +177,7 @@ class Ring:
     """Integer polynomials in the generators of some factors, modulo the generators' relations."""
 
     def __init__(self, factors: Iterable[Term]) -> None:
-        self.generators, self.context, known = _ring(frozenset().union(*map(_all_generators, factors)))
+        self.generators, self.context, known = _ring(frozenset().union(*map(generators, factors)))
         self.known = known.copy()
 
     def expand(self, term: Term) -> Any:

@@ -358,7 +358,7 @@ RULES: dict[str, Callable[..., list[Sequent]]] = {
 ON_WHOLE_NUMBERS = ("whole", "sine", "chance", "tails")
 
 
-@lru_cache(2048)
+@lru_cache(1024)
 def premises(claim: Sequent, rule: str, terms: tuple[Any, ...]) -> tuple[Sequent, ...]:
     """What is left to prove after one step."""
     try:

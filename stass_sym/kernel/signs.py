@@ -408,6 +408,6 @@ def _faces_left(nonnegative: tuple[Term, ...], hypothesis: Term) -> int | None:
     return blank.truth(hypothesis)[0] if is_plain else None
 
 
-@lru_cache(400)
+@lru_cache(256)
 def context(nonnegative: tuple[Term, ...], hypotheses: tuple[Term, ...]) -> Context:
     return Context(nonnegative, hypotheses)

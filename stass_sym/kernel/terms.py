@@ -251,12 +251,12 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     if term in replacements:
         return replacements[term]
     # A term can hold another only if it has that one's variables, and is larger.
-    variables: set[Term] | None = set()
-    least = term.order[0]
+    variables: set[Term] = set()
+    least, has_constant = term.order[0], False
     for old in replacements:
-        variables = variables | old.free if old.free and variables is not None else None
-        least = old.order[0] if old.order[0] < least else least
-    return _substituted(term, dict(replacements), variables, least)
+        variables |= old.free
+        least, has_constant = min(least, old.order[0]), has_constant or not old.free
+    return _substituted(term, dict(replacements), None if has_constant else variables, least)
 
 
 def _substituted(term: Term, done: dict[Term, Term], variables: set[Term] | None, least: int) -> Term:
@@ -318,10 +318,9 @@ def is_integer(x: Term) -> Term:
     return equal(apply("sin", PI * x), 0)
 
 
-@lru_cache(CACHED)
 def domain(term: Term) -> Term:
     """What the outermost function asks of its arguments."""
-    if not term.args:
+    if not term.args or term.op in ("add", "mul", "neg"):
         return FALSE if term is UNDEFINED else TRUE
     x, y = term.args[0], term.args[-1]
     match term.op:
@@ -365,4 +364,5 @@ def defined(term: Term) -> Term:
         first, rest = term.args[0], Term(term.op, term.args[1:])
         settled = negation(first) if term.op == "and" else first
         return all_of(defined(first), any_of(settled, defined(rest)))
-    return all_of(*map(defined, term.args), domain(term))
+    needs = [need for need in (*map(defined, term.args), domain(term)) if need is not TRUE]
+    return all_of(*needs) if needs else TRUE

@@ -18,7 +18,7 @@ from ...engine.refute.grids import Cells
 from ...engine.tactics.substitution import linear_parts, tidy
 from ...kernel.calculus import continuity
 from ...kernel.exact import Evaluation, Undecided
-from ...kernel.normal import TooLarge, is_rational, rational_form
+from ...kernel.normal import TooLarge, interruption, is_rational, rational_form
 from ...kernel.rules import Sequent
 from ...kernel.signs import context, difference
 from ...kernel.terms import (
@@ -91,7 +91,10 @@ class GapLimit(NamedTuple):
 
 def _meets(at: Cells, condition: Term) -> bool:
     there = Table.of_cells(*at).put_in(condition)
-    return not there.free and bool(Evaluation({}).truth(there))
+    interruption.get()()
+    with suppress(Undecided):
+        return not there.free and bool(Evaluation({}).truth(there))
+    return False
 
 
 def _put(condition: Term, values: dict[Term, Term]) -> tuple[Term, ...]:
@@ -125,6 +128,7 @@ class _Limits:
     def along(self, paths: list[Cells], term: Term) -> Iterator[Extreme]:
         """The term's limit on each path where it has one, and the measure is defined."""
         for cells in paths:
+            interruption.get()()
             there = Table.of_cells(*cells).put_in
             found = limit(there(term), defined(there(self.measure.term)), self.measure.ranges)
             yield from [] if found is None else [Extreme(found, cells)]

@@ -24,6 +24,7 @@ T = TypeVar("T", bound=tuple)
 FIRST_SIZE = 5  # nearly every false claim fails on no more cases than this
 MAX_INSTANCES = 150_000  # in the exhaustive search of one claim
 SIFTED = 10  # combinations of independent tables that cost as much as one instance
+FEW_INSTANCES = 1000
 MAX_SIZE = 40
 _SCALES = (2, 3, 10, 1000, 10**9)
 _PAIRS = (
@@ -142,7 +143,9 @@ class Batch:
         return {}
 
     def values(self, formula: Term, tables: tuple[Table, ...]) -> list[Estimate]:
-        """At each table. They go end to end, as NumPy takes little longer on a longer array."""
+        """At each table. Few instances go end to end, as NumPy takes little longer on a longer array."""
+        if self.count > FEW_INSTANCES:
+            return [self.at(table, _estimate, formula) for table in tables]
         stack = self._stacks.setdefault(tables, {})
         if missing := formula.free.difference(stack):
             each = [self._table(table) for table in tables]
@@ -341,7 +344,8 @@ def _in_one_block(space: Space, table: Table) -> tuple[int, Table, bool] | None:
 
 
 def take(arrays: T, index: Array) -> T:
-    return type(arrays)(*[a[index] if type(a) is np.ndarray and a.ndim else a for a in arrays])
+    parts = [a[index] if type(a) is np.ndarray and a.ndim else a for a in arrays]
+    return tuple.__new__(type(arrays), parts)
 
 
 _small, _large = lru_cache(128)(Exhaustive), lru_cache(12)(Exhaustive)

@@ -137,7 +137,7 @@ class Sweep:
     @cached_property
     def suspect(self) -> Array:
         """Where it fails if the values that look equal are."""
-        if not self.doubtful.any():
+        if not np.count_nonzero(self.doubtful):
             return self.doubtful
         if self.plain:
             return self.doubtful & self.plain.suspect
