@@ -290,7 +290,7 @@ class Context(Algebra):
                 return ANY
         if term.op == "hold":
             return ANY
-        if term.op not in ("mul", "neg", "div") and (simpler := same_sign_as(term)) is not None:
+        if (simpler := same_sign_as(term)) is not None:
             return self._by_simpler(term, simpler)
         x, y = term.args[0], term.args[-1]
         match term.op:

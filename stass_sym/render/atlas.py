@@ -29,7 +29,7 @@ _KEY = """\
 | · | refuted: the certificate has the counterexample |
 | (1) | refuted, but proved under the [condition](#conditions) of that number |
 | − | refuted, but the measure is a distance, and its negation has the property, perhaps under a condition |
-| ? | unknown: those of core properties are [listed](#unknown) |
+| ? | unknown, and [listed](#unknown) |
 
 A family is proved for all values of its parameters, or refuted for some. Each name links to its
 certificate, which has the formula. `stass verify FOLDER` checks them all again."""
@@ -38,7 +38,7 @@ certificate, which has the formula. `stass verify FOLDER` checks them all again.
 def summary(atlas: Atlas) -> str:
     counts = atlas.to_dict()
     return (
-        "{measures} measures, {claims:,} claims: {proved:,} proved ({resting_on_z3} of them by z3),"
+        "{measures} measures, {claims:,} claims on core properties: {proved:,} proved ({resting_on_z3} of them by z3),"
         " {refuted:,} refuted ({near_misses:,} with a near miss), ".format(**counts)
         + f"{len(counts['unknown'])} unknown."
     )
@@ -95,7 +95,12 @@ def front_page(atlas: Atlas) -> str:
     for name, ids in PARTS.items():
         parts += [f"## {name}", "\n".join(f"- `{id}`: {NAMED[id].words}" for id in ids)]
         parts += _tables(atlas, ids, conditions)
-    unknown = [f"- {_link(catalogue.lookup(id))}: `{claim}`" for id, claim in atlas.to_dict()["unknown"]]
+    unknown = [
+        f"- {_link(entry)}: `{result['property']}`"
+        for entry, found in atlas.certificates.items()
+        for result in found["results"]
+        if result["verdict"] == "unknown"
+    ]
     derivations = [f"[{entry.id}]({derivation_name(entry)})" for entry in atlas.certificates if entry.paper]
     parts += ["## Conditions", "Each binds the tables that one starts from, and not their images."]
     parts += ["\n".join(f"{i}. `{condition}`" for i, condition in enumerate(conditions, 1))]
