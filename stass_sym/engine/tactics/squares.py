@@ -183,5 +183,5 @@ def by_branches(search: Search, claim: Sequent, start: int | None = None) -> Ste
     if step := _branching(claim, claim.goal):
         return search.take(claim, step, partial(by_branches, search, start=start))
     gaps = tuple(excess(guard) for guard in claim.hypotheses[start:] if guard.op in INEQUALITIES)
-    is_cycle = len(gaps) > 2 and not claim.context.form(Term("add", gaps)).number  # as in a > b > c > a
+    is_cycle = len(gaps) > 2 and not samples(claim).live.any()  # perhaps, as in a > b > c > a
     return (is_cycle and search.noting(Term("add", gaps[1:]))(claim)) or by_multiples(search, claim, True)
