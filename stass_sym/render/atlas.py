@@ -38,8 +38,10 @@ certificate, which has the formula. `stass verify FOLDER` checks them all again.
 def summary(atlas: Atlas) -> str:
     counts = atlas.to_dict()
     return (
-        "{measures} measures, {claims:,} claims on core properties: {proved:,} proved ({resting_on_z3} of them by z3),"
-        " {refuted:,} refuted ({near_misses:,} with a near miss), ".format(**counts)
+        "{measures} measures, {claims:,} claims on core properties: {proved:,} proved"
+        " ({resting_on_z3} of them by z3), {refuted:,} refuted ({near_misses:,} with a near miss), ".format(
+            **counts
+        )
         + f"{len(counts['unknown'])} unknown."
     )
 
