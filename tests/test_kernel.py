@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from stass_sym import verify
 from stass_sym.calculation.floats import Floats, estimate_of
 from stass_sym.kernel.exact import Evaluation, Undecided, approximate, compare, simplest
+from stass_sym.kernel.normal import rational_form
 from stass_sym.kernel.rules import Sequent, premises
-from stass_sym.kernel.terms import HALF, ONE, PI, SIGNS, ZERO, apply, defined, num, var
+from stass_sym.kernel.terms import HALF, ONE, PI, SIGNS, ZERO, apply, defined, num, substitute, var
 
 from .mutation import PACKAGE, mutants
 
@@ -53,6 +54,39 @@ def test_definedness_and_float_bounds_agree_with_exact_values(term):
         if bound != float("inf"):
             assert (value is None) == (floats.value[i] != floats.value[i])
             assert value is None or abs(approximate(value) - floats.value[i]) <= bound
+
+
+ARITHMETIC = st.recursive(
+    st.sampled_from([x, y, z, num(3), num(Fraction(1, 10))]),
+    lambda part: (
+        st.builds(apply, st.sampled_from(["add", "mul", "mul", "div"]), part, part)
+        | st.builds(lambda a, b: a - b, part, part)
+    ),
+    max_leaves=10,
+)
+
+
+@settings(max_examples=200)
+@given(ARITHMETIC, st.sampled_from([2**26 + 1, 2**52 + 1, 10**120, Fraction(1, 10**120)]))
+def test_float_bounds_hold_where_numbers_round_overflow_or_underflow(term, size):
+    points = [dict(zip((x, y, z), values, strict=True)) for values in product((0, 3, size), repeat=3)]
+    floats = Floats({v: estimate_of([p[v] for p in points]) for v in (x, y, z)}).estimate(term)
+    for point, found, bound in zip(points, *floats.spread(len(points))[:2], strict=True):
+        value = Evaluation(point).value(term)
+        if bound != float("inf"):
+            assert (value is None) == (found != found)
+            assert value is None or abs(value - Fraction(found)) <= Fraction(bound)
+            assert value is None or abs(found) <= floats.most
+
+
+def test_polynomials_that_differ_in_a_far_digit_have_different_forms():
+    first, second = (rational_form((10**60 + k) * x * y + 1) for k in (1, 2))
+    assert first != second
+
+
+def test_a_constant_is_replaced_inside_a_term_with_no_variable_in_common():
+    assert substitute(y * (PI + 1), {x: z, PI + 1: x}) is y * x
+    assert substitute((x + y) * z, {x + y: z, (x + y) * z * z: x}) is z * z
 
 
 def test_ties_that_floats_split():

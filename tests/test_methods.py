@@ -132,3 +132,16 @@ def test_a_power_mean_is_compared_with_the_geometric_mean(exponent, relation, tm
 
 def test_a_proof_for_every_exponent_is_reported_for_every_exponent():
     assert not settle(THEOREMS[97], timeout=120).parameter_set.unknown
+
+
+def test_a_near_miss_is_not_proved_again_under_a_stronger_condition():
+    report = check("tarantula", ["increasing-in-m", "monotone"])
+    own, both = (result.near_miss for result in report)
+    assert (own.given.op, both.given.op) == (">", "and") and both.verdicts[0].theorem is own.verdicts[
+        0
+    ].theorem
+
+
+def test_an_instance_counts_though_floats_cannot_tell_that_it_has_a_value():
+    result = check("sqrt(tp/3 - tp*(1/3))", "weakly-monotone")[0]
+    assert result.verdict == "proved" and result.has_instance

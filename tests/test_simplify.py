@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stass_sym.calculation.polynomials import is_positive
 from stass_sym.calculation.simplify import simplified
 from stass_sym.kernel.exact import Evaluation, approximate
 from stass_sym.kernel.terms import M, N, Term, apply, m, n, num, var
@@ -89,3 +90,9 @@ def test_forms(text, notation, expected):
 def test_conditions():
     condition = read_condition("M*N != 0 and M*(m + n) != 0 and (M - m)/N <= 0")
     assert to_text(simplified(condition)) == "tp + fp > 0 and fn = 0"
+
+
+@pytest.mark.parametrize("term", [m + F(1, 2), (M + N) ** -2])
+def test_what_is_no_whole_polynomial_is_not_expanded_as_one(term):
+    assert not is_positive(term)
+    assert is_positive(m + 2)

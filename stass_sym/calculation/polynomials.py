@@ -89,11 +89,18 @@ def sign_in_cells(polynomial: Term) -> int:
     return 0
 
 
+def _is_of_a_polynomial(part: Term) -> bool:
+    """Of one with whole coefficients."""
+    if part.op == "num":
+        return isinstance(part.value, int)
+    return part.op == "var" or (is_arithmetic(part) and (part.op != "pow" or part.args[1].value >= 0))
+
+
 def is_positive(term: Term) -> bool:
     """Whether it is evidently a polynomial above 0 on every table."""
     if not term.free:
         return term is PI or (term.op == "num" and term.value > 0)
-    if not all(x.op == "var" or is_arithmetic(x) for x in subterms(term)):
+    if not all(map(_is_of_a_polynomial, subterms(term))):
         return False
     if not term.free <= {M, N, m, n, s, t, k} or sign_in_cells(term) <= 0:
         return False

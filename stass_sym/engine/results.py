@@ -142,7 +142,7 @@ class Result(Displayed):
     def over(self) -> str:
         return self.verdicts[0].over
 
-    @cached_property
+    @property
     def verdict(self) -> str:
         statuses = {verdict.status for verdict in self.verdicts}
         return next(x for x in ("refuted", "unknown", "proved") if x in statuses)
