@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Any
 
 from ..kernel.terms import TRUE, Term, all_of
 from ..library.axioms import is_an_axiom, takes_higher_as_better
@@ -80,14 +81,11 @@ class Examiner:
         if result.verdict != "refuted":
             return result
         spare = Allowance(clock.left)
-        result = replace(result, remedies=partial(spare.spend, self._remedies, result))
-        if result.space.kind != "domain":
-            return result
-        return replace(
-            result,
-            reversal=partial(spare.spend, self._reversal, result),
-            tie_proof=partial(spare.spend, self._up_to_ties, result),
-        )
+        later: dict[str, Any] = {"remedies": self._remedies}
+        if result.space.kind == "domain":
+            later |= {"reversal": self._reversal, "tie_proof": self._up_to_ties}
+        later = {key: partial(spare.spend, find, result) for key, find in later.items()}
+        return replace(result, **later)
 
     def result(
         self,

@@ -33,6 +33,7 @@ from .terms import (
     is_integer,
     replace,
     substitute,
+    substitute_in,
     unequal,
 )
 
@@ -87,7 +88,7 @@ class Sequent(NamedTuple):
         return Sequent(self.nonnegative, self.whole, self.hypotheses, goal)
 
     def rewritten(self, replacements: dict[Term, Term]) -> Sequent:
-        *hypotheses, goal = substitute(Term("list", (*self.hypotheses, self.goal)), replacements).args
+        *hypotheses, goal = substitute_in((*self.hypotheses, self.goal), replacements)
         return self.assuming(hypotheses, goal)
 
     @property
@@ -291,7 +292,7 @@ def lemma(claim: Sequent, variables: Terms, given: Terms, fact: Term, *instances
         there = dict(zip(variables, values, strict=True))
         needs = all_of(*(value >= 0 for value in values if value not in claim.nonnegative))
         _require_defined(claim, *values)
-        *conditions, conclusion = substitute(Term("list", (*given, defined(fact), fact)), there).args
+        *conditions, conclusion = substitute_in((*given, defined(fact), fact), there)
         for condition in (needs, *conditions):
             is_stated = claim.stated.issuperset(conjuncts(condition))
             _require(is_stated or claim.entails(all_of(defined(condition), condition)), "the lemma applies")

@@ -23,6 +23,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
+from math import inf
 from operator import add, mul
 from threading import RLock
 from typing import Any, NamedTuple
@@ -248,27 +249,31 @@ def subterms(*terms: Term, into: Callable[[Term], bool] = lambda _: True) -> Ite
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Make all the replacements at once."""
-    if term in replacements:
-        return replacements[term]
+    return substitute_in((term,), replacements)[0]
+
+
+def substitute_in(terms: Iterable[Term], replacements: Mapping[Term, Term]) -> list[Term]:
     # A term can hold another only if it has that one's variables, and is larger.
     variables: set[Term] = set()
-    least, has_constant = term.order[0], False
+    least, has_constant = inf, False
     for old in replacements:
         variables |= old.free
         least, has_constant = min(least, old.order[0]), has_constant or not old.free
-    return _substituted(term, dict(replacements), None if has_constant else variables, least)
+    return _substituted(terms, dict(replacements), None if has_constant else variables, least)
 
 
-def _substituted(term: Term, done: dict[Term, Term], variables: set[Term] | None, least: int) -> Term:
-    args, is_changed = [], False
-    for arg in term.args:
-        if (new := done.get(arg)) is None:
-            is_apart = arg.order[0] <= least or (variables is not None and variables.isdisjoint(arg.free))
-            new = arg if is_apart else _substituted(arg, done, variables, least)
-        args.append(new)
-        is_changed = is_changed or new is not arg
-    done[term] = new = Term(term.op, tuple(args)) if is_changed else term
-    return new
+def _substituted(
+    terms: Iterable[Term], done: dict[Term, Term], variables: set[Term] | None, least: float
+) -> list[Term]:
+    found = []
+    for term in terms:
+        if (new := done.get(term)) is None:
+            if term.order[0] <= least or (variables is not None and variables.isdisjoint(term.free)):
+                new = term
+            else:
+                new = done[term] = Term(term.op, tuple(_substituted(term.args, done, variables, least)))
+        found.append(new)
+    return found
 
 
 @lru_cache(CACHED)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..kernel.exact import Evaluation
 from ..kernel.rules import Rejected, Sequent
-from ..kernel.terms import TRUE, Operand, Rational, Term, all_of, conjuncts, defined, substitute
+from ..kernel.terms import TRUE, Operand, Rational, Term, all_of, conjuncts, defined, substitute_in
 from .baseline import MEAN, arrangements
 from .spaces import Space
 from .statements import Statement, called, has_calls
@@ -159,5 +159,5 @@ def _mean(formula: Term, condition: Term, table: tuple, parameters: tuple) -> Op
 @lru_cache(256)
 def _sequent(claim: Claim, over: str) -> Sequent:
     values = claim.values
-    *assumed, goal = substitute(Term("list", (*claim.assumptions, claim.statement.conclusion)), values).args
+    *assumed, goal = substitute_in((*claim.assumptions, claim.statement.conclusion), values)
     return setting(claim.statement, over).given(*assumed, *map(defined, values.values())).show(goal)

@@ -18,6 +18,7 @@ from ..budget import Clock
 from .enumeration import Batch
 
 MAX_ARRANGEMENTS = 40  # in a mean that floats work out
+SMALL = 5000  # instances
 LIKELY = 24  # instances of each likely kind that are tried exactly
 
 
@@ -179,4 +180,9 @@ class Sweep:
         return found if earlier is None else earlier
 
 
-sweep = lru_cache(16)(Sweep)
+_small, _large = lru_cache(96)(Sweep), lru_cache(12)(Sweep)
+
+
+def sweep(claim: Claim, batch: Batch, over: str) -> Sweep:
+    """A report's first sweeps are kept until its near misses need them."""
+    return (_small if batch.count <= SMALL else _large)(claim, batch, over)
