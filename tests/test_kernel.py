@@ -3,6 +3,7 @@
 import ast
 from fractions import Fraction
 from itertools import product
+from math import prod
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from stass_sym import verify
 from stass_sym.calculation.floats import Floats, estimate_of
 from stass_sym.kernel.exact import Evaluation, Undecided, approximate, compare, simplest
-from stass_sym.kernel.normal import rational_form
+from stass_sym.kernel.normal import Ring, rational_form
 from stass_sym.kernel.rules import Sequent, premises
 from stass_sym.kernel.terms import HALF, ONE, PI, SIGNS, ZERO, apply, defined, num, substitute, var
 
@@ -123,3 +124,19 @@ def test_a_root_of_enormous_index_has_a_value():
     size = 10**60 - 1
     value = Evaluation({x: size}).value(x ** (x / (x + 1)))
     assert compare(value, size) < 0 < compare(value, size - 1000)
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(
+        st.lists(st.tuples(st.integers(-3, 3), *[st.integers(0, 2)] * 3), min_size=1, max_size=3),
+        min_size=1,
+        max_size=2,
+    )
+)
+def test_polynomials_have_the_factors_that_flint_finds(factors):
+    ring = Ring([x, y, z])
+    value = prod(ring.context.from_dict({powers[1:]: powers[0] for powers in terms}) for terms in factors)
+    content, found = value.factor()
+    form = ring.factor(value)
+    assert (form.number, set(form.powers)) == (content, {(ring.term(f), int(k)) for f, k in found})

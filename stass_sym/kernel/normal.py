@@ -173,6 +173,11 @@ def _written(generators: tuple[Term, ...], printed: _Printed) -> Term:
     return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
 
 
+def _has_a_lone_variable(polynomial: Any) -> bool:
+    """Whether it is linear in a variable that is in just one term. Then only a monomial can divide it."""
+    return any(k == 1 and len(polynomial.derivative(i)) == 1 for i, k in enumerate(polynomial.degrees()))
+
+
 class Ring:
     """Integer polynomials in the generators of some factors, modulo the generators' relations."""
 
@@ -222,15 +227,14 @@ class Ring:
     def factor(self, polynomial: Any) -> Form:
         if len(polynomial) > MAX_TERMS or polynomial.total_degree() > MAX_DEGREE:
             raise TooLarge
-        if len(polynomial) == 1:
-            ((powers, c),) = polynomial.terms()
-            return Form(int(c), tuple(_powers(self.generators, powers)))
-        if polynomial.total_degree() == 1:  # irreducible, and by far the commonest
-            content = polynomial.content() * (1 if polynomial.leading_coefficient() > 0 else -1)
-            return Form(int(content), ((self.term(polynomial / content), 1),))
-        if len(polynomial) > MAX_FACTORED:
-            common = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
-            return times(self.factor(common), atom(self.term(polynomial / common)))
+        if not polynomial:
+            return Form(0)
+        common = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
+        rest = polynomial / common
+        if len(rest) == 1 or len(rest) > MAX_FACTORED or _has_a_lone_variable(rest):
+            ((powers, c),) = common.terms()
+            whole = [(self.term(rest), 1)] if len(rest) > 1 else []
+            return Form(int(c), (*_powers(self.generators, powers), *whole))
         try:
             content, factors = polynomial.factor()
         except OverflowError:  # python-flint 0.9 cannot sort integer factors with coefficients past 2^31
