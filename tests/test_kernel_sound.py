@@ -565,6 +565,9 @@ def test_normal_factors_with_fractions_are_not_rounded(monkeypatch):
         def __len__(self):
             return 2
 
+        def __truediv__(self, other):
+            return ring.expand(x * x - y * y) / other
+
         def factor(self):
             raise OverflowError
 
