@@ -315,3 +315,7 @@ def test_values_that_agree_do_not_show_that_the_value_at_independence_varies():
 
 def test_a_search_copes_with_a_formula_in_which_nothing_changes_sign():
     assert edges("tp^((q - 7)^2)", params="q > 0").independence.kind == "varies"
+
+
+def test_a_constant_bound_is_evaluated_before_it_is_rounded():
+    assert "≈ 2.972" in repr(edges("xlogy(3*TPR, log(2) + 2)"))

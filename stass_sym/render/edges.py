@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..analysis.ranges.bounds import RATE, Bound, DomainBound, Edges, Independence, checked_by
-from ..analysis.ranges.extremes import Extreme
+from ..analysis.ranges.extremes import Extreme, number
 from ..analysis.ranges.gap_limits import GapLimit
 from ..analysis.ranges.limits import Limit
 from ..calculation.simplify import simplified
@@ -29,9 +29,9 @@ def _value(value: Limit) -> Math:
     if isinstance(value, float):
         return Math("-" * (value < 0), _INFINITY)
     term = as_term(value)
-    if term.free or constant(term) is not None:
+    if constant(term) is not None or (exact := number(term)) is None:
         return Math(term, notation="naish")
-    return Math(simplified(term), Symbol(" ≈ ", r" \approx "), f"{decimal(term, 4):f}")
+    return Math(simplified(term), Symbol(" ≈ ", r" \approx "), f"{decimal(exact, 4):f}")
 
 
 def _tuple(*terms: Term, notation: str = "confusion") -> Math:

@@ -13,9 +13,9 @@ from ...kernel.normal import root_index
 from ...kernel.rules import Sequent, Step
 from ...kernel.terms import HALF, Term, all_of, apply, constant, num, substitute, var
 from ...logic.claims import Claim
+from .branches import by_branches
 from .samples import samples
 from .search import Search, Tactic
-from .squares import by_branches
 
 x, y, z = _NAMES = tuple(var(f"z{i}") for i in range(3))
 Ratio = tuple[int, int]  # of sqrt(y) to sqrt(z)
