@@ -319,3 +319,7 @@ def test_a_search_copes_with_a_formula_in_which_nothing_changes_sign():
 
 def test_a_constant_bound_is_evaluated_before_it_is_rounded():
     assert "≈ 2.972" in repr(edges("xlogy(3*TPR, log(2) + 2)"))
+
+
+def test_a_proof_that_is_shortened_for_the_reader_still_fits_its_claim():
+    assert "upper bound" in edges("log(1 + min(tn, 2/(fn - tp)))").to_text().lower()

@@ -79,7 +79,9 @@ def for_a_reader(at: Place, step: Step) -> Step:
     if step.rule in ("whole", "cases") and any(part.rule == "whole" for part in steps(step)):
         with suppress(*TOO_HARD, Untrue, Rejected):  # the search may have used integers where it need not
             real = at.claim._replace(whole=frozenset())
-            if (shorter := Search(Clock(inf), QUICK).prove(real)) and is_direct(shorter):
+            shorter = Search(Clock(inf), QUICK).prove(real)
+            # It may take a name that only the list of whole variables still has.
+            if shorter and is_direct(shorter) and is_accepted(at.claim, shorter):
                 return shorter
     # The kernel reads the signs of both branches at once, where a reader wants a case for each.
     with suppress(TooLarge):
