@@ -165,7 +165,18 @@ class NextSteps:
         factors = [(f, k) for f, k in form.powers if not self.context.settled(self.context.factor_signs(f))]
         factors.sort(key=lambda e: (e[1] % 2 == 0, self.context.weak_sign(e[0]) != 0, is_rational(e[0])))
         if factors:
+            yield from self.of_cofactors(factors[0][0], [f for f, k in form.powers if k > 0])
             yield from self.of_factor(factors[0][0])
+
+    def of_cofactors(self, factor: Term, factors: list[Term]) -> Moves:
+        """On whole points a factor may be negative only where another is 0, as x - 1 is beside x."""
+        claim = self.claim
+        if not claim.whole or claim.goal.op not in substitution.INEQUALITIES or not is_rational(factor):
+            return
+        others = [f for f in factors if f is not factor and self.context.possible(f) == (0, 1)]
+        seen = samples(claim).signs
+        if others and {-1, 1} <= seen(factor) and not {-1, 1} <= seen(Term("mul", (factor, *others))):
+            yield substitution.split(claim, others[0])
 
     def decisive_part(self, term: Term) -> Term | None:
         """A part whose sign is open, if the signs of the parts seem to settle that of the whole."""
