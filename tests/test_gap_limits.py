@@ -105,6 +105,18 @@ def test_limits_that_come_as_slowly_as_a_logarithm(name):
     assert agrees(name, slowly=True)
 
 
+@pytest.mark.parametrize("name", ["standardised-lift", "pearson-3"])
+def test_limits_at_tables_with_one_cell(name):
+    """The first is taken by cases on a maximum. The second shows only if that one cell moves too."""
+    assert "unknown" not in [gap.kind for gap in gap_limits(Measure(name), "whole", Clock(60))]
+    assert agrees(name)
+
+
+def test_a_quotient_has_no_limit_if_the_parts_of_its_maximum_give_two():
+    first, *_ = gap_limits(Measure("(max(tp, fp) - tp)/(fp - tp)"), "whole", Clock(60))
+    assert first.kind == "none"
+
+
 def test_a_gap_that_is_no_polynomial_is_solved_for_its_argument():
     gap = gap_limits(Measure("(tp - fp)/(4*atan((tp + 1)/(fp + 1)) - pi)"), "whole", Clock(60))[-1]
     assert at(gap.proviso, 3, 3, 1, 1) and not at(gap.proviso, 3, 2, 1, 1)

@@ -203,7 +203,12 @@ class _Limits:
         found = self.unreachable(where, [ways[0][0]]) or given(TRUE) or self.two_paths(where, ways[:1])
         found = found or guessed() or self.two_paths(where, ways[1:])
         apart = all_of(*map(negation, self.equations))
-        return found or (given(apart) if self.equations else None) or GapLimit(where)
+        found = found or (given(apart) if self.equations else None)
+        at, paths = ways[0]  # the other cells may move too
+        rising = [
+            tuple(x if end is ZERO else end - 2 / k for x, end in zip(p, at, strict=True)) for p in paths
+        ]
+        return found or self.two_paths(where, [(at, paths + rising)]) or GapLimit(where)
 
     def on_cut(self, where: Term) -> GapLimit:
         if not where.free <= set(P):

@@ -48,6 +48,7 @@ from .magnitudes import UNIT, Size, is_bounded, is_negligible, leading
 Limit = Term | float  # a float is an infinity
 SLIGHT = Fraction(1, 64)  # |log x| is at most a multiple of x^SLIGHT + x^-SLIGHT
 MAX_ORDERS = 6  # that are kept for one term
+MAX_EXTREMES = 3  # in a quotient that is taken case by case
 _TOO_HARD = (Unsettled, TooLarge, Undecided)
 _BOUNDED = ("sin", "asin", "atan", "erf")
 
@@ -95,7 +96,7 @@ class Nearby(Algebra):
         if term not in self.limits:
             self.limits[term] = None
             ways = (self._by_parts, self._by_sizes, self._by_derivatives, self._by_orders, self._by_dominance)
-            for way in (*ways, self._by_choice, self._by_mean_value):
+            for way in (*ways, self._by_choice, self._by_mean_value, self._by_each_part):
                 with suppress(*_TOO_HARD):
                     self.limits[term] = way(term)
                     break
@@ -235,6 +236,18 @@ class Nearby(Algebra):
                 if self.around.given(*self.guards).entails(fits):
                     return value
         raise Unsettled
+
+    def _by_each_part(self, term: Term) -> Limit:
+        """On each table a maximum is one of its parts, so a limit that both parts give is the limit."""
+        extremes = [t for t in subterms(term) if t.op in ("min", "max") and t is not term]
+        if not 0 < len(extremes) <= MAX_EXTREMES or term.op != "div":
+            raise Unsettled
+        taken = self.decide(apply("<=" if (x := extremes[0]).op == "min" else ">=", *x.args))
+        parts = {True: x.args[:1], False: x.args[1:], None: x.args}[taken]
+        found = {self.limit(substitute(term, {x: part})) for part in parts}
+        if len(found) != 1:
+            raise Unsettled
+        return found.pop()
 
     def _settled(self, term: Term) -> Term:
         """With its limit for each summand that has one, which changes it negligibly."""
