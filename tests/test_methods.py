@@ -118,6 +118,32 @@ def test_the_root_of_a_near_metric_is_a_metric(name, used, tmp_path):
     assert "by_subadditivity" in used
 
 
+@pytest.mark.parametrize(
+    "distance",
+    [
+        "max(fp, fn)/(max(fp, fn) + min(tp, tn))",  # some guards have cells that the goal's factor lacks
+        "min(fp, fn)/(tp + fp + fn) + abs(fp - fn)/max(tp + fp, tp + fn)",
+        "1 - c4",  # it needs products of guards, and a multiple of the goal
+    ],
+)
+def test_a_piecewise_distance_is_taken_branch_by_branch(distance, used, tmp_path):
+    confirm(check(distance, "triangle-inequality", timeout=120, near_misses=False)[0], tmp_path)
+    assert "by_each_branch" in used
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "fp*((tp - tn)^2 + fp - 1) >= 0",
+        "fp*fn*((tp - tn)^2 + fp*fn - 1) >= 0",
+        "krippendorff_alpha <= rogers_tanimoto",
+    ],
+)
+def test_a_factor_may_be_negative_where_another_is_zero(statement, tmp_path):
+    confirm(prove(statement, timeout=120, near_misses=False), tmp_path)
+    assert prove(statement, over="real", near_misses=False).verdict == "refuted"
+
+
 @pytest.mark.parametrize("exponent", ["r > 0", "r < 0"])
 def test_generalised_means_meet_gosgens_axioms(exponent):
     report = check(GENERALISED_MEAN, sets="gosgens", params=exponent, timeout=120, near_misses=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...kernel.normal import is_arithmetic, is_rational, rational_form, term_of
+from ...kernel.normal import is_rational, rational_form, term_of
 from ...kernel.rules import Sequent, Step, is_identity
 from ...kernel.signs import context
 from ...kernel.terms import (
@@ -30,6 +30,7 @@ from ...logic.statements import Statement
 from ...logic.tables import IN_CELLS, TO_SECOND, P
 from . import substitution
 from .bounded_cells import by_bounded_cells
+from .branches import by_each_branch, is_piecewise_rational
 from .chords import by_subadditivity
 from .derivatives import A_TABLE, by_derivative, by_each_coordinate
 from .extremes import by_extremes, extreme_in
@@ -52,13 +53,8 @@ def by_signs_of_factors(search: Search, source: Claim, claim: Sequent) -> Step |
         return search.evident(claim)
     is_cheap = claim.goal.op != "same" or (source.statement.compares_rankings and claim.goal.order[0] < SHORT)
     # A near miss's condition may well choose the branch.
-    is_plain = is_rational if source.given is TRUE else _is_piecewise_rational
+    is_plain = is_rational if source.given is TRUE else is_piecewise_rational
     return search.opened(claim) if is_cheap and all(map(is_plain, source.formulas)) else None
-
-
-def _is_piecewise_rational(term: Term) -> bool:
-    is_simple = is_arithmetic(term) or term.op in ("div", "abs", "min", "max", "if")
-    return is_rational(term) or (is_simple and all(map(_is_piecewise_rational, term.args)))
 
 
 def _signed_in_cells(formula: Term) -> Iterator[Term]:
@@ -193,7 +189,7 @@ def is_on_a_curve(statement: Statement) -> bool:
 
 SHORTCUTS = (same_up_to_scale, by_threshold, by_signs_of_factors, by_derivative)
 ON_TABLES = (
-    *(by_subadditivity, by_terms, by_contraposition, directly),
+    *(by_subadditivity, by_terms, by_contraposition, directly, by_each_branch),
     *(by_one_branch, by_classes, by_each_coordinate),
 )
 ON_A_DOMAIN = (

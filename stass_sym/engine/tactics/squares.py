@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement
 from math import sqrt
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
 MAX_TERMS, MAX_PIECES = 400, 3000
 FEW_DEBTS = 20  # negative terms, with which a polynomial may be longer
 Piece = tuple[Monomial, Any, int]  # a monomial times a polynomial to the power 1 or 2
+Writer = Callable[[Sequent, Term, int], Term | None]
 
 
 def _squares(poly: Polynomial, target: dict[Monomial, int]) -> list[Piece]:
@@ -54,13 +54,6 @@ def _multiples(fact: Any, target: dict[Monomial, int]) -> list[Piece]:
     return [(w, fact, 1) for w in dict.fromkeys(weights) if min(w) >= 0]
 
 
-def _all_multiples(fact: Any, value: Any) -> list[Piece]:
-    """The fact times each monomial that gives it the form's degree. One multiple may pay another's debts."""
-    count, degree = value.context().nvars(), int(value.total_degree() - fact.total_degree())
-    choices = combinations_with_replacement(range(count), degree) if 0 < degree <= 2 else ()
-    return [(tuple(map(chosen.count, range(count))), fact, 1) for chosen in choices]
-
-
 def _weights(target: dict[Monomial, int], columns: list[dict[Monomial, int]]) -> list[Fraction] | None:
     """Non-negative multiples of the columns that leave no negative coefficient, if there seem to be any."""
     if len(columns) == 1:
@@ -73,19 +66,18 @@ def _weights(target: dict[Monomial, int], columns: list[dict[Monomial, int]]) ->
     return None if found is None else [Fraction(x).limit_denominator(10**6) for x in found]
 
 
-def _products(claim: Sequent) -> Iterator[tuple[Term, str]]:
-    """Each product of polynomials that is known not to be negative, though their own signs are open."""
+def polynomial_facts(claim: Sequent) -> Iterator[tuple[Term, str]]:
+    """The unused facts, and each product that is known not to be negative though its factors may be."""
+    yield from unused_facts(claim)
     for factors in (key for key in claim.context.facts if isinstance(key, tuple)):
         product = Term("mul", factors)
         if is_rational(product) and (sign := claim.context.weak_sign(product)):
             yield (product if sign > 0 else -product), ">="
 
 
-def decomposition(claim: Sequent, factor: Term, aim: int, thorough: bool = False) -> Term | None:
+def decomposition(claim: Sequent, factor: Term, aim: int) -> Term | None:
     """The factor, written so that it evidently has the weak sign `aim`."""
-    facts = [
-        (p, relation) for p, relation in (*unused_facts(claim), *_products(claim)) if p.free & factor.free
-    ]
+    facts = [(p, relation) for p, relation in polynomial_facts(claim) if p.free & factor.free]
     poly = Polynomial(factor, *(p for p, _ in facts))
     target = coefficients(aim * poly.value)
     debts = sum(c < 0 for c in target.values())
@@ -98,16 +90,8 @@ def decomposition(claim: Sequent, factor: Term, aim: int, thorough: bool = False
     known = [
         sign * poly.ring.expand(p) for p, relation in facts for sign in (1, -1)[: 1 + (relation == "==")]
     ]
-    squares = _squares(poly, target)
-    writing = _written(
-        poly, target, squares + [piece for fact in known for piece in _multiples(fact, target)]
-    )
-    if (
-        writing is None
-        and thorough
-        and (more := [x for fact in known for x in _all_multiples(fact, poly.value)])
-    ):
-        writing = _written(poly, target, squares + more)
+    multiples = [piece for fact in known for piece in _multiples(fact, target)]
+    writing = _written(poly, target, _squares(poly, target) + multiples)
     return writing if writing is None or aim > 0 else -writing
 
 
@@ -141,7 +125,7 @@ def aim_of(claim: Sequent, factor: Term) -> int:
     return claim.context.weak_sign(term_of(claim.context.form(excess(claim.goal) / factor)))
 
 
-def by_multiples(search: Search, claim: Sequent, thorough: bool = False) -> Step | None:
+def by_multiples(search: Search, claim: Sequent, writers: Sequence[Writer] = (decomposition,)) -> Step | None:
     """The goal is a combination of the hypotheses, so that none has to be solved for a variable."""
     if claim.goal.op not in INEQUALITIES:
         return None
@@ -149,5 +133,5 @@ def by_multiples(search: Search, claim: Sequent, thorough: bool = False) -> Step
     factors = [f for f, k in context.form(excess(claim.goal)).powers if k % 2 and not context.weak_sign(f)]
     if len(factors) != 1 or not is_rational(factors[0]) or not (aim := aim_of(claim, factors[0])):
         return None
-    writing = decomposition(claim, factors[0], aim, thorough)
+    writing = next((x for write in writers if (x := write(claim, factors[0], aim)) is not None), None)
     return None if writing is None else search.noting(writing)(claim)
