@@ -25,7 +25,7 @@ from .refute.shrinking import shrink
 from .refute.sweep import Sweep, fails, sweep
 from .tactics.bounded_cells import by_bounded_cells
 from .tactics.gaps import across_a_gap
-from .tactics.plans import Plan, directly, no_instance, plans_for
+from .tactics.plans import ROUNDING, Plan, directly, no_instance, plans_for
 from .tactics.search import Search, Untrue
 from .verdict import Verdict
 
@@ -43,6 +43,12 @@ class Effort(NamedTuple):
     general: int | None  # how many of the general plans to try, as for `plans_for`
     whole: bool  # whether to try whole numbers even while the real claim may be true
     thorough: bool = False  # whether to do so in full even if scaling a table changes no value
+
+
+def _suits_whole(plan: Plan, effort: Effort) -> bool:
+    """Whether to try it on whole points at once, before the general plans search the reals at length."""
+    # Where a cell can only be 0 or 1, the points between them are seldom worth a search.
+    return plan is by_bounded_cells or (effort.whole and plan in ROUNDING)
 
 
 class Decision:
@@ -185,8 +191,7 @@ class Decision:
             if is_brief and self._depends_on_proportions():
                 plans = (across_a_gap,)  # the others would fail as they did over the reals
             for plan in plans:
-                # Where a cell can only be 0 or 1, the points between them are seldom worth a search.
-                yield from ((plan, s) for s in (self._scopes() if plan is by_bounded_cells else [scope]))
+                yield from ((plan, s) for s in (self._scopes() if _suits_whole(plan, effort) else [scope]))
             if not (effort.whole or effort.general is not None and scope in self.false_on):
                 return
 

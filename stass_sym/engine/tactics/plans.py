@@ -196,6 +196,7 @@ ON_A_DOMAIN = (
     *(across_a_gap, by_bounded_cells, by_lexicographic_order, by_one_branch),
     *(by_whole_divisors, by_product_of_logarithms),
 )
+ROUNDING = (across_a_gap, by_product_of_logarithms)  # these often need a positive cell to be at least 1
 
 
 def plans_for(claim: Claim, scope: str, general: int | None, is_brief: bool) -> tuple[Plan, ...]:
