@@ -9,6 +9,7 @@ follows a sign down to whatever hides it and proposes a step to clear that. Samp
     lexicographic, bounded_cells, means   rankings led by one count; cells that are 0 or 1; telescoping sums
     rankings, monotone_maps, transfer     two rankings, through a monotone map
     chords, branches                      a root's triangle inequality from linear ones; guards kept whole
+    handelman                             a polynomial as a sum of products of the hypotheses
     search, next_steps                    the general search, and the steps that it tries
     substitution, positivity, squares     polynomials: changes of variable, and sums of squares
     rewrites, bounds, descent             roots, logarithms and other functions
