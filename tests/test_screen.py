@@ -185,6 +185,11 @@ def test_a_crash_a_hang_or_a_kill_costs_one_item():
     assert all(isinstance(result, workers.Lost) for item, result in found if result != item)
 
 
+def test_a_process_keeps_its_linear_algebra_to_one_core(monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+    assert [value for _, value in workers.spread(os.getenv, ["OPENBLAS_NUM_THREADS"], jobs=1)] == ["1"]
+
+
 def test_a_process_that_has_grown_is_replaced(monkeypatch):
     def processes():
         return {pid for _, pid in workers.spread(lambda _: os.getpid(), range(3), jobs=1)}

@@ -28,7 +28,10 @@ from ...errors import InputError
 CHUNK_SECONDS = 0.5  # after this a process hands back what it has done
 MAX_CHUNK = 200  # items
 MAX_MEMORY = 400e6  # bytes, past which a process is replaced
-_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}  # or loky would replace it first, with a warning
+_ENVIRONMENT = {
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # or loky would replace it first, with a warning
+    "OPENBLAS_NUM_THREADS": "1",  # its idle threads spin on the other processes' cores
+}
 WINDOW = 2500  # results that may wait for a slow item before them, for each process
 MAX_JOBS = 1024
 
