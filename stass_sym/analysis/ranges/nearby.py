@@ -242,7 +242,8 @@ class Nearby(Algebra):
         extremes = [t for t in subterms(term) if t.op in ("min", "max") and t is not term]
         if not 0 < len(extremes) <= MAX_EXTREMES or term.op != "div":
             raise Unsettled
-        taken = self.decide(apply("<=" if (x := extremes[0]).op == "min" else ">=", *x.args))
+        x = extremes[0]
+        taken = self.decide(apply("<=" if x.op == "min" else ">=", *x.args))
         parts = {True: x.args[:1], False: x.args[1:], None: x.args}[taken]
         found = {self.limit(substitute(term, {x: part})) for part in parts}
         if len(found) != 1:
