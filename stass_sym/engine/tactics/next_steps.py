@@ -290,6 +290,9 @@ def routine(claim: Sequent) -> Step | None:
     # Branches come before changes of variable that raise the degree: many cases close on signs alone.
     if (guard := next((g for g in guards if g is not None), None)) is not None:
         return substitution.exact_change(claim, linear_only=True) or next(steps.of_guard(guard), None)
+    for side in filter(steps.is_open, substitution.sides(claim.goal)):
+        if (writing := rewrites.across_a_level(claim, side)) is not None and not steps.is_noted(writing):
+            return Step("note", (writing,))
     # Until its equations are solved, a claim has no sample points.
     equations = frozenset().union(
         *(p.free for p, relation in substitution.unused_facts(claim) if relation == "==")

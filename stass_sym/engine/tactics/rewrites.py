@@ -104,6 +104,27 @@ def part_by_part(claim: Sequent, term: Term) -> Term | None:
     return sum_of([*parts, *([sum_of(rest)] if rest else [])]) if parts else None
 
 
+def _levels(claim: Sequent, term: Term) -> list[Term]:
+    """The constants that are added to the branch taken, as 1/2 is in 1/2 + x."""
+    if term.op == "if" and (taken := claim.context.decide(term.args[0])) is not None:
+        return _levels(claim, term.args[1 if taken else 2])
+    if term.op == "neg":
+        return [-level for level in _levels(claim, term.args[0])]
+    return [part for part in term.args if not part.free] if term.op == "add" else []
+
+
+def across_a_level(claim: Sequent, term: Term) -> Term | None:
+    """a - b as (a - c) + (c - b), for a constant c that evidently lies between two branches' values."""
+    if is_rational(term) or (pair := operands(term)) is None:
+        return None
+    (a, b), sign = pair, claim.context.weak_sign
+    levels = _levels(claim, a), _levels(claim, b)
+    for level in levels[0] + levels[1] if levels[0] != levels[1] else ():
+        if sign(a - level) * sign(level - b) == 1:
+            return (a - level) + (level - b)
+    return None
+
+
 def _leaving_out(claim: Sequent, poly: Polynomial, roots: list[Term]) -> Term | None:
     """The factor as parts that all seem to have its sign, each with fewer roots than the whole."""
     seen = samples(claim)
