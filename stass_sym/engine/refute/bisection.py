@@ -7,6 +7,7 @@ search takes random lines of instances, bisects each to such a place, and tests 
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from math import isqrt
 
 import numpy as np
@@ -16,17 +17,19 @@ from ...kernel.calculus import derivative
 from ...kernel.signs import difference
 from ...kernel.terms import ONE, SIGNS, Term, constant, substitute, subterms
 from ...logic.claims import Assignment, Claim
+from ...logic.statements import Statement
 from ...logic.tables import P, Table
 from ..budget import Clock
 from ..tactics.substitution import sides
-from .enumeration import Batch, parameter_values, searched
+from .enumeration import Batch, Rows, parameter_values, searched
 from .sampling import STEPS, Columns, are_instances, axes, draw, instances, magnitudes, place
-from .sweep import Sweep
+from .sweep import Sweep, sweep
 
 LINES, MAX_CRITICAL = 300, 60
 _roots = np.frompyfunc(isqrt, 1, 1)
 
 
+@lru_cache(64)
 def special_values(*terms: Term) -> tuple[int, ...]:
     """Whole numbers at and beside the terms' constants, their reciprocals and their roots."""
     constants = {Fraction(max(c, -c)) for t in subterms(*terms) if (c := constant(t))}
@@ -74,17 +77,23 @@ class _Lines:
         self.statement = searched(claim)
         self.random = np.random.default_rng(1)
         self.special = special_to(claim)
-        self.critical = _critical_terms(claim)
         self.rows = parameter_values(claim.parameters, claim.ranges)
+
+    @cached_property
+    def critical(self) -> list[Term]:
+        return _critical_terms(self.claim)
 
     def draw(self, count: int, reach: float) -> Columns:
         return draw(self.statement.space, self.rows, self.random, count, reach, self.special)
 
     def test(self, coordinates: Columns, exactly: int) -> Assignment | None:
-        """A failure among these instances. So many of those that floats cannot settle are done exactly."""
         self.clock.tick()
         batch = instances(self.statement, coordinates, self.over)
-        swept = Sweep(self.claim, batch, self.over)
+        return self.failure(Sweep(self.claim, batch, self.over), exactly)
+
+    def failure(self, swept: Sweep, exactly: int) -> Assignment | None:
+        """So many of the instances that floats cannot settle are done exactly."""
+        batch = swept.batch
         found = swept.first_failure(swept.wrong, self.clock, 8)
         for doubts in (swept.suspect, swept.doubtful) if found is None and exactly else ():
             chosen = self.random.random(batch.count) * np.count_nonzero(doubts) < exactly
@@ -127,10 +136,18 @@ class _Lines:
         return None, at(far)
 
 
+@lru_cache(16)
+def _at_constants(statement: Statement, rows: Rows, special: tuple[int, ...], over: str, leg: int) -> Batch:
+    count, reach = ((300, 3), (900, 12))[leg]
+    drawn = draw(statement.space, rows, np.random.default_rng(leg), count, reach, special)
+    return instances(statement, drawn, over)
+
+
 def at_constants(claim: Claim, over: str, clock: Clock) -> Assignment | None:
-    """Random instances at the formula's own scales."""
+    """Random instances at the formula's own scales. A claim and its near misses share them."""
     search = _Lines(claim, over, clock)
-    return search.test(search.draw(300, 3), 10) or search.test(search.draw(900, 12), 10)
+    batches = (_at_constants(search.statement, search.rows, search.special, over, leg) for leg in (0, 1))
+    return next(filter(None, (search.failure(sweep(claim, batch, over), 10) for batch in batches)), None)
 
 
 def at_every_scale(claim: Claim, over: str, clock: Clock) -> Assignment | None:

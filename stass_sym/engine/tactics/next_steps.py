@@ -289,7 +289,9 @@ def routine(claim: Sequent) -> Step | None:
     )
     # Branches come before changes of variable that raise the degree: many cases close on signs alone.
     if (guard := next((g for g in guards if g is not None), None)) is not None:
-        return substitution.exact_change(claim, linear_only=True) or next(steps.of_guard(guard), None)
+        # In two rankings they come before any: each change writes out every branch at four tables anew.
+        change = None if claim.goal.op == "same" else substitution.exact_change(claim, linear_only=True)
+        return change or next(steps.of_guard(guard), None)
     for side in filter(steps.is_open, substitution.sides(claim.goal)):
         if (writing := rewrites.across_a_level(claim, side)) is not None and not steps.is_noted(writing):
             return Step("note", (writing,))
