@@ -199,11 +199,27 @@ ON_A_DOMAIN = (
 ROUNDING = (across_a_gap, by_product_of_logarithms)  # these often need a positive cell to be at least 1
 
 
+def _has_rational_branches(term: Term) -> bool:
+    return term.op == "if" and all(is_rational(x) or _has_rational_branches(x) for x in term.args[1:])
+
+
+def _quickest(claim: Claim) -> tuple[Plan, ...]:
+    statement, formulas = claim.statement, claim.formulas
+    # With a root, two points on a curve must first be put in order.
+    if len(statement.calls) > 2 or (is_on_a_curve(statement) and not all(map(is_piecewise_rational, formulas))):
+        return SHORTCUTS
+    # The derivative needs continuity at each guard, which takes as many cases as the claim itself.
+    is_branching = all(map(is_piecewise_rational, formulas)) and any(
+        map(_has_rational_branches, subterms(*formulas))
+    )
+    return (*SHORTCUTS[:-1], directly, by_derivative) if is_branching else (*SHORTCUTS, directly)
+
+
 def plans_for(claim: Claim, scope: str, general: int | None, is_brief: bool) -> tuple[Plan, ...]:
     """The shortcuts, the special plans, and so many of the two general ones. None expands no four tables."""
     statement = claim.statement
     if general is None:
-        return SHORTCUTS if len(statement.calls) > 2 else (*SHORTCUTS, directly)
+        return _quickest(claim)
     if statement.space.kind != "domain":
         return (*SHORTCUTS, *ON_TABLES)
     if is_brief and any(len(substitution.logarithms(formula)) > 1 for formula in claim.formulas):

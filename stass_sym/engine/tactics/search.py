@@ -142,8 +142,7 @@ class Search:
     def _nesting(self, step: Step) -> Iterator[None]:
         """Each ordering of two variables inside another costs double: they can go on as Euclid's steps do."""
         is_ordering = step.rule == "cases" and all(x.op == "var" for x in step.terms[0][0].args)  # type: ignore[index]
-        from xx import X
-        self.steps -= is_ordering * (2**self.orderings - 1) * (0 if 'n' in X else 1)
+        self.steps -= is_ordering * (2**self.orderings - 1)
         self.orderings += is_ordering
         try:
             yield
