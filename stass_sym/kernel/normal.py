@@ -173,9 +173,10 @@ def _written(generators: tuple[Term, ...], printed: _Printed) -> Term:
     return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
 
 
-def _has_a_lone_variable(polynomial: Any) -> bool:
-    """Whether it is linear in a variable that is in just one term. Then only a monomial can divide it."""
-    return any(k == 1 and len(polynomial.derivative(i)) == 1 for i, k in enumerate(polynomial.degrees()))
+def _is_evidently_irreducible(polynomial: Any) -> bool:
+    """Whether it is a x + b, with a and b coprime and free of x. Only one of its factors could hold x."""
+    degrees = polynomial.degrees()
+    return 1 in degrees and polynomial.gcd(polynomial.derivative(degrees.index(1))).is_one()
 
 
 class Ring:
@@ -231,7 +232,7 @@ class Ring:
             return Form(0)
         common = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
         rest = polynomial / common
-        if len(rest) == 1 or len(rest) > MAX_FACTORED or _has_a_lone_variable(rest):
+        if len(rest) == 1 or len(rest) > MAX_FACTORED or _is_evidently_irreducible(rest):
             ((powers, c),) = common.terms()
             whole = [(self.term(rest), 1)] if len(rest) > 1 else []
             return Form(int(c), (*_powers(self.generators, powers), *whole))

@@ -323,6 +323,7 @@ def is_integer(x: Term) -> Term:
     return equal(apply("sin", PI * x), 0)
 
 
+@lru_cache(CACHED)
 def domain(term: Term) -> Term:
     """What the outermost function asks of its arguments."""
     if not term.args or term.op in ("add", "mul", "neg"):

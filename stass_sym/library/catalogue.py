@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from ..errors import InputError
@@ -47,6 +47,7 @@ def entries() -> tuple[Entry, ...]:
     return entries_in("catalogue.json")
 
 
+@lru_cache(64)
 def _key(name: str) -> str:
     """A name without its letter case, accents, possessives, spaces and punctuation.
 

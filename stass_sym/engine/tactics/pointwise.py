@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
+from ...calculation.floats import Array, Floats, Guesses
 from ...kernel.calculus import derivative
 from ...kernel.normal import Form, is_rational, rational_form, term_of
 from ...kernel.rules import Sequent, Step
@@ -126,12 +127,14 @@ def _leaves(term: Term) -> Iterator[Term]:
         yield term
 
 
-def _seems_to_hold(source: Claim, claim: Sequent, fact: Term) -> bool:
-    """Few random points of a sequent are tables, so the small tables are asked too."""
-    sweeps = (sweep(source, batch, "whole") for batch in at_hand(source, "whole"))
-    return samples(claim).refuting(fact) is None and not any(
-        (swept.live & swept.sure & swept.floats.guessing().truth(fact).false).any() for swept in sweeps
-    )
+def _in_sight(source: Claim, claim: Sequent) -> list[tuple[Array, Floats]]:
+    """The instances at hand, with the values that the refuter found on them."""
+    found, scopes = [], ("whole",) if claim.whole else ("whole", "real")
+    for over, batch in ((over, batch) for over in scopes for batch in at_hand(source, over)):
+        swept = sweep(source, batch, over)
+        values = {term: swept.floats.known[call] for call, term in source.values.items()}
+        found.append((swept.live & swept.sure, Guesses(swept.floats.known | values)))
+    return found
 
 
 def _bearing_on(fact: Term, claim: Sequent, source: Claim) -> tuple[Term, ...]:
@@ -146,11 +149,16 @@ def by_one_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
     if claim.goal.op != "same" or all(next(_leaves(formula)) is formula for formula in source.formulas):
         return None
     pairs = [of_both_points(side) for side in claim.goal.args]
-    links = []
+    links, seen = [], _in_sight(source, claim)
+
+    def seems_to_hold(link: Term) -> bool:
+        fact = all_of(defined(link.args[1]), link)
+        return not any((live & floats.truth(fact).false).any() for live, floats in seen)
+
     for pair in pairs:
         leaves = [] if pair is None else [leaf - at_second(leaf) for leaf in _leaves(pair[0])]
         alike = (apply("same", pair[0] - pair[1], leaf) for leaf in leaves if pair)
-        link = next((a for a in alike if _seems_to_hold(source, claim, all_of(defined(a), a))), None)
+        link = next(filter(seems_to_hold, alike), None)
         if link is None:
             return None
         links.append(link)
