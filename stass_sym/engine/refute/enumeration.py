@@ -129,6 +129,11 @@ class Batch:
     def assignment(self, i: int) -> Assignment:
         return {v: exact(column[i]) for v, column in self.columns.items()}
 
+    def only(self, rows: Array) -> Batch:
+        batch = Batch({v: column[rows] for v, column in self.columns.items()})
+        batch.variables = {v: take(x, rows) for v, x in self.variables.items()}
+        return batch
+
     @lru_cache(4)  # noqa: B019
     def _table(self, table: Table) -> dict[Term, Estimate]:
         floats = Floats(self.variables)

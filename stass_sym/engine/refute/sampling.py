@@ -18,10 +18,10 @@ import numpy as np
 from ...calculation.floats import Array
 from ...kernel.normal import TooLarge, is_rational, rational_form
 from ...kernel.signs import difference
-from ...kernel.terms import Term, var
+from ...kernel.terms import Term, all_of, var
 from ...logic.claims import Claim
 from ...logic.spaces import Space
-from ...logic.statements import Statement
+from ...logic.statements import Statement, has_value
 from ...logic.tables import P, Q
 from ..tactics.substitution import linear_parts
 from .enumeration import Batch, Rows, exhaustive, may_meet, needs, parameter_values, searched
@@ -170,9 +170,8 @@ def are_instances(statement: Statement, batch: Batch) -> Array:
 
 
 def instances(statement: Statement, coordinates: Columns, over: str) -> Batch:
-    columns = place(statement, coordinates, over)
-    keep = are_instances(statement, Batch(columns))
-    return Batch({v: column[keep] for v, column in columns.items()})
+    batch = Batch(place(statement, coordinates, over))
+    return batch.only(are_instances(statement, batch))
 
 
 @lru_cache(32)
@@ -181,9 +180,18 @@ def _drawn(space: Space, rows: Rows) -> Columns:
     return draw(space, rows, np.random.default_rng(0), count, 7)
 
 
+@lru_cache(32)
+def _placed(equations: Statement, rows: Rows, over: str) -> Batch:
+    return Batch(place(equations, _drawn(equations.space, rows), over))
+
+
 @lru_cache(128)
 def _pool(statement: Statement, rows: Rows, over: str) -> Batch:
-    return instances(statement, _drawn(statement.space, rows), over)
+    """Statements with the same variables and equations start from the same instances."""
+    equations = tuple(h for h in statement.hypotheses if h.op == "==")
+    bare = Statement(all_of(*map(has_value, statement.space.variables)), equations, statement.within)
+    batch = _placed(bare, rows, over)
+    return batch.only(are_instances(statement, batch))
 
 
 def pool(claim: Claim, over: str) -> Batch:
