@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from math import lcm
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from ..certificate import solver
 from ..kernel.exact import Undecided
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Sequent, Step
-from ..kernel.terms import Rational, Term, constant, num, substitute
+from ..kernel.terms import TRUE, Rational, Term, constant, num, substitute
 from ..kernel.theorems import Theorem
 from ..library.properties import CORE
 from ..logic.claims import Assignment, Claim
@@ -24,6 +25,7 @@ from .refute.sampling import at_hand, pool
 from .refute.shrinking import shrink
 from .refute.sweep import Sweep, fails, sweep
 from .tactics.bounded_cells import by_bounded_cells
+from .tactics.divisors import clear_of_poles, poles_between_tables
 from .tactics.gaps import across_a_gap
 from .tactics.plans import ROUNDING, Plan, directly, no_instance, plans_for
 from .tactics.search import Search, Untrue
@@ -141,7 +143,7 @@ class Decision:
         """A sample point that refutes the claim is followed up."""
         claim, search = self.claim.sequent(scope), Search(self.clock, steps, self.proved)
         try:
-            if proof := plan(search, self.claim, claim):
+            if proof := clear_of_poles(search, self.claim, claim, partial(plan, search, self.claim)):
                 self.learn(theorem=Theorem(claim, proof), scope=scope, vacuous=plan is no_instance)
         except (TooLarge, Undecided, Rejected, RecursionError):
             pass
@@ -185,7 +187,11 @@ class Decision:
 
     def _attempts(self, effort: Effort) -> Iterator[tuple[Plan, str]]:
         yield from ((no_instance, scope) for scope in self._scopes() if not self.verdict.has_instance)
-        for scope in self._scopes():
+        scopes = self._scopes()
+        if effort.general is not None and self.claim.given is TRUE and poles_between_tables(self.claim):
+            # The reals hold those poles, so a long search of them comes last.
+            scopes = scopes[::-1] if effort.thorough else scopes[-1:]
+        for scope in scopes:
             is_brief = scope != "real" and not effort.thorough
             plans = plans_for(self.claim, scope, effort.general, is_brief)
             if is_brief and self._depends_on_proportions():

@@ -2,37 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 
-from ...kernel.normal import is_rational, rational_form, term_of
+from ...kernel.normal import is_rational, term_of
 from ...kernel.rules import Sequent, Step, is_identity
-from ...kernel.signs import context
 from ...kernel.terms import (
     FALSE,
     TRUE,
     M,
     N,
     Term,
-    all_of,
     conjuncts,
-    defined,
     equal,
     m,
-    n,
     substitute,
     subterms,
-    var,
 )
 from ...logic.claims import Claim
 from ...logic.spaces import ONE_TABLE
 from ...logic.statements import Statement
-from ...logic.tables import IN_CELLS, TO_SECOND, P
+from ...logic.tables import TO_SECOND, P
 from . import substitution
 from .bounded_cells import by_bounded_cells
 from .branches import by_each_branch, is_piecewise_rational
 from .chords import by_subadditivity
-from .derivatives import A_TABLE, by_derivative, by_each_coordinate
+from .derivatives import by_derivative, by_each_coordinate
+from .divisors import at_each, signed_divisors, signed_in_cells
 from .extremes import by_extremes, extreme_in
 from .gaps import across_a_gap
 from .lexicographic import COUNTS, by_lexicographic_order
@@ -57,43 +53,17 @@ def by_signs_of_factors(search: Search, source: Claim, claim: Sequent) -> Step |
     return search.opened(claim) if is_cheap and all(map(is_plain, source.formulas)) else None
 
 
-def _signed_in_cells(formula: Term) -> Iterator[Term]:
-    """p >= 0 or p <= 0, for each factor of a divisor or a root whose sign shows only in the cells."""
-    as_given = Sequent(tuple(P), frozenset(), A_TABLE, formula)
-    cells = context((m, n, var("fn"), var("tn")), ())
-    parts = [t.args[-1 if t.op == "div" else 0] for t in subterms(formula) if t.op in ("div", "pow", "log")]
-    factors = (f for part in filter(is_rational, parts) for f, _ in rational_form(part).powers)
-    sums = [
-        t for t in subterms(formula) if t.op == "add" and is_rational(t) and as_given.context.weak_sign(t)
-    ]
-    plain = {form.powers[0][0] for form in map(rational_form, sums) if len(form.powers) == 1}
-    for factor in dict.fromkeys(factors):
-        hidden = factor.free.issubset(P) and factor not in plain and not as_given.context.weak_sign(factor)
-        if hidden and (sign := cells.weak_sign(substitute(factor, IN_CELLS))):
-            yield factor >= 0 if sign > 0 else factor <= 0
-
-
-def _signed_divisors(formula: Term, claim: Sequent) -> Iterator[Term]:
-    """d > 0 or d < 0, for each irrational sum that the formula divides by and that seems to keep its sign."""
-    for d in (t.args[1] for t in subterms(formula) if t.op == "div" and t.args[1].op == "add"):
-        one = Sequent(tuple(P), claim.whole & set(P), A_TABLE, d).given(defined(formula))
-        if not is_rational(d) and d.free.issubset(P) and not one.context.weak_sign(d):
-            seen = samples(one).signs(d)
-            yield from [d > 0] if seen == {1} else [d < 0] if seen == {-1} else []
-
-
 def directly(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The general tactic. It writes only the first point in cells, so some signs are shown beforehand."""
     if not source.statement.has_two_points or claim.goal.op != "same":
         return search.prove(claim)
     formula = source.formulas[0]
-    facts = [fact for each in source.formulas for fact in _signed_in_cells(each)]
-    facts += _signed_divisors(formula, claim) if len(source.formulas) == 1 else ()
+    facts = [fact for each in source.formulas for fact in signed_in_cells(each)]
+    facts += signed_divisors(formula, claim.whole & set(P)) if len(source.formulas) == 1 else ()
+    facts = [fact for fact in facts if fact not in claim.stated]
     if not facts:
         return search.prove(claim)
-    given = (*A_TABLE, *conjuncts(defined(all_of(*facts))))
-    step = Step("lemma", (tuple(P), given, all_of(*facts), *map(tuple, source.statement.tables)))
-    return search.take(claim, step, search.prove) or search.prove(claim)
+    return search.take(claim, at_each(source.statement.tables, facts), search.prove) or search.prove(claim)
 
 
 def by_order(search: Search, source: Claim, claim: Sequent) -> Step | None:
@@ -203,15 +173,13 @@ def _has_rational_branches(term: Term) -> bool:
     return term.op == "if" and all(is_rational(x) or _has_rational_branches(x) for x in term.args[1:])
 
 
-def _quickest(claim: Claim) -> tuple[Plan, ...]:
-    statement, formulas = claim.statement, claim.formulas
-    # With a root, two points on a curve must first be put in order.
-    if len(statement.calls) > 2 or (is_on_a_curve(statement) and not all(map(is_piecewise_rational, formulas))):
-        return SHORTCUTS
+@lru_cache(64)
+def _quickest(formulas: tuple[Term, ...], on_a_curve: bool) -> tuple[Plan, ...]:
+    """For a claim on one table or two."""
+    if not all(map(is_piecewise_rational, formulas)):  # two points on a curve must then be put in order first
+        return SHORTCUTS if on_a_curve else (*SHORTCUTS, directly)
     # The derivative needs continuity at each guard, which takes as many cases as the claim itself.
-    is_branching = all(map(is_piecewise_rational, formulas)) and any(
-        map(_has_rational_branches, subterms(*formulas))
-    )
+    is_branching = any(map(_has_rational_branches, subterms(*formulas)))
     return (*SHORTCUTS[:-1], directly, by_derivative) if is_branching else (*SHORTCUTS, directly)
 
 
@@ -219,7 +187,7 @@ def plans_for(claim: Claim, scope: str, general: int | None, is_brief: bool) -> 
     """The shortcuts, the special plans, and so many of the two general ones. None expands no four tables."""
     statement = claim.statement
     if general is None:
-        return _quickest(claim)
+        return SHORTCUTS if len(statement.calls) > 2 else _quickest(claim.formulas, is_on_a_curve(statement))
     if statement.space.kind != "domain":
         return (*SHORTCUTS, *ON_TABLES)
     if is_brief and any(len(substitution.logarithms(formula)) > 1 for formula in claim.formulas):

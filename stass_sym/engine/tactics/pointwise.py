@@ -130,8 +130,7 @@ def _leaves(term: Term) -> Iterator[Term]:
 def _in_sight(source: Claim, claim: Sequent) -> list[tuple[Array, Floats]]:
     """The instances at hand, with the values that the refuter found on them."""
     found, scopes = [], ("whole",) if claim.whole else ("whole", "real")
-    for over, batch in ((over, batch) for over in scopes for batch in at_hand(source, over)):
-        swept = sweep(source, batch, over)
+    for swept in (sweep(source, batch, over) for over in scopes for batch in at_hand(source, over)):
         values = {term: swept.floats.known[call] for call, term in source.values.items()}
         found.append((swept.live & swept.sure, Guesses(swept.floats.known | values)))
     return found
