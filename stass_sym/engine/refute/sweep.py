@@ -20,6 +20,7 @@ from .enumeration import Batch
 MAX_ARRANGEMENTS = 40  # in a mean that floats work out
 SMALL = 5000  # instances
 LIKELY = 24  # instances of each likely kind that are tried exactly
+UNSURE = 8  # the same, of those on which floats cannot tell whether the measures have values
 
 
 def _mean(variables: dict[Term, Estimate], formula_and_condition: tuple[Term, Term]) -> Estimate:
@@ -164,7 +165,7 @@ class Sweep:
         found = self.first_failure(self.suspect[:before], clock, LIKELY)
         found = self.first_failure(self.wrong, clock, LIKELY) if found is None else found
         if found is None and not self.sure.all():
-            return self.first_failure(self.doubtful & ~self.sure, clock, LIKELY)
+            return self.first_failure(self.doubtful & ~self.sure, clock, UNSURE)
         return found
 
     def least_failure(self, clock: Clock, thorough: bool, most: int | None = None) -> int | None:
