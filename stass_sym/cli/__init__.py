@@ -78,7 +78,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Collections, the one at exit, and idle threads each take a twentieth of a short run.
-        gc.set_threshold(500_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:

@@ -50,7 +50,7 @@ class Instance(Displayed):
 
     @property
     def size(self) -> Any:
-        return self.value(self.claim.statement.space.size)
+        return Evaluation(self.assignment).value(self.claim.statement.space.size)
 
     @property
     def points(self) -> list[tuple[Any, Any]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from ...calculation.floats import Array, Floats, Guesses
+from ...calculation.floats import Array, Guesses
 from ...kernel.calculus import derivative
 from ...kernel.normal import Form, is_rational, rational_form, term_of
 from ...kernel.rules import Sequent, Step
@@ -127,7 +127,7 @@ def _leaves(term: Term) -> Iterator[Term]:
         yield term
 
 
-def _in_sight(source: Claim, claim: Sequent) -> list[tuple[Array, Floats]]:
+def _in_sight(source: Claim, claim: Sequent) -> list[tuple[Array, Guesses]]:
     """The instances at hand, with the values that the refuter found on them."""
     found, scopes = [], ("whole",) if claim.whole else ("whole", "real")
     for swept in (sweep(source, batch, over) for over in scopes for batch in at_hand(source, over)):
