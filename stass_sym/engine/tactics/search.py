@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 
@@ -52,7 +51,7 @@ class Search:
 
     def __init__(self, clock: Clock, steps: int, proved: dict[Sequent, Step] | None = None) -> None:
         self.clock, self.steps, self.depth = clock, float(steps), 0
-        self.reserve, self.orderings = RESERVE * steps, 0
+        self.reserve = RESERVE * steps
         self.proved = {} if proved is None else proved  # by earlier searches for the same claim
 
     def take(self, claim: Sequent, step: Step, *tactics: Tactic) -> Step | None:
@@ -138,17 +137,6 @@ class Search:
         finally:
             self.depth -= 1
 
-    @contextmanager
-    def _nesting(self, step: Step) -> Iterator[None]:
-        """Each ordering of two variables inside another costs double: they can go on as Euclid's steps do."""
-        is_ordering = step.rule == "cases" and all(x.op == "var" for x in step.terms[0][0].args)  # type: ignore[index]
-        self.steps -= is_ordering * (2**self.orderings - 1)
-        self.orderings += is_ordering
-        try:
-            yield
-        finally:
-            self.orderings -= is_ordering
-
     def _choose(self, claim: Sequent) -> Step | None:
         # Floats cannot see a tie, but the normal form can.
         goal = FALSE if claim.context.decide(claim.goal) is False else claim.goal
@@ -160,9 +148,7 @@ class Search:
             if step not in tried:
                 tried.add(step)
                 before = self.steps
-                with self._nesting(step):
-                    first = self.prove if step.rule == "lemma" else self.clear
-                    proof = self.take(claim, step, first, self.clear)
+                proof = self.take(claim, step, self.prove if step.rule == "lemma" else self.clear, self.clear)
                 # Cases lose nothing, so if a long search of them fails, another split would fail too.
                 if proof or self.steps <= 0 or (step.rule == "cases" and before - self.steps > REGRET):
                     return proof
