@@ -542,6 +542,13 @@ def test_rules_are_replayed_for_every_part():
     assert check(claim(x > y), Step("solver")) == [claim(x > y)]
 
 
+def test_normal_factors_that_are_linear_in_a_variable_are_still_split():
+    ring, factors = Ring([x, y, z]), (y + 1, x * y + z)
+    assert {f for f, _ in ring.factor(ring.expand(factors[0] * factors[1])).powers} == {
+        rational_form(f).powers[0][0] for f in factors
+    }
+
+
 # python-flint 0.9 overflows when it sorts two such factors of equal power.
 BIG = (10**12 * x + y, 2**40 * x * y + 3**30, 10**20 * y - 3 * x)
 

@@ -4,7 +4,9 @@ import pytest
 
 from stass_sym import check, edges, prove, save, verify
 from stass_sym.engine import decision
-from stass_sym.engine.tactics import classical
+from stass_sym.engine.tactics import classical, divisors, rewrites
+from stass_sym.kernel.rules import Sequent
+from stass_sym.kernel.terms import HALF, apply, m, n
 
 from .benchmarks.theorems import DATA, rows, settle
 
@@ -171,3 +173,25 @@ def test_a_near_miss_is_not_proved_again_under_a_stronger_condition():
 def test_an_instance_counts_though_floats_cannot_tell_that_it_has_a_value():
     result = check("sqrt(tp/3 - tp*(1/3))", "weakly-monotone")[0]
     assert result.verdict == "proved" and result.has_instance
+
+
+@pytest.mark.parametrize("formula", ["pearson-3", "mcc/(tp + fp + fn + tn + mcc)"])
+def test_a_divisor_with_poles_between_whole_tables_is_signed_first(formula, tmp_path):
+    confirm(result := check(formula, "weakly-monotone", timeout=120, near_misses=False)[0], tmp_path)
+    assert {(verdict.scope, verdict.proof.rule) for verdict in result.verdicts} == {("whole", "lemma")}
+
+
+def test_a_divisor_that_changes_sign_on_whole_tables_is_given_none():
+    claim = check("1/(sqrt(tp) - sqrt(fp + 1/2))", "monotone", near_misses=False)[0].verdicts[0].claim
+    assert divisors.poles_between_tables(claim) == ()
+
+
+def test_two_branches_are_compared_through_a_constant_between_them():
+    def written(lower):
+        upper = apply("if", m > 0, HALF + m, n)
+        claim = Sequent((m, n), frozenset(), (m > 0, n > 0), upper > lower)
+        return rewrites.across_a_level(claim, upper - lower), (upper - HALF) + (HALF - lower)
+
+    found, expected = written(n / (2 * n + 1))
+    assert found is expected
+    assert written(n)[0] is None

@@ -8,7 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from stass_sym import InputError, check
+from stass_sym import InputError, Measure, check
+from stass_sym.engine.refute.sampling import pool
+from stass_sym.kernel.exact import Evaluation
+from stass_sym.library.properties import CORE
+from stass_sym.logic.claims import Claim
+from stass_sym.logic.statements import has_calls
 
 from . import brute
 
@@ -174,3 +179,13 @@ def test_a_formula_proved_to_have_no_value_is_refused(formula):
 
 def test_a_statement_that_is_hard_to_prove_does_not_hide_another_that_is_false():
     assert verdict("tulloss-t", "weakly-monotone").verdict == "refuted"
+
+
+@pytest.mark.parametrize("over", ["whole", "real"])
+def test_statements_that_share_a_pool_keep_only_their_own_instances(over):
+    for definition in CORE.values():
+        for statement in definition.statements:
+            batch = pool(Claim(statement, (Measure("f1").term,)), over)
+            assert batch.count
+            for point in map(batch.assignment, range(0, batch.count, 20)):
+                assert all(Evaluation(point).truth(h) for h in statement.hypotheses if not has_calls(h))
