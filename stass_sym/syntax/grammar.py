@@ -32,6 +32,7 @@ _GRAMMAR = """
 ?atom: NUMBER | NAME
     | APPLIED OPEN list CLOSE -> at
     | OPEN list CLOSE -> bracket
+    | OPEN sum CLOSE -> bracket  // the usual list, seven reductions sooner: Lark shifts rather than reduces
     | OPEN sum OVER sum CLOSE -> over
     | FRACTION atom atom -> fraction
     | ROOT atom atom -> root

@@ -178,16 +178,14 @@ class _Grid(Batch):
         """`least` is the smallest M or N."""
         domains = [(a, size - a) for size in sizes for a in range(least, size + 1 - least)]
         self.domains = [_points(a, b, over) for a, b in domains]
-        self.points = [
-            (*domain, *point) for domain, own in zip(domains, self.domains, strict=True) for point in own
-        ]
+        self.points = np.concatenate([np.empty((0, len(P)), dtype=int), *self.domains])
         self.rows = rows
-        columns = dict(zip(P, np.tile(np.array(self.points, dtype=float).T, len(rows)), strict=True))
+        columns = dict(zip(P, np.tile(self.points.T.astype(float), len(rows)), strict=True))
         for i, (v, _) in enumerate(rows[0] if rows else ()):
             columns[v] = np.repeat([float(row[i][1]) for row in rows], len(self.points))
         super().__init__(columns)
         self.totals = (columns[P.M] + columns[P.N]).astype(np.int16)
-        self.fractional = columns[P.m] % 1 + columns[P.n] % 1 > 0
+        self.fractional = (columns[P.m] > np.floor(columns[P.m])) | (columns[P.n] > np.floor(columns[P.n]))
         self.tables: dict[Table, dict[Term, Estimate]] = {}
         self._meets = lru_cache(256)(lambda condition: may_meet((condition,), self.variables, self.count))
 
@@ -218,15 +216,17 @@ class _Grid(Batch):
         return np.concatenate(pairs, axis=1)
 
 
-def _points(rows: int, columns: int, over: str) -> list[tuple[Rational, Rational]]:
-    whole: list[tuple[Rational, Rational]] = list(product(range(rows + 1), range(columns + 1)))
+def _points(rows: int, columns: int, over: str) -> Array:
+    """The M, N, m, n of each point of a domain, exactly."""
+    tables = np.indices((1, 1, rows + 1, columns + 1)).reshape(len(P), -1).T + (rows, columns, 0, 0)
     if over == "whole":
-        return whole
+        return tables
+    whole = list(map(tuple, tables[:, 2:].tolist()))
     if over == "integral":
         more = [(Fraction(rows * b, columns), Fraction(columns * a, rows)) for a, b in whole]
     else:
         more = [(Fraction(a, 2), Fraction(b, 2)) for a in range(2 * rows + 1) for b in range(2 * columns + 1)]
-    return list(dict.fromkeys(whole + more))
+    return np.array([(rows, columns, *point) for point in dict.fromkeys(whole + more)], dtype=object)
 
 
 _grid = lru_cache(32)(_Grid)
@@ -235,7 +235,7 @@ _on_grid = lru_cache(128)(Batch.at)
 
 def small_tables(most: int) -> Array:
     """The rows M, N, m, n of every whole table with up to so many cases, fewest first."""
-    return np.array(_grid(range(1, most + 1), 0, "whole", ((),)).points).T
+    return _grid(range(1, most + 1), 0, "whole", ((),)).points.T.copy()
 
 
 class Exhaustive(Batch):
@@ -294,7 +294,7 @@ class Exhaustive(Batch):
         points = self.grid.points
         values = dict(self.grid.rows[self.index[0, i] // len(points)])
         for block, row in enumerate(self.index[:, i].tolist()):
-            values.update(_in_block(self.space, block, points[row % len(points)]))
+            values.update(_in_block(self.space, block, tuple(points[row % len(points)].tolist())))
         return values
 
     @cached_property
