@@ -4,11 +4,14 @@ import io
 import sys
 from threading import Event
 
+import highspy
+import numpy as np
 import pytest
 
 from stass_sym import InputError, cardinality_weight, identify, progress
 from stass_sym.cli import status
-from stass_sym.engine.budget import Clock
+from stass_sym.engine.budget import Clock, OutOfTime
+from stass_sym.engine.tactics.semidefinite import linear_programme
 
 from .running import stass
 
@@ -17,6 +20,22 @@ def test_no_clock_outlasts_an_overall_one():
     with (outer := Clock(5)).overall():
         assert Clock(100).end == outer.end > Clock(1).end
     assert Clock(100).end > outer.end
+
+
+def test_a_linear_programme_is_given_the_time_that_is_left(monkeypatch):
+    statuses, run = [], highspy.Highs.run
+
+    def watched(solver):
+        run(solver)
+        statuses.append(solver.getModelStatus().name)
+
+    monkeypatch.setattr(highspy.Highs, "run", watched)
+    columns = np.random.default_rng(0).random((60, 40))
+    target = columns.sum(axis=0)
+    with pytest.raises(OutOfTime), Clock(0).running():
+        linear_programme(columns, target, target)
+    assert linear_programme(columns, target, target) @ columns == pytest.approx(target)
+    assert statuses == ["kTimeLimit", "kOptimal"]
 
 
 def test_identify_out_of_time_leaves_entries_undecided_and_rules_out_no_match():

@@ -14,6 +14,7 @@ from ..kernel.normal import interruption
 
 T = TypeVar("T")
 _deadline = ContextVar("deadline", default=inf)
+_running: ContextVar[Clock] = ContextVar("running")
 
 
 class OutOfTime(Exception):
@@ -44,12 +45,18 @@ class Clock:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Let the clock stop the kernel's algebra too."""
-        token = interruption.set(self.tick)
+        token, own = interruption.set(self.tick), _running.set(self)
         try:
             with collector_at_rest():
                 yield
         finally:
             interruption.reset(token)
+            _running.reset(own)
+
+
+def running_clock() -> Clock:
+    """For a library that cannot be interrupted, but can be given a time limit."""
+    return _running.get(None) or Clock(inf)
 
 
 class Allowance:

@@ -9,8 +9,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ..budget import running_clock
+
 Matrix = NDArray[np.float64]
 MAX_ITERATIONS = 40
+FEW_ROWS = 1000  # presolving a linear programme pays only past so many, where the simplex method can stall
 
 
 def linear_programme(columns: Matrix, lower: Matrix, upper: Matrix) -> Matrix | None:
@@ -20,12 +23,14 @@ def linear_programme(columns: Matrix, lower: Matrix, upper: Matrix) -> Matrix | 
     solver = highspy.Highs()
     solver.silent()
     solver.setOptionValue("threads", 1)
-    solver.setOptionValue("presolve", "off")
+    solver.setOptionValue("presolve", "on" if len(upper) > FEW_ROWS else "off")
+    solver.setOptionValue("time_limit", max((clock := running_clock()).left, 0.0))
     count, (owners, rows) = len(columns), np.nonzero(columns)
     starts, ones = np.searchsorted(owners, range(count)), np.ones(count)
     solver.addRows(len(upper), lower, upper, 0, [], [], [])
     solver.addCols(count, ones, 0 * ones, np.inf * ones, len(rows), starts, rows, columns[owners, rows])
     solver.run()
+    clock.tick()  # a programme that was cut short must not be remembered as having no solution
     is_solved = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
     return np.array(solver.getSolution().col_value) if is_solved else None
 
