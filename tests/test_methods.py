@@ -102,6 +102,23 @@ def test_plans_for_bounds(plan, statement, used, tmp_path):
     assert plan in used
 
 
+RATES = ("precision", "recall", "specificity", "npv")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "mcc(A) <= mcc(B) if 0 <= informedness(A) <= informedness(B) and 0 <= markedness(A) <= markedness(B)",
+        "mcc(A) <= mcc(B) if " + " and ".join(f"{rate}(A) <= {rate}(B)" for rate in RATES),
+        "odds_ratio(A) <= odds_ratio(B) if positive_likelihood_ratio(A) <= positive_likelihood_ratio(B)"
+        " and negative_likelihood_ratio(A) >= negative_likelihood_ratio(B)",
+    ],
+)
+def test_a_measure_is_written_in_those_of_the_hypotheses(statement, used, tmp_path):
+    confirm(prove(statement, timeout=120, near_misses=False), tmp_path)
+    assert "in_other_measures" in used
+
+
 def test_a_bound_on_one_domain_by_a_move_in_each_coordinate(used, tmp_path):
     found = edges("sedi", timeout=120).domain_upper
     assert found.to_dict()["point"] == ["M - 1", 1] and "by_each_coordinate" in used

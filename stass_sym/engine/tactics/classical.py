@@ -14,6 +14,7 @@ from ...logic.claims import Claim
 from . import squares, substitution
 from .chords import subadditive
 from .convexity import by_completing_the_square
+from .dependence import in_other_measures
 from .extremes import by_extremes
 from .faces import by_moving_to_a_face
 from .generalising import by_mediant, by_order_of_entropies
@@ -161,7 +162,7 @@ def by_each_sign(search: Search, source: Claim, claim: Sequent) -> Step | None:
 
 # Those that the goal's shape calls for, and then those that suit almost any.
 PLANS = (
-    *(by_gram_determinant, by_shannon, by_order_of_entropies, by_mediant, term_by_term),
+    *(by_gram_determinant, by_shannon, by_order_of_entropies, by_mediant, in_other_measures, term_by_term),
     *(by_completing_the_square, in_totals, by_one_share, by_rates, by_tight_point, by_taylor),
     *(by_bounding_a_part, by_two_rates, by_function_of_a_metric),
     *(by_contraposition, by_geometric_mean, by_each_sign, by_squaring),

@@ -35,6 +35,11 @@ def term_by_term(search: Search, source: Claim, claim: Sequent) -> Step | None:
         return None
     count, terms = len(source.formulas), terms_of(source.formula(calls[0]))
     facts = [substitute(conclusion, source._replace(formulas=(t,) * count).values) for t in terms]
+    return as_a_sum(search, claim, facts)
+
+
+def as_a_sum(search: Search, claim: Sequent, facts: list[Term]) -> Step | None:
+    """The goal is the sum of these inequalities."""
     if not 1 < len(facts) <= MAX_TERMS or any(samples(claim).refuting(fact) for fact in facts):
         return None
     writing = apply("add", *map(difference, facts))
