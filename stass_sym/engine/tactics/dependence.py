@@ -78,7 +78,8 @@ def _in_free_numbers(search: Search, known: Terms, claim: Sequent) -> Step | Non
 
     def prove(case: Sequent) -> Step | None:
         pairs = zip(*map(terms_of, goal.args), strict=False) if goal.op in INEQUALITIES else ()
-        return as_a_sum(search, case, [Term(goal.op, pair) for pair in pairs]) or search.prove(case)
+        sides = [(b.args[0], a.args[0]) if a.op == b.op == "neg" else (a, b) for a, b in pairs]
+        return as_a_sum(search, case, [Term(goal.op, pair) for pair in sides]) or search.prove(case)
 
     return search.take(claim, Step("lemma", (names, general.hypotheses, goal, parts)), prove, search.evident)
 
