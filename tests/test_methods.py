@@ -102,6 +102,13 @@ def test_plans_for_bounds(plan, statement, used, tmp_path):
     assert plan in used
 
 
+@pytest.mark.parametrize("name", ["och", "cosine", "g", "fm"])
+def test_the_mediant_does_not_depend_on_a_measures_name(name, used, tmp_path):
+    statement, where = f"{name}(A+B) <= max({name}(A), {name}(B))", {name: "tp/sqrt((tp+fn)*(tp+fp))"}
+    confirm(prove(statement, where, timeout=120, near_misses=False), tmp_path)
+    assert "by_mediant" in used
+
+
 RATES = ("precision", "recall", "specificity", "npv")
 
 

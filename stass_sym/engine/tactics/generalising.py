@@ -108,5 +108,6 @@ def by_mediant(search: Search, source: Claim, claim: Sequent) -> Step | None:
     if len(values) != 3 or any(value.op != "div" for value in values):
         return None
     tops, bottoms = zip(*(value.args for value in values), strict=True)
-    guesses = [guess for a, b, both in (tops, bottoms) for guess in (both <= a + b, both >= a + b)]
+    # Of a single cell, a + b may be the very term `both`, and would be given its name.
+    guesses = [guess for a, b, both in (tops, bottoms) for guess in (both - a <= b, both - a >= b)]
     return _generalised(search, claim, (*tops, *bottoms), guesses)
