@@ -117,6 +117,7 @@ RATES = ("precision", "recall", "specificity", "npv")
     [
         "mcc(A) <= mcc(B) if 0 <= informedness(A) <= informedness(B) and 0 <= markedness(A) <= markedness(B)",
         "mcc(A) <= mcc(B) if " + " and ".join(f"{rate}(A) <= {rate}(B)" for rate in RATES),
+        "ochiai(A) <= ochiai(B) if lift(A) <= lift(B) and prevalence(A)*recall(A) <= prevalence(B)*recall(B)",
         "odds_ratio(A) <= odds_ratio(B) if positive_likelihood_ratio(A) <= positive_likelihood_ratio(B)"
         " and negative_likelihood_ratio(A) >= negative_likelihood_ratio(B)",
     ],

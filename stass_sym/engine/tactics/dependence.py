@@ -49,7 +49,7 @@ def _as_product(claim: Sequent, form: Form, bases: dict[Term, Form]) -> Term | N
 
 
 def _written(claim: Sequent, value: Term, known: Terms) -> Term | None:
-    own = [part for part in known if part.free <= value.free]
+    own = [part for part in known if part.free & value.free]
     bases = {x: rational_form(x) for x in (*own, *(1 - part for part in own if claim.entails(part <= 1)))}
     form, usable = claim.context.form(value), {f for base in bases.values() for f, _ in base.powers}
     sums = [f for f, k in form.powers if k == 1 and f.op == "add" and f not in usable]
@@ -90,12 +90,8 @@ def _restated(search: Search, known: Terms, others: list[Term], claim: Sequent) 
         a = next((a for a in known if claim.entails(a >= 0) and claim.entails(a <= b)), None)
         if a is None:
             return None
-        return search.take(
-            claim,
-            Step("have", (b >= 0,)),
-            search.noting(a + (b - a)),
-            partial(_restated, search, known, others),
-        )
+        again = partial(_restated, search, known, others)
+        return search.take(claim, Step("have", (b >= 0,)), search.noting(a + (b - a)), again)
     steps = []
     for value in others:
         if (written := _written(claim, value, known)) is None:
