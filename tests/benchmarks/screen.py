@@ -7,9 +7,13 @@ The race with z3 is in CPU seconds. The gain from a second core is by the clock,
 
 import os
 import resource
+import subprocess
+import sys
 import time
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 from tqdm import tqdm
@@ -67,6 +71,17 @@ def _theirs(seed, count, properties):
     return rate
 
 
+def _command(stass, seed, count, properties):
+    """Formulas a second by the clock, from a cold start and on one core, with --fail-fast."""
+    with TemporaryDirectory() as folder:
+        Path(folder, "trees.txt").write_text("\n".join(_trees(seed, count)), encoding="utf-8")
+        asked = [word for id in properties for word in ("-p", id)]
+        command = [stass, "screen", "trees.txt", *asked, "--fail-fast", "-j", "1"]
+        start = time.perf_counter()
+        subprocess.run(command, cwd=folder, capture_output=True, check=True)
+        return count / (time.perf_counter() - start)
+
+
 @click.command(help=__doc__)
 @click.option("--count", default=5000, show_default=True, help="Formulas for two cores.")
 @click.option("--one-core", type=int, help="Formulas for one core.  [default: the same]")
@@ -74,7 +89,17 @@ def _theirs(seed, count, properties):
 @click.option("--seed", default=0)
 @click.option("-p", "properties", multiple=True, default=("monotone", "uniform-scalable"), show_default=True)
 @click.option("--fail-fast", is_flag=True, help="Time that option on one core, and nothing else.")
-def main(count, one_core, sample, seed, properties, fail_fast):
+@click.option(
+    "--beside",
+    type=click.Path(exists=True, resolve_path=True),
+    help="Another version's stass command, to race with --fail-fast.",
+)
+def main(count, one_core, sample, seed, properties, fail_fast, beside):
+    if beside:
+        commands = (Path(sys.executable).with_name("stass"), beside)
+        ours, theirs = (_command(stass, seed, count, properties) for stass in commands)
+        print(f"{ours:.0f} formulas a second against {theirs:.0f}: {ours / theirs:.2f} times")
+        return
     one, _ = _ours(seed, one_core or count, properties, 1, fail_fast)
     if fail_fast:
         return
