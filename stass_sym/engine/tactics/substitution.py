@@ -115,6 +115,11 @@ def unused_facts(claim: Sequent) -> Iterator[tuple[Term, str]]:
             yield (p.term(-p.value) if -1 in signs else key), relation
 
 
+def _equations_first(facts: Iterator[tuple[Term, str]]) -> list[tuple[Term, str]]:
+    """An equation removes a variable, where an inequality only trades one for another."""
+    return sorted(facts, key=lambda fact: fact[1] != "==")
+
+
 def _preference(x: Term) -> tuple[bool, bool, str]:
     """The second point gives way to the first, and a parameter to neither."""
     return x.value.startswith("$"), not x.value.endswith("'"), x.value
@@ -159,7 +164,7 @@ def exact_change(claim: Sequent, linear_only: bool = False) -> Step | None:
     for x in claim.nonnegative:
         if context.possible(x) == (0,):
             return Step("put", (x, ZERO))
-    for p, relation in unused_facts(claim):
+    for p, relation in _equations_first(unused_facts(claim)):
         for x, a, b in linear_parts(p):
             direction = _evidently(claim, a)
             if (linear_only and a.free) or not direction or 0 in context.possible(a):
@@ -246,8 +251,7 @@ def _on_a_zero(claim: Sequent, divisor: Term) -> Step | None:
 def costly_changes(claim: Sequent, about: frozenset[Term]) -> Iterator[Step]:
     """Steps towards using a hypothesis on these variables, at the price of cases or of degree."""
     context = claim.context
-    facts = [(p, relation) for p, relation in unused_facts(claim) if p.free & about]
-    for p, relation in sorted(facts, key=lambda fact: fact[1] != "=="):
+    for p, relation in _equations_first(fact for fact in unused_facts(claim) if fact[0].free & about):
         parts = [(x, a, b, _evidently(claim, a), _evidently(claim, b)) for x, a, b in linear_parts(p)]
         for _, a, _, up, rest in parts:
             if up * rest == -1 and (up > 0 or relation == "==") and (cases := _on_a_zero(claim, a)):
