@@ -57,6 +57,7 @@ def test_each_near_miss_holds_from_every_table_that_meets_it(text):
         ("tp*tn - fp*fn", "absolute-uniform-scalable", None),  # it holds where D = 0, which says nothing
         ("sqrt(tp*tn - fp*fn)", "absolute-uniform-scalable", None),  # nor does D <= 0, here
         ("tp/(tp + fp + fn)", "minimal-agreement", None),  # tp > 0 leaves no worst table to compare with
+        ("tp/(tp+fp) + tp/(tp+fn) + tn/(tn+fp) + tn/(tn+fn)", "cover-monotone", "tp*tn > fp*fn"),
     ],
 )
 def test_conditions(text, id, condition):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from ...calculation.floats import Array, Guesses
+from ...calculation.floats import Guesses
 from ...kernel.calculus import derivative
 from ...kernel.normal import Form, is_rational, rational_form, term_of
 from ...kernel.rules import Sequent, Step
@@ -14,6 +14,7 @@ from ...kernel.signs import difference
 from ...kernel.terms import ONE, ZERO, M, N, Term, all_of, apply, conjuncts, defined, equal, m, n, substitute
 from ...logic.claims import Claim
 from ...logic.tables import D, P, Q, at_second, of_both_points
+from ..refute.enumeration import take
 from ..refute.sampling import at_hand
 from ..refute.sweep import sweep
 from .derivatives import branches
@@ -22,6 +23,7 @@ from .search import Search, Tactic
 
 Pair = tuple[Term, Term]  # something at the first point, and at the second
 POINT, SECOND = (m, n), (Q.m, Q.n)
+SEEN = 1000  # instances of a batch that are enough to choose a branch
 
 
 def _about_first(claim: Sequent) -> tuple[Term, ...]:
@@ -127,12 +129,14 @@ def _leaves(term: Term) -> Iterator[Term]:
         yield term
 
 
-def _in_sight(source: Claim, claim: Sequent) -> list[tuple[Array, Guesses]]:
-    """The instances at hand, with the values that the refuter found on them."""
+def _in_sight(source: Claim, claim: Sequent) -> list[Guesses]:
+    """Some of the instances at hand, with the values that the refuter found on them."""
     found, scopes = [], ("whole",) if claim.whole else ("whole", "real")
     for swept in (sweep(source, batch, over) for over in scopes for batch in at_hand(source, over)):
         values = {term: swept.floats.known[call] for call, term in source.values.items()}
-        found.append((swept.live & swept.sure, Guesses(swept.floats.known | values)))
+        rows = (swept.live & swept.sure).nonzero()[0]
+        if len(rows := rows[:: 1 + len(rows) // SEEN]):
+            found.append(Guesses({t: take(x, rows) for t, x in (swept.batch.variables | values).items()}))
     return found
 
 
@@ -152,7 +156,7 @@ def by_one_branch(search: Search, source: Claim, claim: Sequent) -> Step | None:
 
     def seems_to_hold(link: Term) -> bool:
         fact = all_of(defined(link.args[1]), link)
-        return not any((live & floats.truth(fact).false).any() for live, floats in seen)
+        return not any(floats.truth(fact).false.any() for floats in seen)
 
     for pair in pairs:
         leaves = [] if pair is None else [leaf - at_second(leaf) for leaf in _leaves(pair[0])]
