@@ -5,7 +5,6 @@ python -m tests.benchmarks.prover --set papers
 
 import os
 from compileall import compile_dir
-from contextlib import closing
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -58,19 +57,32 @@ def _one_run(ids, near_misses, label):
     return run
 
 
+def _one_run_of_z3(ids, known):
+    """A claim that it has left unknown costs the limit, and is not asked again."""
+    from . import baseline
+
+    asked = [(id, p) for id in ids for p in CORE if known.get((id, p), [None])[0] != "unknown"]
+    answers = baseline.timed((Measure(id), CORE[p]) for id, p in asked)
+    known.update(zip(asked, tqdm(answers, "z3", len(asked), leave=False, disable=None), strict=True))
+    return [([known[id, p][0] for p in CORE], sum(known[id, p][1] for p in CORE)) for id in ids]
+
+
 def _race(name, every, slowest, repeat):
     from . import baseline
 
     entries = [e for e in catalogue.entries() if e.paper or name == "algebraic"]
     ids = [e.id for e in entries if baseline.is_algebraic(Measure(e.id).term)][::every]
-    runs = {}
-    for label, near_misses in (("stass, verdicts", False), ("stass, with near misses", True)):
-        # The quickest of a few runs, each in a fresh process so that none gains from what another remembers.
-        attempts = [_one_run(ids, near_misses, label) for _ in range(repeat)]
-        runs[label] = min(attempts, key=lambda run: sum(seconds for _, seconds in run))
-    with closing(baseline.timed((Measure(id), p) for id in ids for p in CORE.values())) as answers:
-        rows = ([next(answers) for _ in CORE] for _ in tqdm(ids, "z3", leave=False, disable=None))
-        runs["z3"] = [([verdict for verdict, _ in row], sum(seconds for _, seconds in row)) for row in rows]
+    sides = {
+        "stass, verdicts": partial(_one_run, ids, False, "verdicts"),
+        "stass, with near misses": partial(_one_run, ids, True, "near misses"),
+        "z3": partial(_one_run_of_z3, ids, {}),
+    }
+    # The sides take turns, each in a fresh process so that no run gains from what another remembers.
+    rounds = [[run() for run in sides.values()] for _ in range(repeat)]
+    runs = {
+        label: [min(tries, key=lambda found: found[1]) for tries in zip(*own, strict=True)]
+        for label, own in zip(sides, zip(*rounds, strict=True), strict=True)
+    }
     theirs = [seconds for _, seconds in runs["z3"]]
     table = []
     for label, run in runs.items():
@@ -99,7 +111,7 @@ def _race(name, every, slowest, repeat):
 @click.option("--set", "name", type=click.Choice(["papers", "algebraic", "cold"]), default="papers")
 @click.option("--every", default=1, help="Take only every so many measures.")
 @click.option("--slowest", default=5, help="How many of the slowest measures to name.")
-@click.option("--repeat", default=1, help="Runs of our side, of which the quickest counts.")
+@click.option("--repeat", default=1, help="Runs of each side. A measure's quickest counts.")
 def main(name, every, slowest, repeat):
     # First, while this process is small: a child's peak memory starts from its parent's.
     (ours, memory), (sympy, _) = _cold("-m", "stass_sym", "check", NEW_FORMULA), _cold("-c", "import sympy")
