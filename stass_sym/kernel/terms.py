@@ -109,6 +109,8 @@ class Term(Mathematics):
         key = (op, args, value)
         if (known := _find(key)) is not None and (term := known()) is not None:
             return term
+        if not args and op in ("add", "mul"):  # an empty sum is 0, and an empty product 1
+            return ZERO if op == "add" else ONE
         term = object.__new__(cls)
         term.op, term.args, term.value = key
         free: frozenset[Term] = frozenset([term]) if op == "var" else _NO_VARIABLES
