@@ -140,3 +140,7 @@ def test_polynomials_have_the_factors_that_flint_finds(factors):
     content, found = value.factor()
     form = ring.factor(value)
     assert (form.number, set(form.powers)) == (content, {(ring.term(f), int(k)) for f, k in found})
+
+
+def test_an_empty_sum_is_0_and_an_empty_product_1():
+    assert (apply("add"), apply("mul")) == (ZERO, ONE)
