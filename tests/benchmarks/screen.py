@@ -3,6 +3,8 @@
     python -m tests.benchmarks.screen --count 100000
 
 The race with z3 is in CPU seconds. The gain from a second core is by the clock, so it needs an idle machine.
+Seed 0 was used in tuning, and is quicker than others. With --fail-fast, a quarter of the time goes to the few
+trees that stay unknown, most of which have a root that is defined on few whole tables.
 """
 
 import os
