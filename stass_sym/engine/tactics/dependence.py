@@ -13,11 +13,11 @@ import numpy as np
 
 from ...kernel.normal import Form, atom, is_rational, product, rational_form, term_of
 from ...kernel.rules import Sequent, Step, Terms
-from ...kernel.terms import HALF, Term, defined, replace, substitute, substitute_in, subterms, var
+from ...kernel.terms import HALF, Term, defined, substitute, substitute_in, subterms, var
 from ...logic.claims import Claim
 from .search import Search
 from .semidefinite import linear_programme
-from .substitution import INEQUALITIES, opening
+from .substitution import INEQUALITIES, after_opening, opening
 from .termwise import MAX_TERMS, as_a_sum, terms_of
 
 
@@ -102,12 +102,10 @@ def _restated(search: Search, known: Terms, others: list[Term], claim: Sequent) 
 
 def in_other_measures(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """Write the goal's measures in those of the hypotheses."""
-    steps, stated = opening(claim), set(subterms(*source.statement.hypotheses))
-    values = {call: value for call, value in source.values.items() if value.args}
-    for old, new, *_ in (step.terms for step in steps if step.rule in ("let", "put")):
-        values = {call: replace(value, old, new) for call, value in values.items()}
+    stated = set(subterms(*source.statement.hypotheses))
+    values = {call: after_opening(claim, value) for call, value in source.values.items() if value.args}
     known = tuple(dict.fromkeys(x for call, x in values.items() if call in stated and is_rational(x)))
     others = [value for value in dict.fromkeys(values.values()) if value not in known]
     if not others or len(known) < 2:
         return None
-    return search.chain(claim, steps, partial(_restated, search, known, others))
+    return search.chain(claim, opening(claim), partial(_restated, search, known, others))

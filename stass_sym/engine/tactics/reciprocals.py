@@ -21,7 +21,7 @@ from .derivatives import path_of
 from .next_steps import NextSteps
 from .samples import samples
 from .search import Search, Tactic
-from .substitution import exact_change, excess, logarithms, opening, tidy
+from .substitution import after_opening, exact_change, excess, logarithms, opening, tidy
 from .termwise import terms_of
 
 MAX_LOGS = 4
@@ -135,8 +135,7 @@ def by_whole_divisors(search: Search, source: Claim, claim: Sequent) -> Step | N
     highs, lows = ([Table(*call.args).put_in(t) for t in terms] for call in calls)
     if not any(_has_pole(claim, term) for term in highs):
         return None
-    for step in (changes := opening(claim)):
-        highs, lows = ([replace(t, *step.terms[:2]) for t in side] for side in (highs, lows))
+    highs, lows = ([after_opening(claim, t) for t in side] for side in (highs, lows))
 
     def in_cells(case: Sequent) -> Step | None:
         pieces = [piece for pair in zip(highs, lows, strict=True) for piece in _lower_bounds(case, *pair)]
@@ -150,4 +149,4 @@ def by_whole_divisors(search: Search, source: Claim, claim: Sequent) -> Step | N
         note = Step("note", (apply("add", *map(excess, facts)),))
         return _adding(search, [Step("have", (fact,)) for fact in facts], alone, [note], case)
 
-    return search.chain(claim, changes, in_cells)
+    return search.chain(claim, opening(claim), in_cells)

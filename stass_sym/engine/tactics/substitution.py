@@ -31,6 +31,7 @@ from ...kernel.terms import (
     m,
     n,
     num,
+    replace,
     subterms,
     var,
 )
@@ -302,3 +303,10 @@ def _opening(bare: Sequent) -> tuple[Step, ...]:
 def opening(claim: Sequent) -> tuple[Step, ...]:
     """The first changes of variable. They come from the linear hypotheses, which many claims share."""
     return _opening(claim.assuming(claim.frame, TRUE))
+
+
+def after_opening(claim: Sequent, term: Term) -> Term:
+    """A term of the claim, as those changes of variable leave it."""
+    for step in opening(claim):
+        term = replace(term, *step.terms[:2])
+    return term
