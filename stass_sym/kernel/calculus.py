@@ -38,13 +38,13 @@ Direction = Mapping[Term, Term]  # the constant speed of each variable that move
 
 def _sum(*parts: Term) -> Term:
     parts = tuple(part for part in parts if part is not ZERO)
-    total = Term("add", parts) if len(parts) > 1 else parts[0] if parts else ZERO
+    total = parts[0] if len(parts) == 1 else Term("add", parts)
     return total if (value := constant(total)) is None else num(value)
 
 
 def _product(*parts: Term) -> Term:
     parts = tuple(part for part in parts if part is not ONE)
-    return ZERO if ZERO in parts else Term("mul", parts) if len(parts) > 1 else parts[0] if parts else ONE
+    return ZERO if ZERO in parts else parts[0] if len(parts) == 1 else Term("mul", parts)
 
 
 def _minus(term: Term) -> Term:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from ..kernel.terms import ONE, ZERO, M, N, Rational, Term, m, n, num, var
+from ..kernel.terms import M, N, Rational, Term, m, n, num, var
 from .notations import CELLS, PROBABILITY_NAMES, TOTAL, notation_named
 
 # Each column's margin, its upper cell at the first and second point, and the cells' names.
@@ -52,11 +52,11 @@ def _in_cells(weights: Mapping[Term, Rational]) -> list[Term]:
 
 
 def sum_of(parts: Sequence[Term]) -> Term:
-    return Term("add", tuple(parts)) if len(parts) > 1 else parts[0] if parts else ZERO
+    return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
 
 
 def product_of(parts: Sequence[Term]) -> Term:
-    return Term("mul", tuple(parts)) if len(parts) > 1 else parts[0] if parts else ONE
+    return parts[0] if len(parts) == 1 else Term("mul", tuple(parts))
 
 
 def _needs(term: Term, notation: str) -> set[str]:
