@@ -71,7 +71,7 @@ class Builder:
         else:
             term = self._name(node)
         self.level -= 1
-        return self.checked(node, lambda: term)
+        return term if term in self.limits.seen else self.checked(node, lambda: term)
 
     def value(self, node: Node) -> Term:
         term = self.term(node)

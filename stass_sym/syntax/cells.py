@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-from ..kernel.terms import M, N, Rational, Term, m, n, num, var
+from ..kernel.terms import CACHED, M, N, Rational, Term, m, n, num, var
 from .notations import CELLS, PROBABILITY_NAMES, TOTAL, notation_named
 
 # Each column's margin, its upper cell at the first and second point, and the cells' names.
@@ -72,46 +74,56 @@ def named(term: Term, notation: str, names: Mapping[Term, str]) -> tuple[Term, s
     taken = {v.value[1:].replace("_", "") for v in term.free if v.value.startswith("$")}
     # A parameter may have taken the name of a cell, which must then go by another.
     notation = next((x for x in (notation, "confusion", "naish") if not taken & _needs(term, x)), notation)
-    done = {part: label(text) for part, text in names.items()}
+    style = _Style(notation, frozenset(names.items()), "T" not in taken)
+    return _renamed(term, style), notation
 
-    def walk(t: Term) -> Term:
-        if t not in done:
-            done[t] = rewritten(t)
-        return done[t]
 
-    def rewritten(t: Term) -> Term:
-        if t.op == "hold":
-            return walk(t.args[0])
-        if t.op[0] == "@":  # a measure at M, N, m, n, which is written with the cells
-            return Term(t.op, tuple(map(walk, cells_at(*t.args))))
-        if notation == "probability" and t in PROBABILITY_NAMES:
-            return Term("probability", (), PROBABILITY_NAMES[t])
-        if notation == "probability" and t is TOTAL and "T" not in taken:
-            return var("T")
-        if notation != "naish" and t is _DETERMINANT:
-            tp, fp, fn, tn = map(var, CELLS)
-            return tp * tn - fp * fn
-        if notation != "naish" and t in _IN_TABLE:
-            return sum_of(_in_cells({t: 1}))
-        if notation != "naish" and t.op == "add":
-            return collected(t.args)
-        return Term(t.op, tuple(map(walk, t.args))) if t.args else t
+class _Style(NamedTuple):
+    notation: str
+    names: frozenset[tuple[Term, str]]
+    has_total: bool  # whether T is free to stand for it
 
-    def collected(summands: tuple[Term, ...]) -> Term:
-        """M + n - m is fp + fn, not tp + fn + fp - tp."""
-        multiples = [_multiple(summand) for summand in summands]
-        linear = [
-            x in _IN_TABLE and x not in names and s not in names
-            for s, (_, x) in zip(summands, multiples, strict=True)
-        ]
-        weights: dict[Term, Rational] = {}
-        for (factor, x), is_linear in zip(multiples, linear, strict=True):
-            if is_linear:
-                weights[x] = weights.get(x, 0) + factor
-        if M not in weights and N not in weights:
-            return sum_of(list(map(walk, summands)))
-        rest = [walk(summand) for summand, is_linear in zip(summands, linear, strict=True) if not is_linear]
-        place = linear.index(True)
-        return sum_of(rest[:place] + _in_cells(weights) + rest[place:])
 
-    return walk(term), notation
+@lru_cache(32)
+def _labels(names: frozenset[tuple[Term, str]]) -> dict[Term, Term]:
+    return {part: label(text) for part, text in names}
+
+
+@lru_cache(CACHED)
+def _renamed(t: Term, style: _Style) -> Term:
+    notation = style.notation
+    if t in (labels := _labels(style.names)):
+        return labels[t]
+    if t.op == "hold":
+        return _renamed(t.args[0], style)
+    if t.op[0] == "@":  # a measure at M, N, m, n, which is written with the cells
+        return Term(t.op, tuple([_renamed(cell, style) for cell in cells_at(*t.args)]))
+    if notation == "probability" and t in PROBABILITY_NAMES:
+        return Term("probability", (), PROBABILITY_NAMES[t])
+    if notation == "probability" and t is TOTAL and style.has_total:
+        return var("T")
+    if notation != "naish" and t is _DETERMINANT:
+        tp, fp, fn, tn = map(var, CELLS)
+        return tp * tn - fp * fn
+    if notation != "naish" and t in _IN_TABLE:
+        return sum_of(_in_cells({t: 1}))
+    if notation != "naish" and t.op == "add":
+        return _collected(t.args, style)
+    return Term(t.op, tuple([_renamed(arg, style) for arg in t.args])) if t.args else t
+
+
+def _collected(summands: tuple[Term, ...], style: _Style) -> Term:
+    """M + n - m is fp + fn, not tp + fn + fp - tp."""
+    labels = _labels(style.names)
+    weights: dict[Term, Rational] = {}
+    rest, place = [], 0
+    for summand in summands:
+        factor, x = _multiple(summand)
+        if x in _IN_TABLE and x not in labels and summand not in labels:
+            weights[x] = weights.get(x, 0) + factor
+        else:
+            rest.append(_renamed(summand, style))
+            place += not weights
+    if M not in weights and N not in weights:
+        return sum_of([_renamed(summand, style) for summand in summands])
+    return sum_of(rest[:place] + _in_cells(weights) + rest[place:])

@@ -22,8 +22,9 @@ _GRAMMAR = """
 ?negated: comparison | NOT negated
 ?comparison: sum | comparison RELATION sum
 ?sum: product | sum SIGN product
-?product: signed | product TIMES signed
-?signed: run | SIGN signed
+// A lone name or bracket goes straight to a product, or else to its operand: that halves the reductions.
+?product.2: signed | product TIMES signed | NAME | OPEN sum CLOSE -> bracket
+?signed.1: run | SIGN signed | NAME | OPEN sum CLOSE -> bracket
 ?run: factor | run factor
 ?factor: postfix | postfix POWER exponent -> power | function factor -> call
 ?exponent: factor | SIGN exponent -> signed

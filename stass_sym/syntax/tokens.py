@@ -76,7 +76,8 @@ _PHRASE = r"""(?i:(?:(?:number|no\.)\s+of\s+)?
     (?:(?:true|false|correct)[\s-]+(?:positive|negative|alarm|rejection)(?:s|[\s-]+rate)?|(?:hit|miss)[\s-]+rate
     |(?:posi|nega)tive\s+predictive\s+value|total\s+population))\b"""
 _TOKEN = re.compile(
-    rf"""\s*(?:(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.?(?![.0-9])|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    rf"""\s*(?:(?P<plain>[-+/()])
+    | (?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.?(?![.0-9])|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     | (?P<library>{LIBRARY}(?=[A-Za-z]{{2}}))
     | (?P<log>(?:\\log|\b[Ll]og|\bLOG)(?=\s*_|[₀-₉]))
     | (?P<phrase>{_PHRASE})
@@ -413,6 +414,8 @@ class _Scanner:
         elif not self.probability():
             hint = _HINTS.get(text, "A formula holds only numbers, names, operators and functions.")
             raise self.fail(f"{text if text.isprintable() else ascii(text)} is not understood here. {hint}")
+
+    plain = symbol  # the commonest symbols, which are looked for first
 
     def breaks_a_line(self, text: str) -> bool:
         """Whether LaTeX lays out a long formula here, in an environment that was not copied with it."""
