@@ -62,8 +62,7 @@ def confirm(result, folder):
         ("by_order", "fisher", "support-monotone"),
         ("by_product_of_logarithms", "tulloss-t", "increasing-in-m"),
         ("by_whole_divisors", "gp25", "support-monotone"),
-        # No piece has a bound other than 0.
-        ("by_whole_divisors", "sqrt(tn - (fp + tn)*sqrt(tp)) - sqrt(tp/(tp - tn))", "decreasing-in-n"),
+        ("by_bounded_cells", "sqrt(tn - (fp + tn)*sqrt(tp)) - sqrt(tp/(tp - tn))", "decreasing-in-n"),
     ],
 )
 def test_plans_for_properties(plan, formula, id, used, tmp_path):

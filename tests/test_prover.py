@@ -9,9 +9,13 @@ from pathlib import Path
 import pytest
 
 from stass_sym import InputError, Measure, check
+from stass_sym.engine.decide import BRIEF
+from stass_sym.engine.examiner import Examiner
 from stass_sym.engine.refute.sampling import pool
 from stass_sym.kernel.exact import Evaluation
+from stass_sym.kernel.terms import m, n
 from stass_sym.library.properties import CORE
+from stass_sym.logic import points
 from stass_sym.logic.claims import Claim
 from stass_sym.logic.statements import has_calls
 
@@ -49,6 +53,39 @@ def test_the_papers_measures_are_decided_by_the_kernel(row):
 @rows("traps")
 def test_no_trap_is_fallen_into(row):
     assert_agrees(row, check(row["formula"], timeout=60))
+
+
+def briefly(formula, id):
+    return Examiner(Measure(formula), timeout=60, schedule=BRIEF).verdict(CORE[id])
+
+
+@pytest.mark.parametrize(
+    ("formula", "id"),
+    [
+        ("sqrt(sqrt(ef) - ep*ep - (ep + nf)/(np*ep) - ef/nf - ep*np)", "monotone"),
+        ("sqrt(sqrt(np) - ep/nf - nf*nf - ep*nf)", "uniform-scalable"),
+    ],
+)
+def test_a_measure_with_a_value_on_few_tables_is_refuted_among_them(formula, id):
+    found = briefly(formula, id).to_dict()
+    assert brute.refutes(brute.Formula(formula), id, found["counterexample"])
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_vacuous"),
+    [("sqrt((ep/ep - nf*ep)*sqrt(nf - ep))", True), ("sqrt((1 - nf*ep)*sqrt(nf - ep))", False)],
+)
+def test_two_tables_that_cannot_both_have_a_value(formula, is_vacuous):
+    assert briefly(formula, "decreasing-in-n").vacuous == is_vacuous
+    assert brute.has_instance(brute.Formula(formula), "decreasing-in-n") != is_vacuous
+
+
+def test_values_are_right_after_a_shared_evaluation_starts_afresh(monkeypatch):
+    monkeypatch.setattr(points, "MAX_SHARED", 6)
+    for k in range(20):
+        at = points.evaluation_at((m, 3), (n, 5))
+        assert at.value(k * m - (n + k)) == 2 * k - 5
+        assert len(at.known) <= 10
 
 
 def test_the_points_matter():

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..certificate import solver
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Step
-from ..kernel.terms import FALSE, TRUE, Term, subterms
+from ..kernel.terms import FALSE, TRUE, Term, defined, subterms
 from ..kernel.theorems import Theorem
 from ..logic.baseline import CONSTANT_MEAN
 from ..logic.claims import Claim
@@ -23,6 +23,9 @@ from .refute import bisection
 from .refute.enormous import on_enormous_tables
 from .refute.enumeration import parameter_values
 from .refute.neighbours import FAR, MIDDLE, NEAR, neighbours
+from .refute.rare_values import near_values
+from .refute.sampling import pool
+from .refute.sweep import sweep
 from .tactics.means import sufficient_claims
 from .verdict import Verdict
 
@@ -92,6 +95,20 @@ def _at_constants(work: Decision) -> None:
     """A formula with large constants can change its ways where no small table shows it."""
     if any(value > 100 for value in bisection.special_to(work.claim)):
         work.refute(bisection.at_every_scale if work.least else bisection.at_constants)
+
+
+def _has_rare_values(work: Decision) -> bool:
+    claim = work.claim
+    if claim.has_means or claim.given is not TRUE or claim.statement.space.kind != "domain":
+        return False
+    if all(defined(formula) is TRUE for formula in claim.formulas):
+        return False
+    return 2 * (live := sweep(claim, pool(claim, work.over), work.over).live).sum() < len(live)
+
+
+def _near_values(work: Decision) -> None:
+    if (batch := near_values(work.claim, work.over)) is not None:
+        work.test(batch)
 
 
 def _is_of_the_mean(work: Decision) -> bool:
@@ -192,6 +209,7 @@ FULL: Schedule = (
     *_OPENING,
     Method("a telescoping sum", Cost.LOW, _by_sufficient_claim, _is_of_the_mean, True),
     NEIGHBOURS,
+    Method("tables on which it has a value", Cost.LOW, _near_values, _has_rare_values),
     Method("each of a few tables", Cost.LOW, partial(_by_enumeration, steps=400), _is_on_free_tables),
     SEARCH,
     CONSTANTS,

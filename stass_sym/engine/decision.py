@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import islice
-from math import lcm
+from math import inf, lcm
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,13 +27,14 @@ from .refute.sweep import Sweep, fails, sweep
 from .tactics.bounded_cells import by_bounded_cells
 from .tactics.divisors import clear_of_poles, poles_between_tables
 from .tactics.gaps import across_a_gap
-from .tactics.plans import ROUNDING, Plan, directly, no_instance, plans_for
+from .tactics.plans import GENERAL, ROUNDING, Plan, directly, no_instance, plans_for
 from .tactics.search import Search, Untrue
 from .verdict import Verdict
 
 SOLVER_SECONDS = 3.0
 MAX_DOUBTS = 1500  # ties in one batch that are settled exactly
 FEW_DOUBTS = 100  # the same, past the first batch, when only the size of a counterexample is at stake
+RANKING_STEPS = 26  # on four whole tables, a general plan seldom succeeds if it needs more
 
 _PROPORTIONS = CORE["absolute-uniform-scalable"].statements[0]
 
@@ -62,7 +63,7 @@ class Decision:
         self.done: set[str] = set()  # the names of methods
         self.false_on: set[str] = set()  # scopes on which a sample point refutes it
         self.proved: dict[Sequent, Step] = {}
-        self.hopeless: set[tuple[str, Plan]] = set()
+        self.failed: dict[tuple[str, Plan], float] = {}  # the steps that were not enough
         self.emptiness: Decision | None = None  # the work on the claim that this one has no instance
 
     def learn(self, **found: Any) -> None:
@@ -129,7 +130,10 @@ class Decision:
 
     def sample(self) -> None:
         """The few hundred random instances that are kept for the statement."""
-        swept = self._swept(batch := pool(self.claim, self.over))
+        self.test(pool(self.claim, self.over))
+
+    def test(self, batch: Batch) -> None:
+        swept = self._swept(batch)
         found = swept.first_failure(swept.wrong, self.clock, 8)
         self._found(None if found is None else batch.assignment(found))
 
@@ -150,8 +154,7 @@ class Decision:
         except Untrue as untrue:
             self.false_on.add(scope)
             self._try_near(untrue.point)
-        if search.steps > 0:  # it did not fail for want of steps
-            self.hopeless.add((scope, plan))
+        self.failed[scope, plan] = inf if search.steps > 0 else steps
 
     def _between_whole_points(self) -> None:
         """A failure there spares the search for a proof over the reals, and may lead to one that counts."""
@@ -168,8 +171,18 @@ class Decision:
         for plan, scope in self._attempts(effort):
             if not self.is_open:
                 return
-            if scope not in self.false_on and (scope, plan) not in self.hopeless:
-                self._try(plan, scope, max(effort.steps, 30 * (plan is no_instance)))
+            steps = self._steps(effort, plan, scope)
+            if scope not in self.false_on and steps > self.failed.get((scope, plan), -1):
+                self._try(plan, scope, steps)
+
+    def _steps(self, effort: Effort, plan: Plan, scope: str) -> int:
+        claim = self.claim
+        if plan is no_instance:
+            return max(effort.steps, 30)
+        is_brief = scope != "real" and not effort.thorough
+        if is_brief and plan in GENERAL and claim.statement.compares_rankings and len(claim.formulas) == 1:
+            return min(effort.steps, RANKING_STEPS)
+        return effort.steps
 
     def search(self, steps: int, plan: Plan = directly) -> None:
         """One plan alone, with no look at any table first."""

@@ -11,6 +11,7 @@ from ..kernel.exact import Evaluation
 from ..kernel.rules import Rejected, Sequent
 from ..kernel.terms import TRUE, Operand, Rational, Term, all_of, conjuncts, defined, substitute_in
 from .baseline import MEAN, arrangements
+from .points import evaluation_at
 from .spaces import Space
 from .statements import Statement, called, has_calls
 from .tables import P, Table
@@ -134,7 +135,7 @@ def _parameters(statement: Statement, *terms: Term) -> tuple[Term, ...]:
 
 
 def _at(table: tuple, parameters: tuple) -> Evaluation:
-    return Evaluation({**dict(zip(P, table, strict=True)), **dict(parameters)})
+    return evaluation_at(*zip(P, table, strict=True), *parameters)
 
 
 @lru_cache(4096)

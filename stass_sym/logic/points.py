@@ -21,6 +21,7 @@ from .tables import IN_CELLS
 
 CELLS, MARGINS = ("tp", "fp", "fn", "tn"), ("M", "N", "m", "n")
 MAX_DIGITS = 1000
+MAX_SHARED = 2000  # values of terms that are kept for one table
 FEW, MANY = 8, 150  # tables looked at before asking whether it is evident, or provable, that none will do
 _USUAL = ((5, 2, 3, 7), (2, 5, 7, 3), (7, 5, 2, 3), (3, 2, 7, 5), (2, 7, 3, 5), (1, 1, 1, 1))
 
@@ -64,6 +65,19 @@ def table_of(given: Mapping[str, Any], whole: bool = False) -> dict[Term, Ration
     return table
 
 
+@lru_cache(64)
+def _evaluation(values: tuple[tuple[Term, Operand], ...]) -> Evaluation:
+    return Evaluation(dict(values))
+
+
+def evaluation_at(*values: tuple[Term, Operand]) -> Evaluation:
+    """One that is shared: formulas have many parts in common, and are tried on the same few tables."""
+    at = _evaluation(values)
+    if len(at.known) > MAX_SHARED:
+        at.known = dict(values)
+    return at
+
+
 def _candidates(condition: Term) -> Iterator[dict[Term, Rational]]:
     parameters = sorted(condition.free - {M, N, m, n}, key=lambda t: t.order)
     sizes: list[tuple[Rational, ...]] = [*_USUAL]
@@ -92,7 +106,7 @@ def is_met_somewhere(condition: Term, tries: int = MANY) -> bool:
     """Whether a quick search finds a two-class table, and parameter values, that meet a condition."""
     for table in islice(_candidates(condition), tries):
         with suppress(Undecided):
-            if Evaluation(table).truth(condition):
+            if evaluation_at(*table.items()).truth(condition):
                 return True
     return False
 

@@ -8,6 +8,7 @@ follows a sign down to whatever hides it and proposes a step to clear that. Samp
     gaps, reciprocals                     monotonicity across a removable gap; or by bounds on divisors
     divisors                              the signs of divisors, proved once for all tables
     lexicographic, bounded_cells, means   rankings led by one count; cells that are 0 or 1; telescoping sums
+    clashes                               hypotheses that no whole point meets
     rankings, monotone_maps, transfer     two rankings, through a monotone map
     chords, branches                      a root's triangle inequality from linear ones; guards kept whole
     handelman                             a polynomial as a sum of products of the hypotheses

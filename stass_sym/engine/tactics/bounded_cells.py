@@ -11,18 +11,20 @@ from math import inf
 
 from ...calculation.floats import Guesses
 from ...kernel.rules import Sequent, Step
-from ...kernel.terms import FALSE, TRUE, Term, all_of, conjuncts, defined, equal, negation
+from ...kernel.terms import FALSE, TRUE, Term, all_of, conjuncts, defined, equal
 from ...logic.claims import Claim
 from ...logic.statements import Statement, f
 from ...logic.tables import P
 from ..budget import Clock
+from ..refute.enumeration import parameter_values
+from ..refute.rare_values import of_every_shape, with_a_value
 from ..refute.sampling import at_hand
 from . import substitution
+from .clashes import by_clash
 from .derivatives import A_TABLE
-from .samples import samples
 from .search import Search
 
-STEPS = 12  # to refute one hypothesis, once it is known which of its variables are 0
+STEPS = 12  # for the fact about one table
 
 
 @lru_cache(64)
@@ -33,11 +35,9 @@ def _seen(formula: Term, ranges: Term) -> dict[Term, int] | None:
     """
     anywhere = Claim(Statement(equal(f(P), f(P))), (formula,), ranges=ranges)
     bounds, has_value = dict.fromkeys(P.cells.values(), 0), False
-    for batch in at_hand(anywhere, "whole", levels=2):
-        guesses = Guesses(batch.variables)
-        truth = guesses.truth(defined(formula))
-        # Floats are in doubt on the edge of a domain, and on large tables elsewhere too.
-        live = truth.true | ~truth.false & (guesses.estimate(P.M + P.N).value < 20)
+    rows = parameter_values(anywhere.parameters, ranges)
+    for batch in (*at_hand(anywhere, "whole"), of_every_shape(rows)) if rows else ():
+        guesses, live = Guesses(batch.variables), with_a_value(defined(formula), batch)
         has_value = has_value or live.any()
         most = {cell: int(guesses.estimate(cell).value[live].max(initial=x)) for cell, x in bounds.items()}
         if not (bounds := {cell: x for cell, x in most.items() if x <= 1}):
@@ -45,33 +45,9 @@ def _seen(formula: Term, ranges: Term) -> dict[Term, int] | None:
     return bounds if has_value else None
 
 
-def _unmet(claim: Sequent) -> tuple[Term, tuple[Term, ...]] | None:
-    """The shortest inequality among the hypotheses that seems never to hold, and what is known beside it."""
-    possible = {x: claim.context.possible(x) for x in claim.nonnegative}
-    signs = [x > 0 if 1 in own else equal(x, 0) for x, own in possible.items() if len(own) == 1]
-    for need in sorted(set(claim.hypotheses) - set(claim.frame), key=lambda h: h.order):
-        given = conjuncts(all_of(*claim.frame, *signs, defined(need)))
-        if need.op in (">", ">=") and not samples(claim._replace(hypotheses=(*given, need))).live.any():
-            return need, given
-    return None
-
-
-def _by_clash(search: Search, claim: Sequent) -> Step | None:
-    """The hypotheses cannot all hold. Split on which whole variables are 0, and refute one."""
-    if proof := search.evident(claim):
-        return proof
-    unmet = _unmet(claim)
-    for x in claim.nonnegative:
-        if x in claim.whole and len(claim.context.possible(x)) > 1 and (not unmet or x in unmet[0].free):
-            return search.take(claim, substitution.split(claim, x), partial(_by_clash, search))
-    step = Step("lemma", ((), unmet[1], negation(unmet[0]), ())) if unmet else Step("have", (FALSE,))
-    own = Search(search.clock, STEPS)
-    return own.take(claim, step, own.prove, own.evident)
-
-
 def _by_contradiction(search: Search, claim: Sequent) -> Step | None:
     """The goal is false, or bounds some cells."""
-    then: Callable[[Sequent], Step | None] = partial(_by_clash, search)
+    then: Callable[[Sequent], Step | None] = partial(by_clash, search)
     if claim.goal is FALSE:
         return then(claim)
     if claim.goal.op == "and":

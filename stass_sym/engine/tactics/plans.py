@@ -27,6 +27,7 @@ from . import substitution
 from .bounded_cells import by_bounded_cells
 from .branches import by_each_branch, is_piecewise_rational
 from .chords import by_subadditivity
+from .clashes import by_clash
 from .derivatives import by_derivative, by_each_coordinate
 from .divisors import at_each, signed_divisors, signed_in_cells
 from .extremes import by_extremes, extreme_in
@@ -147,7 +148,10 @@ def no_instance(search: Search, source: Claim, claim: Sequent) -> Step | None:
     """The hypotheses cannot all hold."""
 
     def clash(rest: Sequent) -> Step | None:
-        return by_bounded_cells(search, source, rest) or search.prove(rest)
+        proof = by_bounded_cells(search, source, rest)
+        if rest.whole and not proof:
+            proof = search.chain(rest, substitution.opening(rest), partial(by_clash, search))
+        return proof or search.prove(rest)
 
     return search.take(claim, Step("have", (FALSE,)), clash, search.evident)
 
@@ -166,6 +170,7 @@ ON_A_DOMAIN = (
     *(across_a_gap, by_bounded_cells, by_lexicographic_order, by_one_branch),
     *(by_whole_divisors, by_product_of_logarithms),
 )
+GENERAL = (directly, by_order)
 ROUNDING = (across_a_gap, by_product_of_logarithms)  # these often need a positive cell to be at least 1
 
 
@@ -192,5 +197,7 @@ def plans_for(claim: Claim, scope: str, general: int | None, is_brief: bool) -> 
         return (*SHORTCUTS, *ON_TABLES)
     if is_brief and any(len(substitution.logarithms(formula)) > 1 for formula in claim.formulas):
         general = 0  # rounding seldom helps the general plans past several logarithms
-    order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
+    if is_brief and statement.compares_rankings and len(claim.formulas) == 1:
+        general = min(general, 1)
+    order = GENERAL[::-1] if scope != "real" or is_on_a_curve(statement) else GENERAL
     return (*SHORTCUTS, *ON_A_DOMAIN, *order[:general])
