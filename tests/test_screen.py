@@ -67,6 +67,8 @@ def test_a_small_counterexample_to_any_property_comes_before_a_proof():
     [
         ("sqrt(sqrt(ep/nf) - sqrt(ep + nf))", False),
         ("sqrt(sqrt(np)*(ep - np) - ep*ep - sqrt(nf))", False),
+        ("sqrt(sqrt(ep/nf/(ep - ef) - (ep + nf + sqrt(nf))))", False),  # a divisor of either sign
+        ("sqrt(ef - 2*nf)/sqrt(sqrt(nf) - ef - np)", False),  # it takes both needs, and one is strict
         ("ep*sqrt(sqrt(sqrt(ep)) - 2*ep - ef)", True),
         ("sqrt(sqrt(sqrt(np)) - sqrt(nf) - np*nf)", True),
     ],
@@ -78,6 +80,13 @@ def test_a_formula_with_a_value_on_few_whole_tables_or_none(formula, has_a_value
     own = brute.Formula(formula)
     tables = [c for c in product(range(4), repeat=4) if c[0] + c[2] and c[1] + c[3]]
     assert any(value(own, *cells) is not None for cells in tables) == has_a_value
+
+
+def test_a_repeated_formula_gets_an_equal_record_of_its_own():
+    records = list(screen([(name, "ep - ef") for name in "abcdef"], PROPERTIES, jobs=1))
+    assert [(r.pop("line"), r.pop("name")) for r in records] == list(enumerate("abcdef", 1))
+    assert all(record == records[0] for record in records)
+    assert len({id(record["results"]) for record in records}) == len(records)
 
 
 def test_dropping_grouping_and_resuming(path, tmp_path):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, islice
 from math import inf
 from os import PathLike
@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.budget import Allowance, Clock
-from ...engine.decide import FULL, MEDIUM, NEIGHBOURS, SAMPLE, SHORTLISTING, SIFTING, SMALL, Schedule
+from ...engine.decide import FULL, MEDIUM, NEIGHBOURS, PROOF, SAMPLE, SHORTLISTING, SIFTING, SMALL, Schedule
 from ...engine.examiner import Examiner
 from ...engine.results import Result
 from ...errors import InputError
@@ -31,7 +31,9 @@ from .records import MAX_RECORD, Record, decoded, encoded, judged, needs_proving
 from .workers import Lost, spread, valid_jobs
 
 GRACE = 10  # seconds that a formula may overrun its properties' time limits before it is killed
+REMEMBERED = 4096  # formulas whose records a process keeps
 REFUTING = (SMALL,), (MEDIUM,), (SAMPLE, NEIGHBOURS)  # with `fail_fast`, for every property before any proof
+NO_PROOF = tuple(method for method in SHORTLISTING if method is not PROOF)  # for one that cannot pass
 
 
 class _Screen(NamedTuple):
@@ -63,10 +65,11 @@ class _Screen(NamedTuple):
             with clock.overall():
                 return examiner.result(definition, self.near_misses, schedule=schedule)
 
-        def under(schedule: Schedule) -> list[Result]:
+        def under(schedule: Schedule, once_failed: Schedule = ()) -> list[Result]:
             results: list[Result] = []
             for definition, allowance in zip(self.properties, allowances, strict=True):
-                results.append(allowance.spend(result, definition, schedule))
+                own = once_failed if once_failed and not all(results) else schedule
+                results.append(allowance.spend(result, definition, own))
                 if self._drops(results):
                     return [found for found in results if found.verdict != "unknown"]
             return results
@@ -77,15 +80,25 @@ class _Screen(NamedTuple):
         require_a_value(measure, self.timeout)
         results = under(FULL if thorough else SIFTING)
         verdicts = {result.verdict for result in results}
-        return (
-            results if thorough or "refuted" in verdicts or "unknown" not in verdicts else under(SHORTLISTING)
-        )
+        if thorough or "refuted" in verdicts or "unknown" not in verdicts:
+            return results
+        if not self.fail_fast:
+            return under(SHORTLISTING)
+        return under(SHORTLISTING if all(r.has_instance for r in results) else NO_PROOF, NO_PROOF)
 
     def record(self, line: Line, thorough: bool) -> Record:
         if line.error or not line.text:
             return {"error": line.error or "There is no formula on this line."}
+        return json.loads(self._written(line.text, thorough))
+
+    @lru_cache(REMEMBERED)  # noqa: B019
+    def _written(self, text: str, thorough: bool) -> str:
+        """Generated formulas often repeat. Text is kept, so that no two records share a part."""
+        return json.dumps(self._record(text, thorough))
+
+    def _record(self, text: str, thorough: bool) -> Record:
         try:
-            results = self._results(measure := self.read(line.text), thorough)
+            results = self._results(measure := self.read(text), thorough)
         except InputError as error:
             return {"error": str(error)}
         report = Report(measure, self.over, self.condition, tuple(results))

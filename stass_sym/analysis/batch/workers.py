@@ -44,7 +44,7 @@ class Lost(NamedTuple):
 
 def _work(function: Callable, items: list) -> list:
     """The results of the first item and of as many more as there is time for."""
-    gc.set_threshold(1_000_000)  # the process is ours, and its caches alone hold half as many objects
+    gc.disable()  # it would walk the caches for little garbage, and a process that grows is replaced
     end, results = monotonic() + CHUNK_SECONDS, []
     for item in items:
         try:
