@@ -33,7 +33,7 @@ from zlib import crc32
 from ..display import Mathematics
 
 Rational = int | Fraction
-CACHED = 1 << 13  # entries in each table of remembered results, so that memory stays flat
+CACHED = 1 << 12  # entries in each table of remembered results, so that memory stays flat
 MAX_BITS = 1 << 16  # of a power that is written out in full
 
 SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}

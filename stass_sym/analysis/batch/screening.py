@@ -13,7 +13,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.budget import Allowance, Clock
-from ...engine.decide import FULL, MEDIUM, NEIGHBOURS, PROOF, SAMPLE, SHORTLISTING, SIFTING, SMALL, Schedule
+from ...engine.decide import (
+    FULL,
+    MEDIUM,
+    NEIGHBOURS,
+    PROOF,
+    SAMPLE,
+    SEARCH,
+    SHORTLISTING,
+    SIFTING,
+    SMALL,
+    Method,
+    Schedule,
+)
+from ...engine.decision import Decision
 from ...engine.examiner import Examiner
 from ...engine.results import Result
 from ...errors import InputError
@@ -33,7 +46,21 @@ from .workers import Lost, spread, valid_jobs
 GRACE = 10  # seconds that a formula may overrun its properties' time limits before it is killed
 REMEMBERED = 4096  # formulas whose records a process keeps
 REFUTING = (SMALL,), (MEDIUM,), (SAMPLE, NEIGHBOURS)  # with `fail_fast`, for every property before any proof
-NO_PROOF = tuple(method for method in SHORTLISTING if method is not PROOF)  # for one that cannot pass
+
+
+def _until_one_fails(schedule: Schedule, last: Method, may_pass: bool = True) -> Schedule:
+    """Once that search leaves a claim unproved, the formula's other claims get only the quickest proofs."""
+
+    def search(work: Decision) -> None:
+        nonlocal may_pass
+        last.run(work)
+        may_pass = work.verdict.status == "proved"
+
+    def limited(method: Method) -> Method:
+        run = search if method is last else method.run
+        return method._replace(run=run, when=lambda work: may_pass and method.when(work))
+
+    return tuple(limited(method) if method in (SEARCH, PROOF) else method for method in schedule)
 
 
 class _Screen(NamedTuple):
@@ -65,11 +92,10 @@ class _Screen(NamedTuple):
             with clock.overall():
                 return examiner.result(definition, self.near_misses, schedule=schedule)
 
-        def under(schedule: Schedule, once_failed: Schedule = ()) -> list[Result]:
+        def under(schedule: Schedule) -> list[Result]:
             results: list[Result] = []
             for definition, allowance in zip(self.properties, allowances, strict=True):
-                own = once_failed if once_failed and not all(results) else schedule
-                results.append(allowance.spend(result, definition, own))
+                results.append(allowance.spend(result, definition, schedule))
                 if self._drops(results):
                     return [found for found in results if found.verdict != "unknown"]
             return results
@@ -78,13 +104,14 @@ class _Screen(NamedTuple):
             if self._drops(results := under(schedule)):
                 return results
         require_a_value(measure, self.timeout)
-        results = under(FULL if thorough else SIFTING)
+        if thorough:
+            return under(FULL)
+        results = under(_until_one_fails(SIFTING, SEARCH) if self.fail_fast else SIFTING)
         verdicts = {result.verdict for result in results}
-        if thorough or "refuted" in verdicts or "unknown" not in verdicts:
+        if "refuted" in verdicts or "unknown" not in verdicts:
             return results
-        if not self.fail_fast:
-            return under(SHORTLISTING)
-        return under(SHORTLISTING if all(r.has_instance for r in results) else NO_PROOF, NO_PROOF)
+        may_pass = all(result.has_instance for result in results)
+        return under(_until_one_fails(SHORTLISTING, PROOF, may_pass) if self.fail_fast else SHORTLISTING)
 
     def record(self, line: Line, thorough: bool) -> Record:
         if line.error or not line.text:

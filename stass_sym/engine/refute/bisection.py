@@ -7,7 +7,7 @@ search takes random lines of instances, bisects each to such a place, and tests 
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from math import isqrt
 
 import numpy as np
@@ -26,6 +26,7 @@ from .sampling import STEPS, Columns, are_instances, axes, draw, instances, magn
 from .sweep import Sweep, sweep
 
 LINES, MAX_CRITICAL = 300, 60
+_LEGS = ((300, 3), (900, 12), (6000, 2), (6000, 4), (4000, 12), (1000, 40))  # instances, and their digits
 _roots = np.frompyfunc(isqrt, 1, 1)
 
 
@@ -137,24 +138,25 @@ class _Lines:
 
 
 @lru_cache(16)
-def _at_constants(statement: Statement, rows: Rows, special: tuple[int, ...], over: str, leg: int) -> Batch:
-    count, reach = ((300, 3), (900, 12))[leg]
+def _drawn(statement: Statement, rows: Rows, special: tuple[int, ...], over: str, leg: int) -> Batch:
+    count, reach = _LEGS[leg]
     drawn = draw(statement.space, rows, np.random.default_rng(leg), count, reach, special)
     return instances(statement, drawn, over)
 
 
-def at_constants(claim: Claim, over: str, clock: Clock) -> Assignment | None:
-    """Random instances at the formula's own scales. A claim and its near misses share them."""
+def _at_random(claim: Claim, over: str, clock: Clock, legs: range, exactly: int) -> Assignment | None:
+    """Measures with the same constants share the instances, as do a claim and its near misses."""
     search = _Lines(claim, over, clock)
-    batches = (_at_constants(search.statement, search.rows, search.special, over, leg) for leg in (0, 1))
-    return next(filter(None, (search.failure(sweep(claim, batch, over), 10) for batch in batches)), None)
+    for leg in legs:
+        clock.tick()
+        batch = _drawn(search.statement, search.rows, search.special, over, leg)
+        if found := search.failure(sweep(claim, batch, over), exactly):
+            return found
+    return None
 
 
-def at_every_scale(claim: Claim, over: str, clock: Clock) -> Assignment | None:
-    """Many more, at every scale."""
-    search = _Lines(claim, over, clock)
-    draws = ((6000, 2), (6000, 4), (4000, 12), (1000, 40))
-    return next(filter(None, (search.test(search.draw(count, reach), 40) for count, reach in draws)), None)
+at_constants = partial(_at_random, legs=range(2), exactly=10)  # at the formula's own scales
+at_every_scale = partial(_at_random, legs=range(2, len(_LEGS)), exactly=40)
 
 
 def bisect(claim: Claim, over: str, clock: Clock) -> Assignment | None:

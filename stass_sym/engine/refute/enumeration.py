@@ -25,6 +25,7 @@ FIRST_SIZE = 5  # nearly every false claim fails on no more cases than this
 MAX_INSTANCES = 150_000  # in the exhaustive search of one claim
 SIFTED = 10  # combinations of independent tables that cost as much as one instance
 FEW_INSTANCES = 1000
+MAX_KEPT = 100_000  # values of parts of formulas, for one image of a grid
 MAX_SIZE = 40
 _SCALES = (2, 3, 10, 1000, 10**9)
 _PAIRS = (
@@ -187,6 +188,7 @@ class _Grid(Batch):
         self.totals = (columns[P.M] + columns[P.N]).astype(np.int16)
         self.fractional = (columns[P.m] > np.floor(columns[P.m])) | (columns[P.n] > np.floor(columns[P.n]))
         self.tables: dict[Table, dict[Term, Estimate]] = {}
+        self.parts: dict[Table, Floats] = {}
         self._meets = lru_cache(256)(lambda condition: may_meet((condition,), self.variables, self.count))
 
     def meeting(self, conditions: Iterable[Term]) -> Array:
@@ -200,6 +202,14 @@ class _Grid(Batch):
         if table not in self.tables:
             self.tables[table] = Batch._table.__wrapped__(self, table)
         return self.tables[table]
+
+    def at(self, table: Table, compute: Callable[[dict[Term, Estimate], Any], T], what: Any) -> T:
+        """On few tables, the values of a formula's parts are kept: other formulas have the same parts."""
+        if compute is not _estimate or self.count > FEW_INSTANCES:
+            return super().at(table, compute, what)
+        if table not in self.parts or len(self.parts[table].known) * self.count > MAX_KEPT:
+            self.parts[table] = Floats(self._table(table))
+        return self.parts[table].estimate(what)  # type: ignore[return-value]
 
     @cached_property
     def floats(self) -> Floats:
