@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..certificate import solver
-from ..kernel.exact import Undecided
+from ..kernel.exact import Evaluation, Undecided
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Sequent, Step
-from ..kernel.terms import TRUE, Rational, Term, constant, num, substitute
+from ..kernel.terms import TRUE, Rational, Term
 from ..kernel.theorems import Theorem
 from ..library.properties import CORE
 from ..logic.claims import Assignment, Claim
@@ -91,6 +91,8 @@ class Decision:
                 continue
             self.clock.tick()
             swept = self._swept(batch)
+            if below is not None and below < sizes[-1] and not swept.may_fail_up_to(below):
+                return
             doubts = np.count_nonzero(swept.doubtful)
             if thorough and level and doubts > (MAX_DOUBTS if below is None else FEW_DOUBTS):
                 thorough = False
@@ -117,14 +119,16 @@ class Decision:
         if doubts_below:
             self.exhaust(None, thorough=True, below=doubts_below)
 
+    def size(self, instance: Assignment) -> Any:
+        return Evaluation(instance).value(self.claim.statement.space.size)
+
     def _found(self, found: Assignment | None) -> None:
         """Keep a counterexample that may be large, and look for the least."""
         if found is None:
             return
         self.learn(counterexample=found)
         if self.least:
-            size = substitute(self.claim.statement.space.size, {v: num(x) for v, x in found.items()})
-            self.exhaust(None, thorough=True, below=constant(size))
+            self.exhaust(None, thorough=True, below=self.size(found))
             if self.verdict.counterexample is found:
                 self.learn(counterexample=shrink(self.claim, found, self.over, self.clock))
 

@@ -50,7 +50,7 @@ _CHAINS = ("list", "either", "both", "comparison", "sum", "product", "run", "row
 
 def _tree(rule: str, children: list[Node]) -> Tree:
     """Chains such as a + b - c come out flat."""
-    first = children[0]
+    rule, first = str(rule), children[0]  # Lark gives a token, which is slow to compare
     if rule in _CHAINS and isinstance(first, Tree) and first.data == rule:
         first.children += children[1:]
         return first

@@ -45,7 +45,20 @@ from .workers import Lost, spread, valid_jobs
 
 GRACE = 10  # seconds that a formula may overrun its properties' time limits before it is killed
 REMEMBERED = 4096  # formulas whose records a process keeps
-REFUTING = (SMALL,), (MEDIUM,), (SAMPLE, NEIGHBOURS)  # with `fail_fast`, for every property before any proof
+REFUTING = (MEDIUM,), (SAMPLE, NEIGHBOURS)  # with `fail_fast`, for every property before any proof
+
+
+def _smallest_of_all() -> Method:
+    """The smallest tables. A record has one counterexample, so once there is one, only a smaller will do."""
+    below = None
+
+    def exhaust(work: Decision) -> None:
+        nonlocal below
+        work.exhaust(levels=1, thorough=False, below=below)
+        if found := work.verdict.counterexample:
+            below = work.size(found) - 0.5
+
+    return SMALL._replace(run=exhaust)
 
 
 def _until_one_fails(schedule: Schedule, last: Method, may_pass: bool = True) -> Schedule:
@@ -100,7 +113,8 @@ class _Screen(NamedTuple):
                     return [found for found in results if found.verdict != "unknown"]
             return results
 
-        for schedule in REFUTING if self.fail_fast else ():
+        first = SMALL if self.near_misses else _smallest_of_all()
+        for schedule in ((first,), *REFUTING) if self.fail_fast else ():
             if self._drops(results := under(schedule)):
                 return results
         require_a_value(measure, self.timeout)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...calculation.floats import EPSILON, Array, Estimate, Floats, Guesses, Truth, estimate_of
 from ...kernel.exact import Undecided
-from ...kernel.terms import TRUE, Term, all_of
+from ...kernel.terms import TRUE, Rational, Term, all_of
 from ...logic.baseline import MEAN
 from ...logic.claims import Assignment, Claim
 from ...logic.statements import Statement, called, has_calls
@@ -151,6 +151,9 @@ class Sweep:
         if np.count_nonzero(self.live & self.sure):
             return True
         return any(holds(self.claim, self.batch.assignment(i), self.over) for i in self.live.nonzero()[0][:3])
+
+    def may_fail_up_to(self, size: Rational) -> bool:
+        return bool(np.count_nonzero((self.live > self.truth.true) & (self.size <= float(size))))
 
     def first_failure(self, among: Array, clock: Clock, most: int | None = None) -> int | None:
         for i in among.nonzero()[0][:most].tolist():
