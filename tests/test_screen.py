@@ -15,7 +15,7 @@ from stass_sym.analysis.batch import workers
 from stass_sym.analysis.batch.listing import lines
 from stass_sym.analysis.batch.screening import screen
 
-from . import brute
+from . import brute, random_formulas
 from .running import stass
 from .small_tables import value
 from .troubles import obey
@@ -80,6 +80,22 @@ def test_a_formula_with_a_value_on_few_whole_tables_or_none(formula, has_a_value
     own = brute.Formula(formula)
     tables = [c for c in product(range(4), repeat=4) if c[0] + c[2] and c[1] + c[3]]
     assert any(value(own, *cells) is not None for cells in tables) == has_a_value
+
+
+@pytest.mark.parametrize("undefined", [None, 0])
+def test_failing_fast_refuses_what_is_defined_nowhere(undefined):
+    formulas = ["1/0", "log(-1)", "ef/(ep - ep)", "sqrt(-1 - ef) - np", "undefined", "mcc/(0*jaccard)"]
+    for record in screen(formulas, PROPERTIES, fail_fast=True, undefined=undefined, jobs=1):
+        assert "defined nowhere" in record["error"]
+
+
+def test_failing_fast_gives_the_least_counterexample_to_either_statement():
+    trees = [random_formulas.formula(7, i, ("tree",)) for i in range(200)]
+    records = screen(trees, "monotone", fail_fast=True, jobs=1)
+    refuted = [r for r in records if "results" in r and r["results"][0]["verdict"] == "refuted"]
+    assert len(refuted) > 150
+    for record in refuted:
+        assert record["results"] == check(record["input"], "monotone", near_misses=False).to_dict()["results"]
 
 
 def test_a_repeated_formula_gets_an_equal_record_of_its_own():

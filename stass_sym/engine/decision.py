@@ -27,14 +27,14 @@ from .refute.sweep import Sweep, fails, sweep
 from .tactics.bounded_cells import by_bounded_cells
 from .tactics.divisors import clear_of_poles, poles_between_tables
 from .tactics.gaps import across_a_gap
-from .tactics.plans import GENERAL, ROUNDING, Plan, directly, no_instance, plans_for
+from .tactics.plans import ROUNDING, Plan, by_order, directly, no_instance, plans_for
 from .tactics.search import Search, Untrue
 from .verdict import Verdict
 
 SOLVER_SECONDS = 3.0
 MAX_DOUBTS = 1500  # ties in one batch that are settled exactly
 FEW_DOUBTS = 100  # the same, past the first batch, when only the size of a counterexample is at stake
-RANKING_STEPS = 26  # on four whole tables, a general plan seldom succeeds if it needs more
+RANKING_STEPS = 26  # for cases on the order of two points, unless the search is thorough
 
 _PROPORTIONS = CORE["absolute-uniform-scalable"].statements[0]
 
@@ -175,18 +175,21 @@ class Decision:
         for plan, scope in self._attempts(effort):
             if not self.is_open:
                 return
-            steps = self._steps(effort, plan, scope)
+            steps = self._steps(effort, plan)
             if scope not in self.false_on and steps > self.failed.get((scope, plan), -1):
                 self._try(plan, scope, steps)
 
-    def _steps(self, effort: Effort, plan: Plan, scope: str) -> int:
-        claim = self.claim
+    def _spares(self, effort: Effort) -> bool:
+        """On a measure's own two rankings, the general plans succeed at once or hardly at all."""
+        return (
+            not effort.thorough and len(self.claim.formulas) == 1 and self.claim.statement.compares_rankings
+        )
+
+    def _steps(self, effort: Effort, plan: Plan) -> int:
         if plan is no_instance:
             return max(effort.steps, 30)
-        is_brief = scope != "real" and not effort.thorough
-        if is_brief and plan in GENERAL and claim.statement.compares_rankings and len(claim.formulas) == 1:
-            return min(effort.steps, RANKING_STEPS)
-        return effort.steps
+        is_spared = plan is by_order and self._spares(effort)
+        return min(effort.steps, RANKING_STEPS) if is_spared else effort.steps
 
     def search(self, steps: int, plan: Plan = directly) -> None:
         """One plan alone, with no look at any table first."""
@@ -208,9 +211,10 @@ class Decision:
         if effort.general is not None and self.claim.given is TRUE and poles_between_tables(self.claim):
             # The reals hold those poles, so a long search of them comes last.
             scopes = scopes[::-1] if effort.thorough else scopes[-1:]
+        general = min(effort.general, 1) if effort.general and self._spares(effort) else effort.general
         for scope in scopes:
             is_brief = scope != "real" and not effort.thorough
-            plans = plans_for(self.claim, scope, effort.general, is_brief)
+            plans = plans_for(self.claim, scope, general, is_brief)
             if is_brief and self._depends_on_proportions():
                 plans = (across_a_gap,)  # the others would fail as they did over the reals
             for plan in plans:

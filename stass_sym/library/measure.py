@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from functools import cached_property, partialmethod
 from numbers import Real
 from typing import Any
@@ -44,6 +45,7 @@ from .named import Formula, formula_or_name, reread, written_out
 
 MAX_VALUE_DIGITS = 10**6  # in a power or factorial, which sympy would write out
 PAST_LIMITS = "the value at this table is past the limits of exact arithmetic: try smaller counts"
+_is_on_trust = ContextVar("is_on_trust", default=False)
 
 
 class UnusedParameter(InputError):
@@ -54,6 +56,26 @@ class UnusedParameter(InputError):
 
 class DefinedNowhere(InputError):
     """A formula is shown to have a value on no table."""
+
+
+def refuse_if_undefined(term: Term, ranges: Term, notation: str) -> None:
+    """If it is evident that it has a value on no table."""
+    has_value = defined(term)
+    needs = (all_of(ranges, kind.restricted(has_value)) for kind in KINDS)
+    if has_value is not TRUE and all(map(is_never_met, needs)):
+        raise DefinedNowhere(
+            f"{to_text(term, notation)[:200]} is defined nowhere: on every table it divides by zero"
+            " or leaves the domain of a function"
+        )
+
+
+def on_trust(read: Callable[[], Measure]) -> Measure:
+    """Leave `refuse_if_undefined` to the caller, who can skip it once a value has been seen."""
+    token = _is_on_trust.set(True)
+    try:
+        return read()
+    finally:
+        _is_on_trust.reset(token)
 
 
 def _own_names(variables: Iterable[Term]) -> tuple[str, ...]:
@@ -168,16 +190,11 @@ class Measure(Displayed):
         values, ranges = settled(declared)
         term = substitute(typed, values)
         free = sorted((term.free | ranges.free) - {M, N, m, n}, key=lambda v: v.value)
-        has_value = defined(term)
-        needs = (all_of(ranges, kind.restricted(has_value)) for kind in KINDS)
-        if has_value is not TRUE and all(map(is_never_met, needs)):
-            raise DefinedNowhere(
-                f"{to_text(term, self.notation)[:200]} is defined nowhere: on every table it divides by zero"
-                " or leaves the domain of a function"
-            )
+        if self._recipe["undefined"] is not None or not _is_on_trust.get():
+            refuse_if_undefined(term, ranges, self.notation)
         if self._recipe["undefined"] is not None:
             filler = number(self._recipe["undefined"], "the value where a measure is undefined")
-            term = term if has_value is TRUE else apply("if", has_value, term, filler)
+            term = term if defined(term) is TRUE else apply("if", defined(term), term, filler)
         vars(self).update(term=term, ranges=ranges, parameters=tuple(free))
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -146,10 +146,9 @@ def _vector(stream: list[Token], i: int) -> None:
 
 def _is_of_a_statement(call: list[Token], own: Collection[str]) -> bool:
     """Fault localisers write ef(s) for the count of a statement s."""
-    is_cell = (
-        call[0] in ("failed", "passed") or NOTATIONS["spectrum"].mark(call[0].replace("_", "")) is not None
-    )
-    return is_cell and call[2] in ("s", "e") and call[2] not in own and call[3].type == "CLOSE"
+    if call[2].value not in ("s", "e") or call[2] in own or call[3].type != "CLOSE":
+        return False
+    return call[0] in ("failed", "passed") or NOTATIONS["spectrum"].mark(call[0].replace("_", "")) is not None
 
 
 def _function(text: str, stream: list[Token], i: int, notes: list[str]) -> None:

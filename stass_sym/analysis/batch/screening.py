@@ -31,7 +31,7 @@ from ...engine.examiner import Examiner
 from ...engine.results import Result
 from ...errors import InputError
 from ...kernel.terms import Term
-from ...library.measure import Measure
+from ...library.measure import Measure, on_trust, refuse_if_undefined
 from ...library.properties import CORE
 from ...library.selection import Asked, select
 from ...logic.spaces import valid_over
@@ -114,7 +114,10 @@ class _Screen(NamedTuple):
             return results
 
         first = SMALL if self.near_misses else _smallest_of_all()
-        for schedule in ((first,), *REFUTING) if self.fail_fast else ():
+        if self.fail_fast and self._drops(results := under((first,))):
+            return results
+        refuse_if_undefined(measure.term, measure.ranges, measure.notation)
+        for schedule in REFUTING if self.fail_fast else ():
             if self._drops(results := under(schedule)):
                 return results
         require_a_value(measure, self.timeout)
@@ -139,7 +142,7 @@ class _Screen(NamedTuple):
 
     def _record(self, text: str, thorough: bool) -> Record:
         try:
-            results = self._results(measure := self.read(text), thorough)
+            results = self._results(measure := on_trust(partial(self.read, text)), thorough)
         except InputError as error:
             return {"error": str(error)}
         report = Report(measure, self.over, self.condition, tuple(results))

@@ -170,7 +170,6 @@ ON_A_DOMAIN = (
     *(across_a_gap, by_bounded_cells, by_lexicographic_order, by_one_branch),
     *(by_whole_divisors, by_product_of_logarithms),
 )
-GENERAL = (directly, by_order)
 ROUNDING = (across_a_gap, by_product_of_logarithms)  # these often need a positive cell to be at least 1
 
 
@@ -197,7 +196,5 @@ def plans_for(claim: Claim, scope: str, general: int | None, is_brief: bool) -> 
         return (*SHORTCUTS, *ON_TABLES)
     if is_brief and any(len(substitution.logarithms(formula)) > 1 for formula in claim.formulas):
         general = 0  # rounding seldom helps the general plans past several logarithms
-    if is_brief and statement.compares_rankings and len(claim.formulas) == 1:
-        general = min(general, 1)
-    order = GENERAL[::-1] if scope != "real" or is_on_a_curve(statement) else GENERAL
+    order = (by_order, directly) if scope != "real" or is_on_a_curve(statement) else (directly, by_order)
     return (*SHORTCUTS, *ON_A_DOMAIN, *order[:general])
