@@ -51,8 +51,9 @@ def test_the_slow_methods_are_for_a_thorough_screen():
         assert [result["verdict"] for result in record["results"]] == ["refuted", verdict]
 
 
-def test_a_formula_that_may_pass_gets_more_effort():
-    (record,) = screen(["np/(np + nf)*exp(-ep/(ep + np)) - 2*nf"], PROPERTIES, jobs=1)
+@pytest.mark.parametrize("fail_fast", [False, True])
+def test_a_formula_that_may_pass_gets_more_effort(fail_fast):
+    (record,) = screen(["np/(np + nf)*exp(-ep/(ep + np)) - 2*nf"], PROPERTIES, jobs=1, fail_fast=fail_fast)
     assert record["passed"]
 
 

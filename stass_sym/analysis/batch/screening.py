@@ -13,20 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.budget import Allowance, Clock
-from ...engine.decide import (
-    FULL,
-    MEDIUM,
-    NEIGHBOURS,
-    PROOF,
-    SAMPLE,
-    SEARCH,
-    SHORTLISTING,
-    SIFTING,
-    SMALL,
-    Method,
-    Schedule,
-)
-from ...engine.decision import Decision
+from ...engine.decide import FULL, PROOF, SEARCH, SHORTLISTING, SIFTING, Schedule
 from ...engine.examiner import Examiner
 from ...engine.results import Result
 from ...errors import InputError
@@ -38,6 +25,7 @@ from ...logic.spaces import valid_over
 from ...logic.statements import Property
 from ...outputs import ADVICE, is_input, replacing
 from ..report import Report, assumed, require_a_value, valid_timeout
+from .failing_fast import refuting, until_one_fails
 from .grouping import Groups, sketch
 from .listing import Line, lines
 from .records import MAX_RECORD, Record, decoded, encoded, judged, needs_proving_again, runs
@@ -45,35 +33,6 @@ from .workers import Lost, spread, valid_jobs
 
 GRACE = 10  # seconds that a formula may overrun its properties' time limits before it is killed
 REMEMBERED = 4096  # formulas whose records a process keeps
-REFUTING = (MEDIUM,), (SAMPLE, NEIGHBOURS)  # with `fail_fast`, for every property before any proof
-
-
-def _smallest_of_all() -> Method:
-    """The smallest tables. A record has one counterexample, so once there is one, only a smaller will do."""
-    below = None
-
-    def exhaust(work: Decision) -> None:
-        nonlocal below
-        work.exhaust(levels=1, thorough=False, below=below)
-        if found := work.verdict.counterexample:
-            below = work.size(found) - 0.5
-
-    return SMALL._replace(run=exhaust)
-
-
-def _until_one_fails(schedule: Schedule, last: Method, may_pass: bool = True) -> Schedule:
-    """Once that search leaves a claim unproved, the formula's other claims get only the quickest proofs."""
-
-    def search(work: Decision) -> None:
-        nonlocal may_pass
-        last.run(work)
-        may_pass = work.verdict.status == "proved"
-
-    def limited(method: Method) -> Method:
-        run = search if method is last else method.run
-        return method._replace(run=run, when=lambda work: may_pass and method.when(work))
-
-    return tuple(limited(method) if method in (SEARCH, PROOF) else method for method in schedule)
 
 
 class _Screen(NamedTuple):
@@ -113,22 +72,20 @@ class _Screen(NamedTuple):
                     return [found for found in results if found.verdict != "unknown"]
             return results
 
-        first = SMALL if self.near_misses else _smallest_of_all()
-        if self.fail_fast and self._drops(results := under((first,))):
-            return results
-        refuse_if_undefined(measure.term, measure.ranges, measure.notation)
-        for schedule in REFUTING if self.fail_fast else ():
+        require = partial(refuse_if_undefined, measure.term, measure.ranges, measure.notation)
+        for schedule in refuting(require, self.near_misses) if self.fail_fast else ():
             if self._drops(results := under(schedule)):
                 return results
+        require()
         require_a_value(measure, self.timeout)
         if thorough:
             return under(FULL)
-        results = under(_until_one_fails(SIFTING, SEARCH) if self.fail_fast else SIFTING)
+        results = under(until_one_fails(SIFTING, SEARCH) if self.fail_fast else SIFTING)
         verdicts = {result.verdict for result in results}
         if "refuted" in verdicts or "unknown" not in verdicts:
             return results
         may_pass = all(result.has_instance for result in results)
-        return under(_until_one_fails(SHORTLISTING, PROOF, may_pass) if self.fail_fast else SHORTLISTING)
+        return under(until_one_fails(SHORTLISTING, PROOF, may_pass) if self.fail_fast else SHORTLISTING)
 
     def record(self, line: Line, thorough: bool) -> Record:
         if line.error or not line.text:
