@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from stass_sym import InputError, Measure, check
-from stass_sym.engine.decide import BRIEF
+from stass_sym.engine.decide import BRIEF, QUICK
 from stass_sym.engine.examiner import Examiner
 from stass_sym.engine.refute.sampling import pool
 from stass_sym.kernel.exact import Evaluation
@@ -78,6 +78,10 @@ def test_a_measure_with_a_value_on_few_tables_is_refuted_among_them(formula, id)
 def test_two_tables_that_cannot_both_have_a_value(formula, is_vacuous):
     assert briefly(formula, "decreasing-in-n").vacuous == is_vacuous
     assert brute.has_instance(brute.Formula(formula), "decreasing-in-n") != is_vacuous
+
+
+def test_a_ranking_that_the_second_general_plan_proves_needs_no_slow_method():
+    assert Examiner(Measure("pearson-3"), timeout=60, schedule=QUICK).verdict(CORE["uniform-scalable"])
 
 
 def test_values_are_right_after_a_shared_evaluation_starts_afresh(monkeypatch):

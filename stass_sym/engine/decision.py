@@ -34,7 +34,12 @@ from .verdict import Verdict
 SOLVER_SECONDS = 3.0
 MAX_DOUBTS = 1500  # ties in one batch that are settled exactly
 FEW_DOUBTS = 100  # the same, past the first batch, when only the size of a counterexample is at stake
-RANKING_STEPS = 26  # for cases on the order of two points, unless the search is thorough
+# On a measure's own two rankings, these succeed in so many steps or hardly at all. True is over the reals.
+_ON_ITS_RANKINGS: dict[tuple[Plan, bool], int] = {
+    (by_order, False): 26,
+    (directly, False): 16,
+    (by_order, True): 8,
+}
 
 _PROPORTIONS = CORE["absolute-uniform-scalable"].statements[0]
 
@@ -175,21 +180,16 @@ class Decision:
         for plan, scope in self._attempts(effort):
             if not self.is_open:
                 return
-            steps = self._steps(effort, plan)
+            steps = self._steps(effort, plan, scope)
             if scope not in self.false_on and steps > self.failed.get((scope, plan), -1):
                 self._try(plan, scope, steps)
 
-    def _spares(self, effort: Effort) -> bool:
-        """On a measure's own two rankings, the general plans succeed at once or hardly at all."""
-        return (
-            not effort.thorough and len(self.claim.formulas) == 1 and self.claim.statement.compares_rankings
-        )
-
-    def _steps(self, effort: Effort, plan: Plan) -> int:
+    def _steps(self, effort: Effort, plan: Plan, scope: str) -> int:
         if plan is no_instance:
             return max(effort.steps, 30)
-        is_spared = plan is by_order and self._spares(effort)
-        return min(effort.steps, RANKING_STEPS) if is_spared else effort.steps
+        if effort.thorough or len(self.claim.formulas) != 1 or not self.claim.statement.compares_rankings:
+            return effort.steps
+        return min(effort.steps, _ON_ITS_RANKINGS.get((plan, scope == "real"), effort.steps))
 
     def search(self, steps: int, plan: Plan = directly) -> None:
         """One plan alone, with no look at any table first."""
@@ -211,10 +211,9 @@ class Decision:
         if effort.general is not None and self.claim.given is TRUE and poles_between_tables(self.claim):
             # The reals hold those poles, so a long search of them comes last.
             scopes = scopes[::-1] if effort.thorough else scopes[-1:]
-        general = min(effort.general, 1) if effort.general and self._spares(effort) else effort.general
         for scope in scopes:
             is_brief = scope != "real" and not effort.thorough
-            plans = plans_for(self.claim, scope, general, is_brief)
+            plans = plans_for(self.claim, scope, effort.general, is_brief)
             if is_brief and self._depends_on_proportions():
                 plans = (across_a_gap,)  # the others would fail as they did over the reals
             for plan in plans:
