@@ -3,8 +3,9 @@
     python -m tests.benchmarks.screen --count 100000
 
 The race with z3 is in CPU seconds. The gain from a second core is by the clock, so it needs an idle machine.
-Seed 0 was used in tuning, and is quicker than others. With --fail-fast, a quarter of the time goes to the few
-trees that stay unknown, most of which have a root that is defined on few whole tables.
+Seeds below 400 were used in tuning. With --fail-fast, a fifth of the time goes to about five trees in 10,000
+that stay unknown, so add up the times of several seeds. Nearly a fifth of the trees are repeats, which a
+screen works out once.
 """
 
 import os
