@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..certificate import solver
-from ..kernel.exact import Evaluation, Undecided
+from ..kernel.exact import Undecided
 from ..kernel.normal import TooLarge
 from ..kernel.rules import Rejected, Sequent, Step
 from ..kernel.terms import TRUE, Rational, Term
@@ -124,16 +124,13 @@ class Decision:
         if doubts_below:
             self.exhaust(None, thorough=True, below=doubts_below)
 
-    def size(self, instance: Assignment) -> Any:
-        return Evaluation(instance).value(self.claim.statement.space.size)
-
     def _found(self, found: Assignment | None) -> None:
         """Keep a counterexample that may be large, and look for the least."""
         if found is None:
             return
         self.learn(counterexample=found)
         if self.least:
-            self.exhaust(None, thorough=True, below=self.size(found))
+            self.exhaust(None, thorough=True, below=self.claim.size_at(found))
             if self.verdict.counterexample is found:
                 self.learn(counterexample=shrink(self.claim, found, self.over, self.clock))
 

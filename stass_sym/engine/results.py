@@ -50,7 +50,7 @@ class Instance(Displayed):
 
     @property
     def size(self) -> Any:
-        return Evaluation(self.assignment).value(self.claim.statement.space.size)
+        return self.claim.size_at(self.assignment)
 
     @property
     def points(self) -> list[tuple[Any, Any]]:

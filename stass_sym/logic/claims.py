@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import filterfalse
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..kernel.exact import Evaluation
 from ..kernel.rules import Rejected, Sequent
@@ -105,6 +105,9 @@ class Claim(NamedTuple):
             return False
         at = self.evaluation(assignment)
         return bool(at and at.truth(self.statement.conclusion) is wanted and at.truth(on_measures))
+
+    def size_at(self, assignment: Assignment) -> Any:
+        return Evaluation(assignment).value(self.statement.space.size)
 
     def fails_at(self, assignment: Assignment, over: str) -> bool:
         return self.truth_at(assignment, over, False)

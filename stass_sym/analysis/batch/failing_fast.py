@@ -8,7 +8,7 @@ from ...engine.decide import MEDIUM, NEIGHBOURS, PROOF, SAMPLE, SEARCH, SMALL, M
 from ...engine.decision import Decision
 
 
-def refuting(require_a_value: Callable[[], None], every_statement: bool) -> tuple[Schedule, ...]:
+def refuting(refuse_if_undefined: Callable[[], None], every_statement: bool) -> tuple[Schedule, ...]:
     """For every property in turn, before any proof. Without `every_statement`, one counterexample will do."""
     below = None
 
@@ -16,9 +16,9 @@ def refuting(require_a_value: Callable[[], None], every_statement: bool) -> tupl
         nonlocal below
         work.exhaust(levels=1, thorough=False, below=below)
         if below is None and not work.verdict.has_instance:
-            require_a_value()
+            refuse_if_undefined()
         if not every_statement and (found := work.verdict.counterexample):
-            below = work.size(found) - 0.5  # only a smaller one would be reported
+            below = work.claim.size_at(found) - 0.5  # only a smaller one would be reported
 
     return (SMALL._replace(run=exhaust),), (MEDIUM,), (SAMPLE, NEIGHBOURS)
 

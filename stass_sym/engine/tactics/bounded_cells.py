@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import chain
 from math import inf
 
 from ...calculation.floats import Guesses
@@ -36,7 +37,8 @@ def _seen(formula: Term, ranges: Term) -> dict[Term, int] | None:
     anywhere = Claim(Statement(equal(f(P), f(P))), (formula,), ranges=ranges)
     bounds, has_value = dict.fromkeys(P.cells.values(), 0), False
     rows = parameter_values(anywhere.parameters, ranges)
-    for batch in (*at_hand(anywhere, "whole"), of_every_shape(rows)) if rows else ():
+    wide = map(of_every_shape, [rows] if rows else [])  # built only if the small tables leave a cell bounded
+    for batch in chain(at_hand(anywhere, "whole"), wide):
         guesses, live = Guesses(batch.variables), with_a_value(defined(formula), batch)
         has_value = has_value or live.any()
         most = {cell: int(guesses.estimate(cell).value[live].max(initial=x)) for cell, x in bounds.items()}
